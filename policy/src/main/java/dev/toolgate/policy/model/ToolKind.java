@@ -1,0 +1,20 @@
+package dev.toolgate.policy.model;
+
+import java.util.Locale;
+
+/** What a tool does. A connection's scopes and the mode table are in these terms. */
+public enum ToolKind {
+  READ,
+  EDIT,
+  SHELL,
+  TERMINAL,
+  OBSERVE,
+  ACT,
+  TUNNEL,
+  OTHER;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
