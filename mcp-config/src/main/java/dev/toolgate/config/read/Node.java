@@ -1,0 +1,301 @@
+package dev.toolgate.config.read;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The strict reader: one value of a configuration, which knows its place. Each accessor gives what
+ * was asked for or throws a {@link ConfigException}; those without a fallback require a value.
+ */
+public final class Node {
+  private final JsonNode value;
+  private final Source source;
+  private final JsonPointer pointer;
+  private final String path;
+  private final Set<String> secrets;
+
+  Node(JsonNode value, Source source, JsonPointer pointer, String path, Set<String> secrets) {
+    this.value = value;
+    this.source = source;
+    this.pointer = pointer;
+    this.path = path;
+    this.secrets = secrets;
+  }
+
+  /** Reads input that came through the API; {@code path} starts the key in messages. */
+  public static Node of(JsonNode value, String path) {
+    return new Node(value, Source.API, JsonPointer.empty(), path, new HashSet<>());
+  }
+
+  public JsonNode json() {
+    return value;
+  }
+
+  public boolean present() {
+    return !value.isMissingNode() && !value.isNull();
+  }
+
+  /** Refuses any key but these. */
+  public Node only(String... keys) {
+    List<String> known = List.of(keys);
+    for (var entry : entries().entrySet()) {
+      String key = entry.getKey();
+      if (!known.contains(key)) {
+        String hint = key.contains(":") ? " (put a space after the colon)" : "";
+        throw new Node(value, source, entry.getValue().pointer, path, secrets)
+            .error(
+                "unknown key " + Spelling.quote(key) + hint + "; " + Spelling.advice(key, known));
+      }
+    }
+    return this;
+  }
+
+  /** The value under a key, or under one of its other spellings. It may be absent. */
+  public Node get(String key, String... aliases) {
+    requireMapping();
+    String used = key;
+    for (String alias : aliases) {
+      if (value.has(alias)) {
+        if (value.has(used)) {
+          throw child(alias).error("means the same as " + used + "; keep one of them");
+        }
+        used = alias;
+      }
+    }
+    return child(used);
+  }
+
+  /** Null if this is absent, and else what {@code reader} makes of it. */
+  public <T> @Nullable T optional(Function<Node, T> reader) {
+    return present() ? reader.apply(this) : null;
+  }
+
+  /** Like {@link #optional}, for a limit: a key left empty in a file must not lift it unnoticed. */
+  public <T> @Nullable T limit(Function<Node, T> reader) {
+    if (value.isNull() && source.file() != null) {
+      throw error("is empty; give it a value, such as [] or {}, or remove the key");
+    }
+    return optional(reader);
+  }
+
+  /** A mapping's values in their order; none if this is absent. */
+  public Map<String, Node> entries() {
+    requireMapping();
+    Map<String, Node> entries = new LinkedHashMap<>();
+    value.fieldNames().forEachRemaining(key -> entries.put(key, child(key)));
+    return entries;
+  }
+
+  /** A mapping with each value read by {@code reader}; empty if this is absent. */
+  public <T> Map<String, T> map(Function<Node, T> reader) {
+    Map<String, T> read = new LinkedHashMap<>();
+    entries().forEach((key, node) -> read.put(key, reader.apply(node)));
+    return Collections.unmodifiableMap(read);
+  }
+
+  /** A list with each item read by {@code reader}; empty if this is absent. */
+  public <T> List<T> list(Function<Node, T> reader) {
+    if (present() && !value.isArray()) {
+      throw mismatch("a list, such as [a, b]");
+    }
+    List<T> read = new ArrayList<>();
+    for (int i = 0; i < value.size(); i++) {
+      String item = path + "[" + i + "]";
+      read.add(reader.apply(new Node(value.get(i), source, pointer.appendIndex(i), item, secrets)));
+    }
+    return List.copyOf(read);
+  }
+
+  /** A scalar as it was typed, so {@code off} and {@code 1.10} are text. It may be empty. */
+  public String anyText() {
+    if (!present() || !value.isValueNode()) {
+      throw mismatch("text");
+    }
+    return value.asText();
+  }
+
+  /** Text that is not blank. */
+  public String text() {
+    String text = anyText();
+    if (text.isBlank()) {
+      throw error("is empty; expected text");
+    }
+    return text;
+  }
+
+  public String text(String fallback) {
+    return present() ? text() : fallback;
+  }
+
+  /** Text that is masked wherever the entry is shown, logged or audited. */
+  public String secret() {
+    return conceal(text().strip());
+  }
+
+  /** Has a text masked that is part of this value, or follows from it. */
+  public String conceal(String secret) {
+    secrets.add(secret);
+    return secret;
+  }
+
+  /** What was read as secret from this tree so far. */
+  public Set<String> secrets() {
+    return Set.copyOf(secrets);
+  }
+
+  /** The same value, with an empty record of secrets. */
+  public Node afresh() {
+    return new Node(value, source, pointer, path, new HashSet<>());
+  }
+
+  public boolean flag(boolean fallback) {
+    return switch (present() ? word("true or false").toLowerCase(Locale.ROOT) : "" + fallback) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw expected("true or false");
+    };
+  }
+
+  public int number(int min, int max, int fallback) {
+    if (!present()) {
+      return fallback;
+    }
+    String wanted = "a whole number from " + min + " to " + max;
+    String word = word(wanted);
+    if (!word.matches("-?\\d{1,10}") || Long.parseLong(word) < min || Long.parseLong(word) > max) {
+      throw expected(wanted);
+    }
+    return Integer.parseInt(word);
+  }
+
+  public Duration duration(Duration min, Duration max) {
+    String wanted =
+        "a time with its unit, from " + Durations.format(min) + " to " + Durations.format(max);
+    Duration duration = Durations.parse(word(wanted));
+    if (duration == null || duration.compareTo(min) < 0 || duration.compareTo(max) > 0) {
+      throw expected(wanted);
+    }
+    return duration;
+  }
+
+  public Duration duration(Duration min, Duration max, Duration fallback) {
+    return present() ? duration(min, max) : fallback;
+  }
+
+  /** An absolute {@code http} or {@code https} address. A message never quotes it. */
+  public URI url() {
+    String wanted = "expected an address that starts with http:// or https://";
+    try {
+      URI url = new URI(text().strip());
+      if (url.getRawAuthority() == null || !String.valueOf(url.getScheme()).matches("https?")) {
+        throw error(wanted);
+      }
+      return url;
+    } catch (URISyntaxException e) {
+      throw error(wanted + " (" + e.getReason().toLowerCase(Locale.ROOT) + ")");
+    }
+  }
+
+  /** One of these words, in any letter case. */
+  public String oneOf(String... words) {
+    return choice(Arrays.asList(words));
+  }
+
+  /** The choice whose {@code toString} is this value, in any letter case. */
+  public <T> T choice(Collection<T> choices) {
+    List<String> words = choices.stream().map(Object::toString).toList();
+    String word = word("one of " + String.join(", ", words));
+    for (T choice : choices) {
+      if (choice.toString().equalsIgnoreCase(word)) {
+        return choice;
+      }
+    }
+    throw error("unknown value " + quoted() + "; " + Spelling.advice(word, words));
+  }
+
+  public <E extends Enum<E>> E choice(Class<E> type) {
+    return choice(Arrays.asList(type.getEnumConstants()));
+  }
+
+  public <E extends Enum<E>> E choice(E fallback) {
+    return present() ? choice(fallback.getDeclaringClass()) : fallback;
+  }
+
+  /** The name of something defined elsewhere, such as a "user". */
+  public String reference(String what, Collection<String> known) {
+    String name = text();
+    if (!known.contains(name)) {
+      throw error("no " + what + " is named " + quoted() + "; " + Spelling.advice(name, known));
+    }
+    return name;
+  }
+
+  /** The file, line and key. */
+  public String place() {
+    String place = source.place(pointer);
+    return place.isEmpty() || path.isEmpty() ? place + path : place + ": " + path;
+  }
+
+  public ConfigException error(String problem) {
+    return new ConfigException(place() + ": " + problem);
+  }
+
+  /** An error that quotes this value. Not for secrets. */
+  public ConfigException expected(String wanted) {
+    return error("expected " + wanted + ", not " + quoted());
+  }
+
+  private String quoted() {
+    return source.expanded().contains(pointer)
+        ? "(the variable's value)"
+        : Spelling.quote(value.asText());
+  }
+
+  private String word(String wanted) {
+    if (!present() || !value.isValueNode()) {
+      throw mismatch(wanted);
+    }
+    return value.asText().strip();
+  }
+
+  private void requireMapping() {
+    if (present() && !value.isObject()) {
+      throw mismatch("keys with values, such as {key: value}");
+    }
+  }
+
+  private ConfigException mismatch(String wanted) {
+    if (!present()) {
+      return error("is missing; expected " + wanted);
+    }
+    String found = value.isArray() ? "a list" : value.isObject() ? "a mapping" : "a single value";
+    return error("expected " + wanted + ", not " + found);
+  }
+
+  private Node child(String key) {
+    JsonNode child = value.has(key) ? value.get(key) : MissingNode.getInstance();
+    String name = key.matches("(?s).*:[^\\\\/].*") ? Spelling.quote(key) : key;
+    return new Node(
+        child,
+        source,
+        pointer.appendProperty(key),
+        path.isEmpty() ? name : path + "." + name,
+        secrets);
+  }
+}
