@@ -1,0 +1,84 @@
+package dev.toolgate.policy.tool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.tool.Names.Hint;
+import java.util.List;
+
+/**
+ * Gives a role to a string that neither the configuration nor a profile mentions. A path counts as
+ * written unless something says that it is only read, because a write is judged more strictly.
+ */
+final class Guesser {
+  private final boolean readOnly;
+  private final boolean reads;
+  private final boolean deletes;
+  private final boolean moves;
+  private final boolean tree;
+
+  Guesser(String tool, ToolKind kind) {
+    List<String> words = Names.split(tool);
+    readOnly = kind == ToolKind.READ || kind == ToolKind.OBSERVE;
+    deletes = !readOnly && Names.any(words, Names.DELETING_VERBS);
+    moves = !readOnly && Names.any(words, Names.MOVING_VERBS);
+    tree = deletes || moves || Names.any(words, Names.COPYING_VERBS);
+    reads =
+        kind != ToolKind.EDIT
+            && !deletes
+            && !moves
+            && Names.any(words, Names.READING_VERBS)
+            && !Names.any(words, Names.WRITING_VERBS);
+  }
+
+  Meaning guess(List<String> name, Hint hint, String value, JsonNode siblings) {
+    return switch (hint) {
+      case TEXT -> Meaning.TEXT;
+      case COMMAND, COMMANDS -> Meaning.of(Role.COMMAND);
+      case CWD -> Meaning.of(Role.CWD);
+      case HOST -> Meaning.of(Role.HOST);
+      case APP -> Meaning.of(Role.APP);
+      case URL -> Shapes.isFileUrl(value) ? path(name, siblings) : Meaning.of(Role.URL);
+      case PATH, MAYBE_PATH, NONE -> {
+        if (Shapes.isWebUrl(value)) {
+          // As a path, "http://../../x" is an ordinary relative one.
+          yield hint == Hint.PATH && value.contains("..")
+              ? path(name, siblings)
+              : Meaning.of(Role.URL);
+        }
+        yield hint == Hint.PATH || Shapes.isPath(value) || (hint == Hint.MAYBE_PATH && tree)
+            ? path(name, siblings)
+            : Meaning.TEXT;
+      }
+    };
+  }
+
+  private Meaning path(List<String> name, JsonNode siblings) {
+    return new Meaning(List.of(pathRole(name, siblings)), tree);
+  }
+
+  private Role pathRole(List<String> name, JsonNode siblings) {
+    if (Names.any(name, Names.OUTPUTS)) {
+      return Role.WRITE;
+    }
+    if (readOnly) {
+      return Role.READ;
+    }
+    if (deletes) {
+      return Role.DELETE;
+    }
+    if (Names.any(name, Names.INPUTS)) {
+      return moves ? Role.WRITE : Role.READ;
+    }
+    return reads && !hasContent(siblings) ? Role.READ : Role.WRITE;
+  }
+
+  private static boolean hasContent(JsonNode siblings) {
+    for (String key : Names.CONTENTS) {
+      if (siblings.has(key)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
