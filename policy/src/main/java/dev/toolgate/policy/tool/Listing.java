@@ -1,10 +1,7 @@
 package dev.toolgate.policy.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Takes hidden paths out of every text in a result, by the format that a profile gives. */
@@ -25,7 +22,9 @@ final class Listing {
 
   ObjectNode withoutHidden(ObjectNode arguments, ObjectNode result, Predicate<String> hiddenPath) {
     String directory = arguments.path(base).asText();
-    return (ObjectNode) filter(result, name -> hiddenPath.test(resolve(directory, name)), true);
+    Predicate<String> hidden = name -> hiddenPath.test(resolve(directory, name));
+    TextRewriter filter = (owner, key, text) -> format.filter(text, hidden);
+    return (ObjectNode) filter.rewrite(result);
   }
 
   private static String resolve(String directory, String name) {
@@ -34,34 +33,5 @@ final class Listing {
       return name;
     }
     return directory.endsWith("/") ? directory + name : directory + "/" + name;
-  }
-
-  private JsonNode filter(JsonNode node, Predicate<String> hidden, boolean top) {
-    if (node.isTextual()) {
-      String kept = format.filter(node.textValue(), hidden);
-      return kept.equals(node.textValue()) ? node : TextNode.valueOf(kept);
-    }
-    boolean changed = false;
-    if (node instanceof ArrayNode array) {
-      ArrayNode copy = array.arrayNode();
-      for (JsonNode item : array) {
-        JsonNode kept = filter(item, hidden, false);
-        changed |= kept != item;
-        copy.add(kept);
-      }
-      return changed ? copy : node;
-    }
-    if (node instanceof ObjectNode object) {
-      ObjectNode copy = object.objectNode();
-      for (Map.Entry<String, JsonNode> field : object.properties()) {
-        JsonNode value = field.getValue();
-        boolean label = value.isTextual() && (top || field.getKey().equals("type"));
-        JsonNode kept = label ? value : filter(value, hidden, false);
-        changed |= kept != value;
-        copy.set(field.getKey(), kept);
-      }
-      return changed ? copy : node;
-    }
-    return node;
   }
 }
