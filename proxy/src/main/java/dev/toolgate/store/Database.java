@@ -1,0 +1,251 @@
+package dev.toolgate.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.toolgate.wire.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connections, migrations and transactions, on SQLite or PostgreSQL.
+ *
+ * <p>Writers take turns, also across replicas, so a transaction that reads and then writes needs no
+ * further locking and behaves the same on both databases. All methods but {@link #async} block, and
+ * throw {@link JdbiException} or {@link StoreException} when the database fails.
+ */
+public final class Database implements AutoCloseable {
+  private static final int THREADS = 4;
+
+  private final Dialect dialect;
+  private final String url;
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+  private final ReentrantLock writer = new ReentrantLock(true);
+  private final List<Runnable> afterCommit = new ArrayList<>(); // guarded by writer
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          THREADS,
+          THREADS,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(50_000),
+          Threads.daemon("store"));
+
+  private Database(Dialect dialect, String url) {
+    this.dialect = dialect;
+    this.url = url;
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("toolgate-pool");
+    config.setJdbcUrl(url);
+    config.setDataSourceProperties(dialect.connectionProperties());
+    config.setMaximumPoolSize(2 * THREADS);
+    config.setMinimumIdle(1);
+    config.setConnectionTimeout(5000);
+    pool = new HikariDataSource(config);
+    jdbi = Jdbi.create(pool);
+    // Jdbi would otherwise quote a failed statement's arguments, which may be secrets.
+    jdbi.getConfig(StatementExceptions.class)
+        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+  }
+
+  /**
+   * Opens PostgreSQL at the JDBC URL, or else {@code toolgate.db} in the directory, and migrates
+   * it.
+   */
+  public static Database open(Path dataDir, @Nullable String url) {
+    Path file = dataDir.resolve("toolgate.db");
+    Database database = null;
+    try {
+      PrivateFiles.directory(dataDir);
+      if (url == null) {
+        PrivateFiles.create(file, "");
+        database = new Database(Dialect.SQLITE, "jdbc:sqlite:" + file.toUri());
+      } else {
+        database = new Database(Dialect.POSTGRESQL, url);
+      }
+      database.migrate();
+      return database;
+    } catch (IOException | RuntimeException e) {
+      if (database != null) {
+        database.close();
+      }
+      throw new StoreException("cannot open " + (url == null ? file : "the database"), e);
+    }
+  }
+
+  private void migrate() {
+    Flyway.configure()
+        .dataSource(pool)
+        .locations("classpath:db")
+        .placeholders(Map.of("serial", dialect.serial))
+        .ignoreMigrationPatterns(new String[0]) // so that a newer release's database is refused
+        .load()
+        .migrate();
+  }
+
+  /** Whether other replicas may be using this database too. */
+  public boolean shared() {
+    return dialect == Dialect.POSTGRESQL;
+  }
+
+  /** Runs queries. Inside a {@link #write} on this thread, they join its transaction. */
+  public <T extends @Nullable Object> T read(Function<Handle, T> work) {
+    return jdbi.withHandle(work::apply);
+  }
+
+  /** Runs a durable transaction, which an exception rolls back. A nested one joins the outer. */
+  public <T extends @Nullable Object> T write(Function<Handle, T> work) {
+    if (writer.isHeldByCurrentThread()) {
+      return read(work);
+    }
+    List<Runnable> actions;
+    T result;
+    lockWriter();
+    try {
+      result =
+          jdbi.inTransaction(
+              handle -> {
+                handle.execute(dialect.lock);
+                return work.apply(handle);
+              });
+      actions = List.copyOf(afterCommit);
+    } finally {
+      afterCommit.clear();
+      writer.unlock();
+    }
+    actions.forEach(Runnable::run);
+    return result;
+  }
+
+  /** As {@link #write}, for work with no result. */
+  public void update(Consumer<Handle> work) {
+    write(
+        handle -> {
+          work.accept(handle);
+          return true;
+        });
+  }
+
+  /** Runs the action once this thread's transaction has committed, or now if there is none. */
+  public void afterCommit(Runnable action) {
+    if (writer.isHeldByCurrentThread()) {
+      afterCommit.add(action);
+    } else {
+      action.run();
+    }
+  }
+
+  /** Runs blocking work away from the event loops. */
+  public <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> work) {
+    try {
+      return CompletableFuture.supplyAsync(work, workers);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedFuture(
+          new StoreException("the database is overloaded or closed"));
+    }
+  }
+
+  /** Opens a connection of its own for one thread that appends at a high rate. */
+  public Appender appender(boolean fullSync) throws SQLException {
+    Connection connection = connect();
+    try {
+      if (!fullSync) {
+        dialect.relaxSync(connection);
+      }
+      connection.setAutoCommit(false);
+      return new Appender(connection);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(url, dialect.connectionProperties());
+  }
+
+  private void lockWriter() {
+    try {
+      if (!writer.tryLock(15, TimeUnit.SECONDS)) {
+        throw new StoreException("the database is not answering");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoreException("interrupted while waiting for the database");
+    }
+  }
+
+  @Override
+  public void close() {
+    workers.shutdown();
+    try {
+      workers.awaitTermination(5, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    pool.close();
+  }
+
+  /** JDBC work. */
+  public interface Work {
+    void run() throws SQLException;
+  }
+
+  /** Plain JDBC transactions that take their turn among the writers. Close it after a failure. */
+  public final class Appender implements AutoCloseable {
+    private final Connection connection;
+
+    private Appender(Connection connection) {
+      this.connection = connection;
+    }
+
+    public Connection connection() {
+      return connection;
+    }
+
+    public void commit(Work work) throws SQLException {
+      lockWriter();
+      try {
+        if (shared()) {
+          try (Statement statement = connection.createStatement()) {
+            statement.execute(dialect.lock);
+          }
+        }
+        work.run();
+        connection.commit();
+      } catch (SQLException | RuntimeException e) {
+        close();
+        throw e;
+      } finally {
+        writer.unlock();
+      }
+    }
+
+    @Override
+    public void close() throws SQLException {
+      connection.close();
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package dev.toolgate.wire;
+
+/** The sizes past which a message is refused. */
+public final class Limits {
+  public static final int REQUEST_BYTES = 16 << 20;
+  public static final int RESULT_BYTES = 64 << 20;
+  public static final int JSON_DEPTH = 200;
+
+  private Limits() {}
+}
