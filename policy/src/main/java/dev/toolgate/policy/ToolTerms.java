@@ -1,0 +1,38 @@
+package dev.toolgate.policy;
+
+import dev.toolgate.policy.model.Mode;
+import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.model.ToolRule;
+import dev.toolgate.policy.path.PathSet;
+import dev.toolgate.policy.path.Roots;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a policy's {@code tools} and {@code approval.tools} say about one tool. */
+record ToolTerms(
+    @Nullable Mode mode, PathSet confirmPaths, List<Domains> domains, boolean alwaysAsks) {
+
+  /** Every matching entry's limits hold. Of their modes, an exact name's beats a glob's. */
+  static ToolTerms of(PolicySpec spec, Roots roots, String name, String tool) {
+    List<String> keys = new ArrayList<>(spec.tools().keySet());
+    keys.removeIf(key -> !ToolPattern.matches(key, name, tool));
+    keys.sort(Comparator.comparing(key -> key.equals(name) ? 0 : key.equals(tool) ? 1 : 2));
+    Mode mode = null;
+    List<String> paths = new ArrayList<>();
+    List<Domains> domains = new ArrayList<>();
+    for (String key : keys) {
+      ToolRule rule = Objects.requireNonNull(spec.tools().get(key));
+      mode = mode == null ? rule.mode() : mode;
+      paths.addAll(rule.requireConfirmForPaths());
+      if (rule.allowedDomains() != null) {
+        domains.add(new Domains(rule.allowedDomains()));
+      }
+    }
+    boolean asks =
+        spec.approvalTools().stream().anyMatch(key -> ToolPattern.matches(key, name, tool));
+    return new ToolTerms(mode, new PathSet(paths, roots), domains, asks);
+  }
+}

@@ -1,0 +1,217 @@
+package dev.toolgate.policy.path;
+
+import dev.toolgate.policy.model.Disk;
+import dev.toolgate.policy.model.FileAccess;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.Machine;
+import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.text.DataFile;
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one path, in the same way whether a file tool or a command names it. */
+public final class PathFirewall {
+  /** No kernel takes a longer path, so none is looked up. */
+  static final int LONGEST_PATH = 4_096;
+
+  /** The rule behind a path that appears not to exist. */
+  public static final String HIDDEN = "deny";
+
+  private static final PathSet STREAMS =
+      new PathSet(
+          DataFile.section("paths.txt", "streams"), new Roots(new PathNames("/"), Disk.NONE, null));
+
+  private final Roots roots;
+  private final List<String> workspace;
+  private final boolean workspaceInSystem;
+  private final ProtectedTable table;
+  private final PathSet hidden;
+  private final PathSet unprotected;
+  private final @Nullable FileFence fence;
+
+  public PathFirewall(PolicySpec spec, Machine machine, Roots roots) {
+    this.roots = roots;
+    workspace = spec.workspace() == null ? List.of() : roots.spellings(spec.workspace());
+    table = new ProtectedTable(machine.ownPaths(), roots);
+    hidden = new PathSet(spec.deny(), roots);
+    unprotected = new PathSet(spec.unprotect(), roots);
+    fence = spec.files() == null ? null : new FileFence(spec.files(), roots);
+    workspaceInSystem =
+        workspace.stream()
+            .map(Segments::of)
+            .anyMatch(
+                names ->
+                    table.match(names, false).stream()
+                        .anyMatch(m -> m.row() == Protection.SYSTEM && m.depth() < names.size()));
+  }
+
+  /** Whether the word is a descriptor or a sink such as {@code /dev/null}, and no file. */
+  public static boolean isStream(String text) {
+    if (!text.startsWith("/dev/") && !text.startsWith("/proc/self/fd/")) {
+      return false;
+    }
+    if (text.equals("/dev/null")) {
+      return true;
+    }
+    List<String> segments = Words.split(text, '/');
+    return STREAMS.hits(segments, false).stream()
+        .anyMatch(hit -> hit.exact() && hit.depth() == segments.size() && !text.contains(".."));
+  }
+
+  /** Whether a bare word, which would not otherwise look like a path, is a protected name. */
+  public boolean isProtectedName(String word) {
+    return !table.match(List.of(Marks.UNKNOWN, Segments.fold(word)), false).isEmpty();
+  }
+
+  public boolean hidesAnything() {
+    return !hidden.isEmpty();
+  }
+
+  public boolean hides(String text, String base, Site site) {
+    return paths(new Touch(Marks.clean(text), base, Use.READ, false, site), new PathReport())
+        .stream()
+        .anyMatch(path -> !hidden.hits(Segments.of(path), false).isEmpty());
+  }
+
+  public boolean allUnder(PathReport report, String prefix) {
+    return report.allWithin(roots.spellings(prefix));
+  }
+
+  /** Whether {@code files} needs to know where a path is, and cannot. */
+  public boolean cannotPlace(Touch touch) {
+    return fence != null
+        && Marks.isUnknown(roots.names().absolute(touch.text(), touch.base()).charAt(0))
+        && fence.at("", List.of(), false) != FileAccess.RW;
+  }
+
+  /** The refusal, if there is one. What was learnt goes into the report either way. */
+  public @Nullable Finding judge(Touch touch, PathReport report) {
+    if (isStream(touch.text())) {
+      return null;
+    }
+    Finding refusal = null;
+    for (String path : paths(touch, report)) {
+      refusal = Finding.strictest(refusal, judge(path, touch, report));
+    }
+    return refusal;
+  }
+
+  private Collection<String> paths(Touch touch, PathReport report) {
+    List<String> readings = roots.names().readings(touch.text(), touch.base());
+    if (touch.site() != Site.LOCAL || roots.disk() == Disk.NONE) {
+      return readings;
+    }
+    Set<String> paths = new LinkedHashSet<>(readings);
+    for (String path : readings) {
+      if (Marks.hasGlob(path) && !Marks.hasUnknown(path) && path.length() <= LONGEST_PATH) {
+        for (String file : Globs.expand(path, roots.disk(), report)) {
+          paths.add(file);
+          addTarget(file, paths);
+        }
+      }
+      addTarget(path, paths);
+    }
+    if (touch.text().contains("..") || touch.text().indexOf('\\') >= 0) {
+      addTarget(roots.names().joined(touch.text(), touch.base()), paths);
+    }
+    return paths;
+  }
+
+  private void addTarget(String path, Set<String> paths) {
+    int known = 0;
+    while (known < path.length() && path.charAt(known) > Marks.CLASS) {
+      known++;
+    }
+    known = known == path.length() ? known : path.lastIndexOf('/', known);
+    if (known > 0 && known <= LONGEST_PATH && !path.startsWith("/proc/")) {
+      String target =
+          Marks.clean(roots.disk().resolve(path.substring(0, known))) + path.substring(known);
+      if (!target.equals(path) || path.contains("..")) {
+        paths.addAll(roots.names().readings(target, "/"));
+      }
+    }
+  }
+
+  static boolean within(String path, List<String> directories) {
+    for (String directory : directories) {
+      if (Segments.within(path, directory)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Finding judge(String path, Touch touch, PathReport report) {
+    List<String> segments = Segments.of(path);
+    Use use = touch.use();
+    boolean inside = touch.site() != Site.CONTAINER && within(path, workspace);
+    if (use != Use.RUN) {
+      report.seen.add(new PathReport.Seen(path, use, touch.tree(), inside));
+    }
+    if (use == Use.DELETE && !inside && !workspace.isEmpty() && !Marks.isUnknown(path.charAt(0))) {
+      report.hazards().add(Hazard.DELETE_OUTSIDE_WORKSPACE);
+    }
+    if (use == Use.DELETE && (touch.tree() || Marks.hasGlob(path)) && table.isVital(segments)) {
+      report.hazards().add(Hazard.SYSTEM_DIRECTORY);
+      return PathRefusals.wipe(path);
+    }
+    if (use.changes() && table.isRawDisk(segments)) {
+      return PathRefusals.rawDisk(path);
+    }
+    Finding protection = protection(path, segments, touch, inside, report);
+    for (PathTrie.Hit<String> hit : hidden.hits(segments, touch.tree())) {
+      if (hit.depth() > segments.size()) {
+        return protection == null ? PathRefusals.holdsHidden(touch) : protection;
+      }
+      report.hiddenPath = report.hiddenPath == null ? Marks.show(touch.text()) : report.hiddenPath;
+      return PathRefusals.hidden(touch, hit.value());
+    }
+    if (protection != null || fence == null || use == Use.RUN || touch.site() == Site.CONTAINER) {
+      return protection;
+    }
+    FileAccess access =
+        Marks.isUnknown(path.charAt(0)) ? fence.best() : fence.at(path, segments, touch.tree());
+    if (access == null) {
+      return PathRefusals.outsideFiles(path);
+    }
+    return access == FileAccess.RO && use.changes()
+        ? PathRefusals.readOnly(path, touch.tree())
+        : null;
+  }
+
+  private @Nullable Finding protection(
+      String path, List<String> segments, Touch touch, boolean inside, PathReport report) {
+    List<ProtectedTable.Match> matches = table.match(segments, touch.tree());
+    if (matches.isEmpty()) {
+      return null;
+    }
+    // Opening a directory lifts the protection that it is under, not that of a secret further in.
+    int opened = -1;
+    for (PathTrie.Hit<String> hit : unprotected.hits(segments, false)) {
+      opened = hit.exact() ? Math.max(opened, hit.depth()) : opened;
+    }
+    Finding refusal = null;
+    for (ProtectedTable.Match match : matches) {
+      Protection row = match.row();
+      boolean exempt =
+          row == Protection.SYSTEM
+              && ((inside && workspaceInSystem) || touch.site() == Site.CONTAINER);
+      if (exempt || !row.forbids(touch.use())) {
+        continue;
+      }
+      if (row.hazard != null) {
+        report.hazards().add(row.hazard);
+      }
+      if (refusal == null && (row == Protection.OWN || match.depth() > opened)) {
+        refusal = PathRefusals.isProtected(path, row, touch.use(), match.depth() > segments.size());
+      }
+    }
+    return refusal;
+  }
+}

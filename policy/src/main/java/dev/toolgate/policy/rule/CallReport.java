@@ -1,0 +1,79 @@
+package dev.toolgate.policy.rule;
+
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Part;
+import dev.toolgate.policy.model.Risk;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.path.PathReport;
+import dev.toolgate.policy.text.Marks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what the firewall finds in one call. */
+public final class CallReport {
+  private final PathReport paths = new PathReport();
+  private final List<String> urls = new ArrayList<>(0);
+  final List<String> commands = new ArrayList<>(1);
+  final List<Supplier<Part>> parts = new ArrayList<>();
+  private @Nullable Finding finding;
+  private boolean needsConfirm;
+  boolean analysed = true;
+  boolean parsed = true;
+  boolean onlyReads = true;
+  boolean anyUndecided;
+
+  public void add(@Nullable Finding another) {
+    needsConfirm |= another != null && another.verdict() == Verdict.CONFIRM;
+    finding = Finding.strictest(finding, another);
+  }
+
+  /** The strictest finding so far. */
+  public @Nullable Finding finding() {
+    return finding;
+  }
+
+  public PathReport paths() {
+    return paths;
+  }
+
+  public List<String> urls() {
+    return urls;
+  }
+
+  public boolean needsConfirm() {
+    return needsConfirm;
+  }
+
+  public boolean hasCommands() {
+    return !commands.isEmpty();
+  }
+
+  public boolean onlyReads() {
+    return analysed && onlyReads;
+  }
+
+  /** Whether rules or presets {@code allow} or {@code confirm} every part of the commands. */
+  public boolean coveredByRules() {
+    return !parts.isEmpty() && !anyUndecided;
+  }
+
+  public Facts facts(ToolKind kind, @Nullable String workspace, @Nullable String cwd, Risk risk) {
+    return new Facts(
+        kind,
+        workspace,
+        cwd,
+        List.copyOf(commands),
+        parts.stream().map(Supplier::get).distinct().toList(),
+        paths.uses(),
+        urls.stream().map(Marks::show).distinct().toList(),
+        analysed,
+        parsed,
+        Set.copyOf(paths.hazards()),
+        risk);
+  }
+}

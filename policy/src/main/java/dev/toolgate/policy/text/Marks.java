@@ -1,0 +1,86 @@
+package dev.toolgate.policy.text;
+
+/**
+ * Control characters that stand inside a word for what is not plain text. They keep a partly known
+ * word a single string, which survives being cut, joined and parsed again.
+ */
+public final class Marks {
+  /** A value from the environment, which the command did not choose. */
+  public static final char AMBIENT = '\1';
+
+  /** A value that the command computes as it runs. */
+  public static final char COMPUTED = '\2';
+
+  /** An unquoted {@code *}. */
+  public static final char ANY = '\3';
+
+  /** An unquoted {@code ?}. */
+  public static final char ONE = '\4';
+
+  /** An unquoted {@code [}. */
+  public static final char CLASS = '\5';
+
+  public static final String UNKNOWN = String.valueOf(COMPUTED);
+
+  private static final int LONGEST_QUOTE = 120;
+
+  private Marks() {}
+
+  public static boolean isUnknown(char c) {
+    return c == AMBIENT || c == COMPUTED;
+  }
+
+  public static boolean hasUnknown(String text) {
+    return has(text, AMBIENT, COMPUTED);
+  }
+
+  public static boolean hasGlob(String text) {
+    return has(text, ANY, CLASS);
+  }
+
+  public static boolean hasAny(String text) {
+    return has(text, '\0', CLASS);
+  }
+
+  private static boolean has(String text, char from, char to) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c <= to && c >= from) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Outside text, with nothing in it that could pass for a mark. */
+  public static String clean(String text) {
+    for (char c = '\0'; c <= CLASS && hasAny(text); c++) {
+      text = text.replace(c, '\uFFFD');
+    }
+    return text;
+  }
+
+  /** Gives the wildcard characters their meaning. */
+  public static String glob(String text) {
+    String marked = text.replace('*', ANY).replace('?', ONE);
+    return marked.indexOf('[') >= 0 && marked.indexOf(']') > 0
+        ? marked.replace('[', CLASS)
+        : marked;
+  }
+
+  /** Makes wildcards plain characters again. */
+  public static String unglob(String text) {
+    return hasGlob(text) ? text.replace(ANY, '*').replace(ONE, '?').replace(CLASS, '[') : text;
+  }
+
+  /** The text as a person should see it. */
+  public static String show(String text) {
+    return hasAny(text) ? unglob(text).replace(AMBIENT, '…').replace(COMPUTED, '…') : text;
+  }
+
+  /** The text in backticks, shortened for a message. */
+  public static String quote(String text) {
+    boolean cut = text.length() > LONGEST_QUOTE;
+    return '`' + show(cut ? text.substring(0, LONGEST_QUOTE) + '…' : text) + '`';
+  }
+}
