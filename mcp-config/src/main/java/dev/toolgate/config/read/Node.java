@@ -217,9 +217,14 @@ public final class Node {
     return choice(Arrays.asList(words));
   }
 
+  /** For a key with two values: whether it is {@code word} and not {@code fallback}. */
+  public boolean is(String word, String fallback) {
+    return present() && oneOf(fallback, word).equals(word);
+  }
+
   /** The choice whose {@code toString} is this value, in any letter case. */
   public <T> T choice(Collection<T> choices) {
-    List<String> words = choices.stream().map(Object::toString).toList();
+    List<String> words = choices.stream().map(Node::spelling).toList();
     String word = word("one of " + String.join(", ", words));
     for (T choice : choices) {
       if (choice.toString().equalsIgnoreCase(word)) {
@@ -246,6 +251,12 @@ public final class Node {
     return name;
   }
 
+  /** The file's name and the line, such as {@code toolgate.yaml:12}; null if no line is known. */
+  public @Nullable String line() {
+    Integer line = source.lines().get(pointer);
+    return line == null || source.file() == null ? null : source.file().getFileName() + ":" + line;
+  }
+
   /** The file, line and key. */
   public String place() {
     String place = source.place(pointer);
@@ -259,6 +270,11 @@ public final class Node {
   /** An error that quotes this value. Not for secrets. */
   public ConfigException expected(String wanted) {
     return error("expected " + wanted + ", not " + quoted());
+  }
+
+  private static String spelling(Object choice) {
+    String word = choice.toString();
+    return word.equals(word.toUpperCase(Locale.ROOT)) ? word.toLowerCase(Locale.ROOT) : word;
   }
 
   private String quoted() {
@@ -290,12 +306,11 @@ public final class Node {
 
   private Node child(String key) {
     JsonNode child = value.has(key) ? value.get(key) : MissingNode.getInstance();
-    String name = key.matches("(?s).*:[^\\\\/].*") ? Spelling.quote(key) : key;
-    return new Node(
-        child,
-        source,
-        pointer.appendProperty(key),
-        path.isEmpty() ? name : path + "." + name,
-        secrets);
+    return new Node(child, source, pointer.appendProperty(key), join(path, key), secrets);
+  }
+
+  static String join(String path, String key) {
+    String name = key.indexOf(':') > 1 ? Spelling.quote(key) : key;
+    return path.isEmpty() ? name : path + "." + name;
   }
 }

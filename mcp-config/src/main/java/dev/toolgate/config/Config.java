@@ -1,0 +1,238 @@
+package dev.toolgate.config;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.policy.model.Machine;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The whole configuration at one moment: the file's, and what was stored through the API. */
+public final class Config {
+  private static final Set<Section> ALL = EnumSet.allOf(Section.class);
+
+  private final ConfigFile file;
+  private final Entries entries;
+  private final List<String> warnings;
+  private final Set<String> secrets;
+  private final Map<String, ServerConfig> servers;
+  private final Map<String, PolicyConfig> policies;
+  private final Map<String, ConnectionConfig> connections;
+  private final Map<String, UserConfig> users;
+  private final Map<String, GroupConfig> groups;
+  private final Map<String, Set<Permission>> roles;
+  private final Map<String, HookConfig> hooks;
+
+  Config(ConfigFile file) {
+    this(file, file.entries, new ArrayList<>());
+  }
+
+  private Config(ConfigFile file, Entries entries, List<String> problems) {
+    this.file = file;
+    this.entries = entries;
+    Set<String> found = new HashSet<>(file.secrets);
+    for (Entry entry : entries.all()) {
+      found.addAll(entry.node().secrets());
+      if (entry.value() instanceof PolicyConfig policy) {
+        policy
+            .policy()
+            .warnings()
+            .forEach(text -> problems.add(entry.node().place() + ": " + text));
+      }
+    }
+    found.removeIf(secret -> secret.length() < Masking.DISTINCTIVE);
+    secrets = Set.copyOf(found);
+    warnings = List.copyOf(problems);
+    servers = entries.values(Section.SERVERS);
+    policies = entries.values(Section.POLICIES);
+    connections = entries.values(Section.CONNECTIONS);
+    users = entries.values(Section.USERS);
+    groups = entries.values(Section.GROUPS);
+    roles = entries.values(Section.ROLES);
+    hooks = entries.values(Section.HOOKS);
+  }
+
+  /**
+   * The file's entries and these, which replace any stored before. The file wins, and an entry that
+   * cannot work is left out with a warning. An unchanged entry is not read or compiled again.
+   */
+  public Config with(Map<Section, Map<String, ObjectNode>> stored) {
+    Entries next = new Entries();
+    List<String> problems = new ArrayList<>();
+    for (Section section : Entries.ORDER) {
+      Map<String, Entry> fixed = file.entries.in(section);
+      Map<String, ObjectNode> kept = new TreeMap<>(stored.getOrDefault(section, Map.of()));
+      List<Supplier<Entry>> candidates = new ArrayList<>();
+      fixed.values().forEach(entry -> candidates.add(() -> entry));
+      kept.keySet().removeAll(fixed.keySet());
+      kept.forEach((name, json) -> candidates.add(() -> file.stored(section, name, json)));
+      for (var candidate : candidates) {
+        try {
+          Entry entry = candidate.get();
+          next.checkNeeds(entry, true);
+          next.checkMentions(entry, ALL, dangling -> problems.add(dangling.getMessage()));
+          next.add(entry);
+        } catch (ConfigException e) {
+          problems.add(e.getMessage() + " (the entry is left out)");
+        }
+      }
+      file.forgetOthers(section, kept.keySet());
+    }
+    return new Config(file, next, problems);
+  }
+
+  /** Throws a {@link ConfigException} unless the API may store this entry. */
+  public void validate(Section section, String name, ObjectNode json) {
+    Entry entry = file.reader.stored(section, name, json);
+    if (file.entries.in(section).containsKey(name)) {
+      throw entry.node().error("is built in or defined in the file; choose another name");
+    }
+    if (json.toString().contains(Masking.MASK)) {
+      throw entry.node().error("holds " + Masking.MASK + " in a secret's place; give the secret");
+    }
+    entries.checkNeeds(entry, true);
+    entries.checkMentions(
+        entry,
+        ALL,
+        dangling -> {
+          throw dangling;
+        });
+  }
+
+  /** Whether an entry is read-only to the API: it is in the file, or a built-in policy. */
+  public boolean inFile(Section section, String name) {
+    return file.entries.in(section).containsKey(name);
+  }
+
+  /** Whether a policy is one that Toolgate ships, and that the file does not redefine. */
+  public boolean builtIn(String policy) {
+    Entry entry = entries.in(Section.POLICIES).get(policy);
+    return entry != null && entry.origin() == Origin.BUILT_IN;
+  }
+
+  /** A copy of an entry as written, with its secrets. A role is {@code {"permissions": [...]}}. */
+  public @Nullable ObjectNode entry(Section section, String name) {
+    Entry entry = entries.in(section).get(name);
+    return entry == null ? null : entry.raw();
+  }
+
+  /** The same with its secrets masked. */
+  public @Nullable ObjectNode publicEntry(Section section, String name) {
+    Entry entry = entries.in(section).get(name);
+    if (entry == null) {
+      return null;
+    }
+    Set<String> hidden = new HashSet<>(entry.node().secrets());
+    if (entry.origin() == Origin.FILE) {
+      file.secrets.stream().filter(secrets::contains).forEach(hidden::add);
+    }
+    return Masking.hide(entry.raw(), hidden);
+  }
+
+  /** Every configured secret that is long enough to be looked for in other text. */
+  public Set<String> secrets() {
+    return secrets;
+  }
+
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  public Path file() {
+    return file.path;
+  }
+
+  public Machine machine() {
+    return file.reader.machine();
+  }
+
+  public String host() {
+    return file.globals.host();
+  }
+
+  public int port() {
+    return file.globals.port();
+  }
+
+  public URI publicUrl() {
+    return file.globals.publicUrl();
+  }
+
+  public Path dataDir() {
+    return file.globals.dataDir();
+  }
+
+  public @Nullable String database() {
+    return file.globals.database();
+  }
+
+  public @Nullable String secretKey() {
+    return file.globals.secretKey();
+  }
+
+  public ToolNames toolNames() {
+    return file.globals.toolNames();
+  }
+
+  public GuardianConfig guardian() {
+    return file.globals.guardian();
+  }
+
+  public AuditConfig audit() {
+    return file.globals.audit();
+  }
+
+  public @Nullable TlsConfig tls() {
+    return file.globals.tls();
+  }
+
+  public boolean jsonLogs() {
+    return file.globals.jsonLogs();
+  }
+
+  public @Nullable URI tracesEndpoint() {
+    return file.globals.tracesEndpoint();
+  }
+
+  public List<String> trustedProxies() {
+    return file.globals.trustedProxies();
+  }
+
+  public Map<String, ServerConfig> servers() {
+    return servers;
+  }
+
+  public Map<String, PolicyConfig> policies() {
+    return policies;
+  }
+
+  public Map<String, ConnectionConfig> connections() {
+    return connections;
+  }
+
+  public Map<String, UserConfig> users() {
+    return users;
+  }
+
+  public Map<String, GroupConfig> groups() {
+    return groups;
+  }
+
+  public Map<String, Set<Permission>> roles() {
+    return roles;
+  }
+
+  public Map<String, HookConfig> hooks() {
+    return hooks;
+  }
+}

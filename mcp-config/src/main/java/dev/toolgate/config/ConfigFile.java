@@ -1,0 +1,113 @@
+package dev.toolgate.config;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.Document;
+import dev.toolgate.config.read.Node;
+import dev.toolgate.policy.model.Machine;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A configuration file that has been read and found valid. */
+public final class ConfigFile {
+  final Path path;
+  final Globals globals;
+  final EntryReader reader;
+  final Entries entries = new Entries();
+  final Set<String> secrets;
+  private final Map<Section, Map<String, Entry>> stored = new ConcurrentHashMap<>();
+
+  /** Reads a YAML or JSON file, or throws a {@link ConfigException}. */
+  public static Config load(Path file, Map<String, String> environment) {
+    return parse(Document.text(file), file, environment);
+  }
+
+  /** The same for text that stands for {@code file}, which need not exist. */
+  public static Config parse(String text, Path file, Map<String, String> environment) {
+    Node root = Document.yaml(file, text, environment);
+    return new Config(new ConfigFile(file, root, Locations.of(file, environment)));
+  }
+
+  private ConfigFile(Path file, Node root, Locations locations) {
+    root.only(
+        "listen",
+        "publicUrl",
+        "dataDir",
+        "database",
+        "secretKey",
+        "toolNames",
+        "mcpServers",
+        "roles",
+        "users",
+        "groups",
+        "connections",
+        "policies",
+        "guardian",
+        "hooks",
+        "audit",
+        "tls",
+        "logs",
+        "traces",
+        "trustedProxies",
+        "$schema");
+    path = file.toAbsolutePath().normalize();
+    globals = Globals.read(root, locations);
+    secrets = root.secrets();
+    reader = new EntryReader(locations, machine(root, locations));
+    for (String name : PolicyReader.BUILT_IN) {
+      Node entry = Node.of(PolicyReader.builtIn(name), name);
+      entries.add(reader.read(Section.POLICIES, name, entry, Origin.BUILT_IN));
+    }
+    // A file that lists no users, servers or groups leaves them to the console, and may name those.
+    Set<Section> listed = EnumSet.noneOf(Section.class);
+    for (Section section : Entries.ORDER) {
+      for (var written : root.get(section.key()).entries().entrySet()) {
+        listed.add(section);
+        Entry entry = reader.read(section, written.getKey(), written.getValue(), Origin.FILE);
+        entries.checkNeeds(entry, listed.contains(Section.USERS));
+        entries.checkMentions(
+            entry,
+            listed,
+            dangling -> {
+              throw dangling;
+            });
+        entries.add(entry);
+      }
+    }
+  }
+
+  /** Reads a stored entry, unless it is as it was the last time. */
+  Entry stored(Section section, String name, ObjectNode json) {
+    Entry entry = storedIn(section).get(name);
+    if (entry == null || !entry.node().json().toString().equals(json.toString())) {
+      entry = reader.stored(section, name, json);
+      storedIn(section).put(name, entry);
+    }
+    return entry;
+  }
+
+  void forgetOthers(Section section, Set<String> names) {
+    storedIn(section).keySet().retainAll(names);
+  }
+
+  private Map<String, Entry> storedIn(Section section) {
+    return stored.computeIfAbsent(section, any -> new ConcurrentHashMap<>());
+  }
+
+  private Machine machine(Node root, Locations locations) {
+    List<Path> own = new ArrayList<>(List.of(path, globals.dataDir()));
+    if (globals.tls() != null) {
+      own.add(globals.tls().key());
+    }
+    for (Node server : root.get(Section.SERVERS.key()).entries().values()) {
+      server.get("ceiling").optional(ceiling -> own.add(locations.local(ceiling)));
+    }
+    return LocalDisk.machine(locations.home(), own);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.toolgate.config;
+
+import dev.toolgate.config.read.Node;
+import inet.ipaddr.IPAddressString;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The top-level settings, which only the file can give. */
+record Globals(
+    String host,
+    int port,
+    URI publicUrl,
+    Path dataDir,
+    @Nullable String database,
+    @Nullable String secretKey,
+    ToolNames toolNames,
+    GuardianConfig guardian,
+    AuditConfig audit,
+    @Nullable TlsConfig tls,
+    boolean jsonLogs,
+    @Nullable URI tracesEndpoint,
+    List<String> trustedProxies) {
+
+  private static final Pattern LISTEN =
+      Pattern.compile("(?:(?:\\[([\\p{XDigit}:.]+)]|([A-Za-z0-9.-]+)):)?(\\d{1,5})");
+
+  static Globals read(Node root, Locations locations) {
+    Matcher listen = LISTEN.matcher(root.get("listen").text("8750").strip());
+    if (!listen.matches() || Integer.parseInt(listen.group(3)) > 65535) {
+      throw root.get("listen")
+          .expected("HOST:PORT with a port up to 65535, such as 127.0.0.1:8750");
+    }
+    String host = listen.group(listen.group(1) == null ? 2 : 1);
+    int port = Integer.parseInt(listen.group(3));
+    TlsConfig tls = root.get("tls").limit(node -> tls(node, locations));
+    Node publicUrl = root.get("publicUrl");
+    Node dataDir = root.get("dataDir");
+    Node audit = root.get("audit").only("retention", "sync");
+    return new Globals(
+        host == null ? "127.0.0.1" : host,
+        port,
+        publicUrl.present()
+            ? publicUrl(publicUrl)
+            : URI.create((tls == null ? "http" : "https") + "://localhost:" + port),
+        locations.resolve(dataDir, dataDir.text("~/.toolgate")),
+        root.get("database").optional(Globals::database),
+        root.get("secretKey").optional(PeopleReader::strongSecret),
+        root.get("toolNames").choice(ToolNames.FULL),
+        guardian(root.get("guardian")),
+        new AuditConfig(
+            audit
+                .get("retention")
+                .optional(time -> time.duration(Duration.ofSeconds(1), Duration.ofDays(36500))),
+            audit.get("sync").is("full", "normal")),
+        tls,
+        root.get("logs").is("json", "text"),
+        root.get("traces").optional(traces -> traces.only("endpoint").get("endpoint").url()),
+        root.get("trustedProxies").list(Globals::network));
+  }
+
+  private static URI publicUrl(Node node) {
+    URI url = node.url();
+    if (url.getHost() == null || !url.toString().matches("https?://[^/?#@]+/?")) {
+      throw node.error("expected only a scheme, host and port, such as https://gate.example.com");
+    }
+    return URI.create(url.getScheme() + "://" + url.getRawAuthority());
+  }
+
+  private static String database(Node node) {
+    if (!node.text().startsWith("jdbc:postgresql:")) {
+      throw node.error(
+          "expected jdbc:postgresql://HOST/DATABASE?user=NAME; leave the key out to use SQLite");
+    }
+    return Masking.concealIn(node.text(), node);
+  }
+
+  private static GuardianConfig guardian(Node node) {
+    node.only("provider", "baseUrl", "model", "apiKey", "timeout");
+    Node chosen = node.get("provider");
+    Node model = node.get("model");
+    Node key = node.get("apiKey");
+    String provider =
+        chosen.present() || model.present()
+            ? chosen.oneOf("rules", "openai", "anthropic")
+            : "rules";
+    return new GuardianConfig(
+        provider,
+        node.get("baseUrl").optional(url -> Masking.concealIn(url.url().toString(), url)),
+        provider.equals("rules") ? model.optional(Node::text) : model.text(),
+        key.present() && !key.anyText().isBlank() ? key.secret() : null,
+        node.get("timeout")
+            .duration(Duration.ofMillis(1), Duration.ofMinutes(10), Duration.ofSeconds(15)));
+  }
+
+  private static TlsConfig tls(Node node, Locations locations) {
+    node.only("certificate", "key");
+    return new TlsConfig(
+        locations.local(node.get("certificate")), locations.local(node.get("key")));
+  }
+
+  private static String network(Node node) {
+    String text = node.text().strip();
+    if (!new IPAddressString(text).isIPAddress()) {
+      throw node.expected("an IP address or a range such as 10.0.0.0/8");
+    }
+    return text;
+  }
+
+  @Override
+  public String toString() {
+    return "settings for " + host + ":" + port;
+  }
+}

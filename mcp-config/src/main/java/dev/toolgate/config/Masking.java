@@ -1,0 +1,97 @@
+package dev.toolgate.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.SecretNames;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the secrets inside free-form values, and hides them when an entry is shown. */
+final class Masking {
+  static final String MASK = "********";
+
+  /** Below this length a secret would also be found inside harmless words. */
+  static final int DISTINCTIVE = 6;
+
+  private static final Pattern PASSWORD = Pattern.compile("://(?:[^/@:\\s]*+:)?([^/\\s]+)@");
+  private static final Pattern NAMED =
+      Pattern.compile(
+          "(?<![\\w-])([\\w-]++)(?:=([^&\\s]+)|: *(?:(?i:bearer|basic|token) +)?([^/\\s]\\S*))");
+
+  private Masking() {}
+
+  static void concealIn(ServerConfig server, Node entry) {
+    for (Map<String, String> pairs : List.of(server.env(), server.headers())) {
+      pairs.forEach(
+          (name, value) -> {
+            concealIn(value, entry);
+            if (SecretNames.matches(name)) {
+              entry.conceal(value.replaceFirst("(?i)^(bearer|basic|token) +", ""));
+            }
+          });
+    }
+    String previous = "";
+    for (String arg : server.args()) {
+      concealIn(arg, entry);
+      if (previous.matches("--?[\\w-]+") && SecretNames.matches(previous) && !arg.startsWith("-")) {
+        entry.conceal(arg);
+      }
+      previous = arg;
+    }
+    if (server.url() != null) {
+      concealIn(server.url().toString(), entry);
+    }
+  }
+
+  /** A password in an address, and the value of a parameter or header named like a secret. */
+  static String concealIn(String text, Node node) {
+    PASSWORD.matcher(text).results().forEach(found -> node.conceal(found.group(1)));
+    NAMED
+        .matcher(text)
+        .results()
+        .filter(found -> SecretNames.matches(found.group(1)))
+        .forEach(found -> node.conceal(found.group(found.group(2) == null ? 3 : 2)));
+    return text;
+  }
+
+  /** A copy without secrets. No variable's or header's value is shown, whatever its name. */
+  static ObjectNode hide(ObjectNode entry, Set<String> secrets) {
+    List<String> longestFirst =
+        secrets.stream()
+            .filter(secret -> !secret.isEmpty())
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList();
+    ObjectNode shown = (ObjectNode) replace(entry.deepCopy(), longestFirst);
+    for (String key : List.of("env", "headers")) {
+      shown.path(key).properties().forEach(pair -> pair.setValue(TextNode.valueOf(MASK)));
+    }
+    if (shown.path("url").isTextual()) {
+      shown.put("url", shown.path("url").asText().replaceAll("([?&][^=&]*=)[^&]+", "$1" + MASK));
+    }
+    return shown;
+  }
+
+  private static JsonNode replace(JsonNode value, List<String> secrets) {
+    if (value instanceof ArrayNode list) {
+      for (int i = 0; i < list.size(); i++) {
+        list.set(i, replace(list.get(i), secrets));
+      }
+      return list;
+    }
+    value.properties().forEach(pair -> pair.setValue(replace(pair.getValue(), secrets)));
+    String text = value.asText();
+    for (String secret : secrets) {
+      text =
+          secret.length() >= DISTINCTIVE
+              ? text.replace(secret, MASK)
+              : text.replaceAll("(?<![^\\s:=/])" + Pattern.quote(secret) + "(?![^\\s@&])", MASK);
+    }
+    return text.equals(value.asText()) ? value : TextNode.valueOf(text);
+  }
+}

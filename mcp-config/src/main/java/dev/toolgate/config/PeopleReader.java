@@ -1,0 +1,114 @@
+package dev.toolgate.config;
+
+import dev.toolgate.config.read.Node;
+import dev.toolgate.policy.model.ToolKind;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the entries of {@code users}, {@code connections}, {@code groups} and {@code roles}. */
+final class PeopleReader {
+  static final List<String> BUILT_IN_ROLES = List.of("owner", "admin", "member", "guest");
+  private static final int SHORTEST_TOKEN = 16;
+
+  private PeopleReader() {}
+
+  static UserConfig user(String name, Node entry) {
+    entry.only("role", "token", "tokenHash", "totpSecret", "email", "disabled");
+    String token = entry.get("token").optional(PeopleReader::token);
+    return new UserConfig(
+        name,
+        entry.get("role").text("member"),
+        token,
+        tokenHash(entry, token),
+        entry.get("totpSecret").optional(PeopleReader::totpSecret),
+        entry.get("email").optional(PeopleReader::email),
+        entry.get("disabled").flag(false));
+  }
+
+  static ConnectionConfig connection(String name, Node entry) {
+    entry.only("user", "token", "tokenHash", "policy", "servers", "scopes", "channel");
+    String token = entry.get("token").optional(PeopleReader::token);
+    return new ConnectionConfig(
+        name,
+        entry.get("user").text(),
+        token,
+        tokenHash(entry, token),
+        entry.get("policy").text("default"),
+        entry.get("servers").limit(servers -> set(servers, Node::text)),
+        entry.get("scopes").limit(scopes -> set(scopes, scope -> scope.choice(ToolKind.class))),
+        entry.get("channel").optional(Node::text));
+  }
+
+  static GroupConfig group(String name, Node entry) {
+    entry.only("members", "servers");
+    return new GroupConfig(
+        name, set(entry.get("members"), Node::text), set(entry.get("servers"), Node::text));
+  }
+
+  /** A list of permissions, or the same under {@code permissions}, as the API takes it. */
+  static Set<Permission> role(String name, Node entry) {
+    if (BUILT_IN_ROLES.contains(name)) {
+      throw entry.error("is a built-in role; choose another name");
+    }
+    Node list = entry.json().isObject() ? entry.only("permissions").get("permissions") : entry;
+    return set(list, permission -> permission.choice(Permission.class));
+  }
+
+  static String strongSecret(Node node) {
+    String secret = node.secret();
+    if (secret.length() < SHORTEST_TOKEN) {
+      throw node.error(
+          "is too short; expected at least %d characters, such as from: openssl rand -hex 32"
+              .formatted(SHORTEST_TOKEN));
+    }
+    return secret;
+  }
+
+  private static <T> Set<T> set(Node list, Function<Node, T> reader) {
+    return Collections.unmodifiableSet(new LinkedHashSet<>(list.list(reader)));
+  }
+
+  private static String token(Node node) {
+    String token = strongSecret(node);
+    if (!token.matches("[!-~]+")) {
+      throw node.error("expected only ASCII letters, digits and punctuation, with no spaces");
+    }
+    return token;
+  }
+
+  private static @Nullable String tokenHash(Node entry, @Nullable String token) {
+    Node hash = entry.get("tokenHash");
+    if (!hash.present()) {
+      return token == null ? null : Digest.of(token);
+    }
+    if (token != null) {
+      throw hash.error("expected either token or tokenHash");
+    }
+    if (!hash.secret().matches("\\p{XDigit}{64}")) {
+      throw hash.error("expected a token's SHA-256 as 64 hex digits");
+    }
+    return hash.secret().toLowerCase(Locale.ROOT);
+  }
+
+  /** Authenticators show a key in lower case and in groups. */
+  private static String totpSecret(Node node) {
+    String key = node.secret().replaceAll("[\\s-]|=+$", "").toUpperCase(Locale.ROOT);
+    if (!key.matches("[A-Z2-7]{16,}")) {
+      throw node.error("expected an authenticator key: at least 16 base32 characters (A-Z, 2-7)");
+    }
+    return node.conceal(key);
+  }
+
+  private static String email(Node node) {
+    String address = node.text().strip();
+    if (!address.matches("[^\\s@<>,;\\p{Cntrl}]+@[^\\s@<>,;\\p{Cntrl}]+")) {
+      throw node.expected("an address such as name@example.com");
+    }
+    return address;
+  }
+}

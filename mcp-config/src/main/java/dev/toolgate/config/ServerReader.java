@@ -1,0 +1,171 @@
+package dev.toolgate.config;
+
+import dev.toolgate.config.ServerConfig.OAuth;
+import dev.toolgate.config.ServerConfig.Transport;
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.Node;
+import dev.toolgate.policy.model.Machine;
+import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.tool.Profiles;
+import dev.toolgate.policy.tool.ToolConfig;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an entry of {@code mcpServers}. */
+record ServerReader(Locations locations, Machine machine) {
+  private static final List<String> COMMAND_KEYS = List.of("args", "env", "cwd", "ceiling");
+  private static final List<String> URL_KEYS = List.of("headers", "oauth");
+
+  ServerConfig read(String name, Node entry) {
+    entry.only(
+        "command",
+        "args",
+        "env",
+        "cwd",
+        "url",
+        "headers",
+        "transport",
+        "type",
+        "timeout",
+        "profile",
+        "tools",
+        "trustAnnotations",
+        "pinTools",
+        "ceiling",
+        "remote",
+        "relay",
+        "disabled",
+        "enabledTools",
+        "disabledTools",
+        "oauth");
+    String command = entry.get("command").optional(this::command);
+    URI url = entry.get("url").optional(Node::url);
+    if ((command == null) == (url == null)) {
+      throw entry.error("expected either a command or a url");
+    }
+    for (String key : url == null ? URL_KEYS : COMMAND_KEYS) {
+      if (entry.get(key).present() && !entry.get(key).json().toString().matches("\\{}|\\[]")) {
+        throw entry
+            .get(key)
+            .error("is only for a server with a " + (url == null ? "url" : "command"));
+      }
+    }
+    List<String> args = entry.get("args").list(ServerReader::processText);
+    String profile = profile(entry);
+    CeilingConfig ceiling = entry.get("ceiling").limit(this::ceiling);
+    ServerConfig server =
+        new ServerConfig(
+            name,
+            command,
+            args,
+            pairs(entry.get("env"), "[^=\\x00]+", "[^\\x00]*", "variable"),
+            entry.get("cwd").optional(locations::local),
+            url,
+            pairs(entry.get("headers"), "[\\w!#$%&'*+.^`|~-]+", "[\\t -~\\xA0-\\xFF]*", "header"),
+            transport(entry.get("transport", "type"), url != null),
+            entry
+                .get("timeout")
+                .duration(Duration.ofMillis(1), Duration.ofDays(1), Duration.ofMinutes(5)),
+            profile != null
+                ? profile
+                : Profiles.recognise(command, args, url == null ? null : url.toString()),
+            tools(entry),
+            entry.get("trustAnnotations").flag(false),
+            entry.get("pinTools").flag(true),
+            ceiling,
+            entry.get("remote").flag(false),
+            Set.copyOf(entry.get("relay").list(feature -> feature.oneOf("sampling", "roots"))),
+            entry.get("disabled").flag(false),
+            entry.get("enabledTools").limit(tools -> Set.copyOf(tools.list(Node::text))),
+            Set.copyOf(entry.get("disabledTools").list(Node::text)),
+            entry.get("oauth").optional(ServerReader::oauth),
+            Digest.of(entry.json(), ceiling == null ? "" : ceiling.digest()));
+    if (ceiling != null && server.remote()) {
+      throw entry
+          .get("ceiling")
+          .error("cannot hold a remote server; run toolgate device on that machine");
+    }
+    Masking.concealIn(server, entry);
+    return server;
+  }
+
+  static @Nullable String profile(Node entry) {
+    return entry.get("profile").optional(name -> name.choice(new TreeSet<>(Profiles.names())));
+  }
+
+  static Map<String, ToolConfig> tools(Node entry) {
+    return entry
+        .get("tools")
+        .map(
+            tool ->
+                new ToolConfig(
+                    tool.only("kind", "arguments")
+                        .get("kind")
+                        .optional(kind -> kind.choice(ToolKind.class)),
+                    tool.get("arguments").map(role -> role.choice(Role.class))));
+  }
+
+  /** A bare name is looked up on the PATH; only one that says it starts here is resolved. */
+  private String command(Node node) {
+    String command = node.text();
+    processText(node);
+    return command.matches("(\\.\\.?|~)[/\\\\].*|[\\w.-]+/\\S*")
+        ? locations.local(node).toString()
+        : command;
+  }
+
+  private static String processText(Node node) {
+    if (node.anyText().indexOf(0) >= 0) {
+      throw node.error("cannot hold a NUL character");
+    }
+    return node.anyText();
+  }
+
+  private CeilingConfig ceiling(Node file) {
+    try {
+      return CeilingReader.read(locations.local(file), machine);
+    } catch (ConfigException e) {
+      throw file.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Map<String, String> pairs(Node node, String keys, String values, String what) {
+    node.entries()
+        .forEach(
+            (key, value) -> {
+              if (!key.matches(keys) || !value.anyText().matches(values)) {
+                throw value.error("holds a character that no " + what + " can have");
+              }
+            });
+    return node.map(Node::anyText);
+  }
+
+  private static Transport transport(Node type, boolean url) {
+    if (!type.present()) {
+      return Transport.AUTO;
+    }
+    String word = url ? type.oneOf("auto", "http", "streamable-http", "sse") : type.oneOf("stdio");
+    return switch (word) {
+      case "http", "streamable-http" -> Transport.HTTP;
+      case "sse" -> Transport.SSE;
+      default -> Transport.AUTO;
+    };
+  }
+
+  private static OAuth oauth(Node oauth) {
+    oauth.only("clientId", "clientSecret", "scopes");
+    if (oauth.get("clientSecret").present()) {
+      oauth.get("clientId").text();
+    }
+    return new OAuth(
+        oauth.get("clientId").optional(Node::text),
+        oauth.get("clientSecret").optional(Node::secret),
+        oauth.get("scopes").list(Node::text));
+  }
+}
