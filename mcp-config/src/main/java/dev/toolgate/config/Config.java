@@ -8,6 +8,8 @@ import dev.toolgate.policy.model.Machine;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Config {
 
   private final ConfigFile file;
   private final Entries entries;
+  private final Map<Section, Map<String, ObjectNode>> stored;
   private final List<String> warnings;
   private final Set<String> secrets;
   private final Map<String, ServerConfig> servers;
@@ -34,10 +37,15 @@ public final class Config {
   private final Map<String, HookConfig> hooks;
 
   Config(ConfigFile file) {
-    this(file, file.entries, new ArrayList<>());
+    this(file, file.entries, Map.of(), new ArrayList<>());
   }
 
-  private Config(ConfigFile file, Entries entries, List<String> problems) {
+  private Config(
+      ConfigFile file,
+      Entries entries,
+      Map<Section, Map<String, ObjectNode>> stored,
+      List<String> problems) {
+    this.stored = stored;
     this.file = file;
     this.entries = entries;
     Set<String> found = new HashSet<>(file.secrets);
@@ -68,6 +76,7 @@ public final class Config {
    */
   public Config with(Map<Section, Map<String, ObjectNode>> stored) {
     Entries next = new Entries();
+    Map<Section, Map<String, ObjectNode>> copy = new EnumMap<>(Section.class);
     List<String> problems = new ArrayList<>();
     for (Section section : Entries.ORDER) {
       Map<String, Entry> fixed = file.entries.in(section);
@@ -75,6 +84,7 @@ public final class Config {
       List<Supplier<Entry>> candidates = new ArrayList<>();
       fixed.values().forEach(entry -> candidates.add(() -> entry));
       kept.keySet().removeAll(fixed.keySet());
+      copy.put(section, Collections.unmodifiableMap(kept));
       kept.forEach((name, json) -> candidates.add(() -> file.stored(section, name, json)));
       for (var candidate : candidates) {
         try {
@@ -88,7 +98,7 @@ public final class Config {
       }
       file.forgetOthers(section, kept.keySet());
     }
-    return new Config(file, next, problems);
+    return new Config(file, next, copy, problems);
   }
 
   /** Throws a {@link ConfigException} unless the API may store this entry. */
@@ -123,10 +133,19 @@ public final class Config {
   /** A copy of an entry as written, with its secrets. A role is {@code {"permissions": [...]}}. */
   public @Nullable ObjectNode entry(Section section, String name) {
     Entry entry = entries.in(section).get(name);
-    return entry == null ? null : entry.raw();
+    if (entry != null) {
+      return entry.raw();
+    }
+    ObjectNode leftOut = stored.getOrDefault(section, Map.of()).get(name);
+    return leftOut == null ? null : leftOut.deepCopy();
   }
 
-  /** The same with its secrets masked. */
+  /** The names of a section's stored entries, with those that were left out. */
+  public Set<String> stored(Section section) {
+    return stored.getOrDefault(section, Map.of()).keySet();
+  }
+
+  /** The same with its secrets masked; null for an entry that was left out. */
   public @Nullable ObjectNode publicEntry(Section section, String name) {
     Entry entry = entries.in(section).get(name);
     if (entry == null) {

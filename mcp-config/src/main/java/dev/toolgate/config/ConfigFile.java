@@ -71,12 +71,15 @@ public final class ConfigFile {
         listed.add(section);
         Entry entry = reader.read(section, written.getKey(), written.getValue(), Origin.FILE);
         entries.checkNeeds(entry, listed.contains(Section.USERS));
-        entries.checkMentions(
-            entry,
-            listed,
-            dangling -> {
-              throw dangling;
-            });
+        // A chat's people are often made in the console, and an unknown one is only a stranger.
+        if (section != Section.HOOKS) {
+          entries.checkMentions(
+              entry,
+              listed,
+              dangling -> {
+                throw dangling;
+              });
+        }
         entries.add(entry);
       }
     }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param servers null for all
  * @param scopes null for all
  * @param channel the chat hook whose bot this connection serves
+ * @param id tells a stored connection from an earlier one of the same name
+ * @param selfMade whether a user made it for themselves, so that its policy must be offered to them
+ * @param client the name of the OAuth client that holds it
  */
 public record ConnectionConfig(
     String name,
@@ -20,7 +23,10 @@ public record ConnectionConfig(
     String policy,
     @Nullable Set<String> servers,
     @Nullable Set<ToolKind> scopes,
-    @Nullable String channel) {
+    @Nullable String channel,
+    @Nullable String id,
+    boolean selfMade,
+    @Nullable String client) {
 
   @Override
   public String toString() {

@@ -2,6 +2,7 @@ package dev.toolgate.config;
 
 import dev.toolgate.config.read.Node;
 import dev.toolgate.policy.model.ToolKind;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,8 +31,14 @@ final class PeopleReader {
         entry.get("disabled").flag(false));
   }
 
-  static ConnectionConfig connection(String name, Node entry) {
-    entry.only("user", "token", "tokenHash", "policy", "servers", "scopes", "channel");
+  static ConnectionConfig connection(String name, Node entry, boolean stored) {
+    List<String> keys =
+        new ArrayList<>(
+            List.of("user", "token", "tokenHash", "policy", "servers", "scopes", "channel"));
+    if (stored) {
+      keys.addAll(List.of("id", "selfMade", "client"));
+    }
+    entry.only(keys.toArray(String[]::new));
     String token = entry.get("token").optional(PeopleReader::token);
     return new ConnectionConfig(
         name,
@@ -41,7 +48,10 @@ final class PeopleReader {
         entry.get("policy").text("default"),
         entry.get("servers").limit(servers -> set(servers, Node::text)),
         entry.get("scopes").limit(scopes -> set(scopes, scope -> scope.choice(ToolKind.class))),
-        entry.get("channel").optional(Node::text));
+        entry.get("channel").optional(Node::text),
+        entry.get("id").optional(Node::text),
+        entry.get("selfMade").flag(false),
+        entry.get("client").optional(Node::anyText));
   }
 
   static GroupConfig group(String name, Node entry) {
