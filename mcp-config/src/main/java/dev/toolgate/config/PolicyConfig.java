@@ -28,7 +28,7 @@ public record PolicyConfig(
     @Nullable ObjectNode commands,
     String digest) {
 
-  /** A standing yes to soft asks. {@code tool} is matched like a key under {@code tools}. */
+  /** A standing yes to soft asks. Its tool is a full name, a glob or the upstream's own name. */
   public record Allowance(String tool, @Nullable String pathPrefix) {}
 
   /** Which calls are reviewed, and whether a person is asked in place of a block or an error. */
