@@ -93,6 +93,16 @@
       <version>2.7.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.5</version>
+    </dependency>
+    <dependency>
       <groupId>com.eatthepath</groupId>
       <artifactId>java-otp</artifactId>
       <version>0.4.0</version>

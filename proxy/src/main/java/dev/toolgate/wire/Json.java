@@ -39,6 +39,7 @@ public final class Json {
                   .maxStringLength(Integer.MAX_VALUE)
                   .maxNameLength(Integer.MAX_VALUE)
                   .maxNumberLength(Integer.MAX_VALUE)
+                  .maxTokenCount(Long.MAX_VALUE)
                   .build())
           .build();
 
@@ -182,6 +183,11 @@ public final class Json {
   private static JsonNode value(JsonParser parser, int depth, boolean uniqueKeys)
       throws IOException {
     JsonToken token = parser.currentToken();
+    // A tree takes many times the memory of its text if the values are tiny.
+    long most = uniqueKeys ? Limits.REQUEST_JSON_TOKENS : Limits.RESULT_JSON_TOKENS;
+    if (parser.currentTokenCount() > most) {
+      throw new BadJson("JSON has more keys, values and brackets than the limit of " + most, false);
+    }
     if (token.isStructStart() && depth > Limits.JSON_DEPTH) {
       throw new BadJson("JSON is nested deeper than the limit of " + Limits.JSON_DEPTH, false);
     }

@@ -1,0 +1,52 @@
+package dev.toolgate.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.MutableHttpResponse;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** JSON in and out of routes, which take {@code @Body byte @Nullable []} to keep it exact. */
+public final class Bodies {
+  private Bodies() {}
+
+  /** The body as an object; an absent one is empty. If keys are given, no others are accepted. */
+  public static ObjectNode object(byte @Nullable [] body, String... keys) {
+    if (body == null || body.length == 0) {
+      return Json.object();
+    }
+    if (!(Json.readRequest(body, 0, body.length) instanceof ObjectNode object)) {
+      throw Problem.invalid("The body must be a JSON object.");
+    }
+    for (Map.Entry<String, JsonNode> member : object.properties()) {
+      if (keys.length > 0 && !List.of(keys).contains(member.getKey())) {
+        throw Problem.invalid(
+            "Unknown key \""
+                + Visible.shortened(member.getKey(), 60)
+                + "\"; expected "
+                + String.join(", ", keys)
+                + ".");
+      }
+    }
+    return object;
+  }
+
+  /** A member that must be a string if it is there. */
+  public static @Nullable String text(ObjectNode body, String key) {
+    if (body.hasNonNull(key) && !body.path(key).isTextual()) {
+      throw Problem.invalid(key + " must be a string.");
+    }
+    return body.path(key).textValue();
+  }
+
+  public static MutableHttpResponse<byte[]> ok(JsonNode body) {
+    return HttpResponse.ok(Json.bytes(body))
+        .contentType(MediaType.APPLICATION_JSON_TYPE)
+        .header("Cache-Control", "no-store");
+  }
+}

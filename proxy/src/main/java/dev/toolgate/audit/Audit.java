@@ -1,0 +1,113 @@
+package dev.toolgate.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Actor;
+import dev.toolgate.policy.tool.TextRewriter;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.StoreException;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the hash-chained log. */
+@Singleton
+public final class Audit implements AutoCloseable {
+  /** The longest string that is kept whole, which is also the longest command. */
+  private static final int LONGEST_TEXT = 256 << 10;
+
+  private static final TextRewriter CLIP = (owner, key, text) -> clip(text);
+
+  private final Clock clock;
+  private final Redactor redactor;
+  private final GroupCommit writer;
+
+  public Audit(Database database, Settings settings, Redactor redactor, Clock clock) {
+    this.clock = clock;
+    this.redactor = redactor;
+    writer = new GroupCommit(database, settings.current().audit().fullSync());
+  }
+
+  /** Completes, on the log's own thread, when the record is committed; fails if it cannot be. */
+  public CompletableFuture<@Nullable Void> record(Event event) {
+    return writer.add(entry(event), true);
+  }
+
+  /** Records as part of the caller's transaction. */
+  public void record(Handle handle, Event event) {
+    writer.headMoved();
+    try (Chain chain = new Chain(handle.getConnection())) {
+      chain.findHead();
+      chain.append(List.of(entry(event)));
+    } catch (SQLException e) {
+      throw new StoreException("the audit log cannot be written", e);
+    }
+  }
+
+  /** Records within a moment, for what nothing has to wait for. It is kept through an outage. */
+  public void note(Event event) {
+    writer.add(entry(event), false);
+  }
+
+  /** The record of a change, to run in the transaction that makes it. */
+  public Consumer<Handle> adminChange(Actor actor, String what) {
+    ObjectNode detail = Json.object().put("by", actor.name()).put("change", what);
+    return handle -> record(handle, new Event(Event.Type.ADMIN_CHANGE, null, null, null, detail));
+  }
+
+  /** Whether the last commit failed. */
+  public boolean failing() {
+    return writer.failing();
+  }
+
+  private Entry entry(Event event) {
+    return new Entry(
+        clock.millis(),
+        event.type().toString(),
+        name(event.connection()),
+        name(event.tool()),
+        event.arguments() == null ? null : text(event.arguments()),
+        text(event.detail()));
+  }
+
+  private String text(JsonNode json) {
+    return Json.text(CLIP.rewrite(redactor.mask(json)));
+  }
+
+  private @Nullable String name(@Nullable String name) {
+    for (int i = 0; name != null && i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (c < ' ' || c > '~' || i > 200) {
+        return Visible.shortened(redactor.mask(name), 200);
+      }
+    }
+    return name == null ? null : redactor.mask(name);
+  }
+
+  private static String clip(String text) {
+    return text.length() <= LONGEST_TEXT
+        ? text
+        : text.substring(0, LONGEST_TEXT)
+            + "[cut: "
+            + text.length()
+            + " characters, SHA-256 "
+            + Hashes.sha256Hex(text)
+            + "]";
+  }
+
+  @PreDestroy
+  @Override
+  public void close() {
+    writer.close();
+  }
+}

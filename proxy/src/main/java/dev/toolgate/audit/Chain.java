@@ -1,0 +1,61 @@
+package dev.toolgate.audit;
+
+import dev.toolgate.wire.Hashes;
+import java.security.MessageDigest;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Appends entries after the log's last record, on one connection whose writer has the turn. */
+final class Chain implements AutoCloseable {
+  /** The last record, or the checkpoint if retention has pruned them all. */
+  private static final String HEAD =
+      """
+      SELECT seq, hash FROM (SELECT seq, hash FROM audit ORDER BY seq DESC LIMIT 1) AS newest
+      UNION ALL SELECT seq, hash FROM audit_checkpoint ORDER BY seq DESC LIMIT 1
+      """;
+
+  private final MessageDigest sha256 = Hashes.sha256();
+  private final PreparedStatement head;
+  private final PreparedStatement insert;
+  private long seq;
+  private String hash = "";
+
+  Chain(Connection connection) throws SQLException {
+    head = connection.prepareStatement(HEAD);
+    insert = connection.prepareStatement(Entry.INSERT);
+  }
+
+  /** Needed whenever someone else may have appended. If it is left out, the next number clashes. */
+  void findHead() throws SQLException {
+    try (ResultSet row = head.executeQuery()) {
+      row.next();
+      seq = row.getLong(1);
+      hash = row.getString(2);
+    }
+  }
+
+  void append(List<Entry> entries) throws SQLException {
+    for (Entry entry : entries) {
+      hash = entry.hash(sha256, ++seq, hash);
+      insert.setLong(1, seq);
+      insert.setLong(2, entry.time());
+      insert.setString(3, entry.type());
+      insert.setString(4, entry.connection());
+      insert.setString(5, entry.tool());
+      insert.setString(6, entry.arguments());
+      insert.setString(7, entry.detail());
+      insert.setString(8, hash);
+      insert.addBatch();
+    }
+    insert.executeBatch();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    head.close();
+    insert.close();
+  }
+}

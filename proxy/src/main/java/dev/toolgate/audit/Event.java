@@ -1,0 +1,44 @@
+package dev.toolgate.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to record. Secrets in it are masked on the way in.
+ *
+ * @param tool a tool's full name, or a method for requests that call none
+ */
+public record Event(
+    Type type,
+    @Nullable String connection,
+    @Nullable String tool,
+    @Nullable JsonNode arguments,
+    ObjectNode detail) {
+
+  /** The kinds of record. */
+  public enum Type {
+    CALL_FORWARDED,
+    CALL_FINISHED,
+    ACCESS_DENIED,
+    FIREWALL_BLOCK,
+    COMMAND_BLOCKED,
+    GUARDIAN_REVIEW,
+    APPROVAL_REQUESTED,
+    PERMISSION_GRANTED,
+    PERMISSION_DENIED,
+    PERMISSION_TIMEOUT,
+    INJECTION_DETECTED,
+    RATE_LIMITED,
+    TOOL_CHANGED,
+    ADMIN_CHANGE;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+
+    @Override
+    public String toString() {
+      return word;
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.toolgate.audit;
+
+import dev.toolgate.store.Database;
+import dev.toolgate.store.StoreException;
+import dev.toolgate.wire.Threads;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One thread that commits all the entries that arrived during its previous commit. */
+final class GroupCommit implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
+  private static final long MOST_QUEUED = 64 << 20;
+  private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private final Database database;
+  private final boolean fullSync;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition work = lock.newCondition();
+  private final Thread thread;
+  private Batch next = new Batch();
+  private boolean closed;
+  private volatile boolean headMoved = true;
+  private volatile boolean failing;
+  private Database.@Nullable Appender appender;
+  private @Nullable Chain chain;
+
+  private static final class Batch {
+    final List<Entry> entries = new ArrayList<>();
+
+    /** Those that nobody waits for, which a failed commit passes on to the next. */
+    final List<Entry> unawaited = new ArrayList<>();
+
+    final CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
+    long size;
+    boolean awaited;
+  }
+
+  GroupCommit(Database database, boolean fullSync) {
+    this.database = database;
+    this.fullSync = fullSync;
+    thread = Threads.start("audit", this::run);
+  }
+
+  /** An entry that is not awaited lingers a moment, to share the commit of one that is. */
+  CompletableFuture<@Nullable Void> add(Entry entry, boolean awaited) {
+    lock.lock();
+    try {
+      if (closed || next.size > (awaited ? 2 : 1) * MOST_QUEUED) {
+        return CompletableFuture.failedFuture(
+            new StoreException("the audit log is not taking records"));
+      }
+      if (next.entries.isEmpty() || (awaited && !next.awaited)) {
+        work.signal();
+      }
+      next.entries.add(entry);
+      next.size += entry.size();
+      if (awaited) {
+        next.awaited = true;
+      } else {
+        next.unawaited.add(entry);
+      }
+      return next.committed;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Says that a record was appended on another connection. */
+  void headMoved() {
+    headMoved = true;
+  }
+
+  boolean failing() {
+    return failing;
+  }
+
+  private void run() {
+    for (Batch batch = take(); !batch.entries.isEmpty(); batch = take()) {
+      try {
+        commitOrRetry(batch.entries);
+        if (failing) {
+          LOG.info("The audit log is taking records again");
+          failing = false;
+        }
+        batch.committed.complete(null);
+      } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+        if (!failing) {
+          LOG.error("The audit log cannot be written, so calls are refused: {}", Threads.reason(e));
+          failing = true;
+        }
+        batch.unawaited.forEach(entry -> add(entry, false));
+        batch.committed.completeExceptionally(
+            new StoreException("the audit log cannot be written", e));
+      }
+    }
+    disconnect();
+  }
+
+  private Batch take() {
+    lock.lock();
+    try {
+      while (next.entries.isEmpty() && !closed) {
+        work.awaitUninterruptibly();
+      }
+      for (long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
+          left > 0 && !next.awaited && !closed; ) {
+        left = work.awaitNanos(left);
+      }
+    } catch (InterruptedException e) {
+      closed = true;
+    } finally {
+      lock.unlock();
+    }
+    return swap();
+  }
+
+  private Batch swap() {
+    lock.lock();
+    try {
+      Batch batch = next;
+      next = new Batch();
+      return batch;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  // A connection may have gone stale, or another process may have appended: a new one mends both.
+  private void commitOrRetry(List<Entry> entries) throws SQLException {
+    boolean fresh = appender == null;
+    AtomicBoolean committing = new AtomicBoolean();
+    try {
+      commit(entries, committing);
+    } catch (SQLException e) {
+      // A commit that reported failure may still have happened, and is not made twice.
+      if (fresh || committing.get()) {
+        throw e;
+      }
+      commit(entries, committing);
+    }
+  }
+
+  private void commit(List<Entry> entries, AtomicBoolean committing) throws SQLException {
+    try {
+      if (appender == null || chain == null) {
+        appender = database.appender(fullSync);
+        chain = new Chain(appender.connection());
+        headMoved = true;
+      }
+      Chain open = chain;
+      appender.commit(
+          () -> {
+            if (headMoved || database.shared()) {
+              headMoved = false;
+              open.findHead();
+            }
+            open.append(entries);
+            committing.set(true);
+          });
+    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+      disconnect();
+      throw e;
+    }
+  }
+
+  private void disconnect() {
+    try {
+      if (appender != null) {
+        appender.close();
+      }
+    } catch (SQLException e) {
+      LOG.debug("The audit log's connection did not close cleanly", e);
+    }
+    appender = null;
+    chain = null;
+  }
+
+  /** Commits what is queued, and stops. */
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      closed = true;
+      work.signal();
+    } finally {
+      lock.unlock();
+    }
+    try {
+      thread.join(10_000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.toolgate.cli;
+
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.store.StoreException;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Threads;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code toolgate} command. */
+@Command(
+    name = "toolgate",
+    description =
+        "An MCP proxy that checks each tool call, and holds some for a person's approval.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT)
+public final class Main {
+  private static final List<String> COMMANDS =
+      List.of(
+          "serve",
+          "check",
+          "import",
+          "approvals",
+          "servers",
+          "connections",
+          "users",
+          "audit",
+          "hooks",
+          "guardian",
+          "stdio",
+          "device",
+          "completion");
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine(args.length == 0 ? "" : args[0]).execute(args));
+  }
+
+  /** Loads only the named command, which starts sooner; or all, if it is none of them. */
+  static CommandLine commandLine(String named) {
+    CommandLine line = new CommandLine(new Main());
+    for (String name : COMMANDS.contains(named) ? List.of(named) : COMMANDS) {
+      try {
+        line.addSubcommand(
+            name,
+            Class.forName(
+                "dev.toolgate.cli."
+                    + Character.toUpperCase(name.charAt(0))
+                    + name.substring(1)
+                    + "Command"));
+      } catch (ClassNotFoundException e) {
+        // This build does not have the command.
+      }
+    }
+    // An argument such as @modelcontextprotocol/server-filesystem names no file of arguments.
+    return line.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(Main::wrongCall)
+        .setExecutionExceptionHandler((error, command, parsed) -> failed(error));
+  }
+
+  private static int wrongCall(ParameterException error, String[] args) {
+    CommandLine command = error.getCommandLine();
+    System.err.println("toolgate: " + error.getMessage());
+    UnmatchedArgumentException.printSuggestions(error, System.err);
+    System.err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    return 2;
+  }
+
+  private static int failed(Exception error) {
+    boolean ours =
+        error instanceof Failure
+            || error instanceof ConfigException
+            || error instanceof StoreException;
+    System.err.println("toolgate: " + (ours ? error.getMessage() : Threads.reason(error)));
+    LoggerFactory.getLogger(Main.class).debug("The command failed", error);
+    if (error instanceof Failure failure) {
+      return failure.exitCode();
+    }
+    return error instanceof ConfigException ? 2 : 1;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"toolgate " + Protocol.implementation().path("version").asText()};
+    }
+  }
+}

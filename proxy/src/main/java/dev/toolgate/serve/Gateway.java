@@ -1,0 +1,80 @@
+package dev.toolgate.serve;
+
+import dev.toolgate.config.Config;
+import dev.toolgate.settings.Launch;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
+import io.micronaut.context.ApplicationContext;
+import io.micronaut.runtime.server.EmbeddedServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.time.Clock;
+
+/** A running gateway. */
+public final class Gateway implements AutoCloseable {
+  private final Database database;
+  private final ApplicationContext context;
+
+  private Gateway(Database database, ApplicationContext context) {
+    this.database = database;
+    this.context = context;
+  }
+
+  /** Opens the database, starts the upstream servers and listens. */
+  public static Gateway start(Launch launch, Clock clock) {
+    Config config = launch.config();
+    checkAddress(config);
+    Database database = Database.open(config.dataDir(), config.database());
+    ApplicationContext context = null;
+    try {
+      Sealer sealer = Sealer.open(config.dataDir(), config.secretKey()).checkedAgainst(database);
+      context =
+          ApplicationContext.builder()
+              .deduceEnvironment(false)
+              .enableDefaultPropertySources(false)
+              .environmentPropertySource(false)
+              .bootstrapEnvironment(false)
+              .banner(false)
+              .properties(HttpSettings.of(config))
+              .singletons(launch, database, sealer)
+              .build();
+      context.registerSingleton(Clock.class, clock);
+      context.start().getBean(EmbeddedServer.class).start();
+      return new Gateway(database, context);
+    } catch (RuntimeException e) {
+      if (context != null) {
+        context.close();
+      }
+      database.close();
+      throw e;
+    }
+  }
+
+  // Before anything starts, so that a second gateway does not disturb the first one's data.
+  private static void checkAddress(Config config) {
+    try (ServerSocket socket = new ServerSocket()) {
+      socket.bind(new InetSocketAddress(config.host(), config.port()));
+    } catch (IOException e) {
+      throw new StartFailure(
+          "cannot listen on "
+              + config.host()
+              + ":"
+              + config.port()
+              + ": "
+              + e.getMessage()
+              + ". Stop what is using it, or change `listen` in "
+              + config.file());
+    }
+  }
+
+  public <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
+  @Override
+  public void close() {
+    context.close();
+    database.close();
+  }
+}

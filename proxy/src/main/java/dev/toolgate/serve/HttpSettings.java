@@ -1,0 +1,27 @@
+package dev.toolgate.serve;
+
+import dev.toolgate.config.Config;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Micronaut's settings, which follow from Toolgate's and are read from nowhere else. */
+final class HttpSettings {
+  private HttpSettings() {}
+
+  static Map<String, Object> of(Config config) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put("micronaut.application.name", "toolgate");
+    settings.put("micronaut.server.host", config.host());
+    settings.put("micronaut.server.port", config.port());
+    settings.put("micronaut.server.max-request-size", 2 << 20);
+    settings.put("micronaut.server.date-header", false);
+    // The Host check decides about origins; Micronaut's own would refuse a reverse proxy's.
+    settings.put("micronaut.server.cors.localhost-pass-through", true);
+    settings.put("micronaut.server.netty.compression-threshold", -1);
+    settings.put(
+        "micronaut.netty.event-loops.default.num-threads",
+        Runtime.getRuntime().availableProcessors());
+    settings.put("micronaut.netty.event-loops.default.shutdown-quiet-period", "0s");
+    return settings;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.toolgate.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.Section;
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
+import dev.toolgate.store.Signals;
+import dev.toolgate.wire.Threads;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The configuration in force: the file, the command line's server, and what the API has stored. */
+@Singleton
+public final class Settings {
+  private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
+  private static final String TOPIC = "settings";
+
+  private final Database database;
+  private final Signals signals;
+  private final StoredEntries entries;
+  private final Map<String, ObjectNode> launched;
+  private final List<Consumer<Config>> listeners = new CopyOnWriteArrayList<>();
+  private volatile Config current;
+  private volatile Config file;
+  private Map<Section, Map<String, ObjectNode>> stored = Map.of();
+  private long revision = -1;
+
+  public Settings(Launch launch, Database database, Sealer sealer, Signals signals) {
+    this.database = database;
+    this.signals = signals;
+    entries = new StoredEntries(sealer);
+    launched = launch.servers();
+    file = launch.config();
+    current = file;
+    signals.subscribe(TOPIC, unused -> reload());
+    current.warnings().forEach(LOG::warn);
+    reload();
+  }
+
+  public Config current() {
+    return current;
+  }
+
+  /** Calls the listener after each change, one change at a time, and never on an event loop. */
+  public void listen(Consumer<Config> listener) {
+    listeners.add(listener);
+  }
+
+  /** Runs one transaction over the stored entries. Its changes are in force when this returns. */
+  public <T extends @Nullable Object> T edit(Function<Edit, T> work) {
+    return database.write(
+        handle -> {
+          Edit edit = new Edit(handle);
+          T result = work.apply(edit);
+          if (edit.changed) {
+            signals.publish(TOPIC, "");
+          }
+          return result;
+        });
+  }
+
+  /** Stores an entry that the caller has validated. {@code also} runs in the same transaction. */
+  public void put(Section section, String name, ObjectNode entry, Consumer<Handle> also) {
+    edit(
+        edit -> {
+          edit.put(section, name, entry);
+          also.accept(edit.handle());
+          return true;
+        });
+  }
+
+  public void delete(Section section, String name, Consumer<Handle> also) {
+    edit(
+        edit -> {
+          edit.delete(section, name);
+          also.accept(edit.handle());
+          return true;
+        });
+  }
+
+  /** Takes up what any process has stored since the last look. Blocks. */
+  public void reload() {
+    long latest = database.read(entries::revision);
+    if (latest > revision()) {
+      // Read after the revision, so these are at least as new as it says.
+      apply(latest, database.read(entries::all));
+    }
+  }
+
+  /** Takes up an edited file, also while the database is down. */
+  synchronized void replaceFile(Config edited) {
+    file = edited;
+    publish();
+  }
+
+  private synchronized long revision() {
+    return revision;
+  }
+
+  private synchronized void apply(long latest, Map<Section, Map<String, ObjectNode>> all) {
+    if (latest > revision) {
+      revision = latest;
+      stored = all;
+      publish();
+    }
+  }
+
+  private void publish() {
+    Config next = merged(stored);
+    next.warnings().stream()
+        .filter(warning -> !current.warnings().contains(warning))
+        .forEach(LOG::warn);
+    current = next;
+    for (Consumer<Config> listener : listeners) {
+      try {
+        listener.accept(next);
+      } catch (RuntimeException e) {
+        LOG.warn("Part of a change to the configuration was not taken up: {}", Threads.reason(e));
+      }
+    }
+  }
+
+  private Config merged(Map<Section, Map<String, ObjectNode>> all) {
+    Map<Section, Map<String, ObjectNode>> merged = new HashMap<>(all);
+    Map<String, ObjectNode> servers = new TreeMap<>(all.getOrDefault(Section.SERVERS, Map.of()));
+    servers.putAll(launched);
+    merged.put(Section.SERVERS, servers);
+    return file.with(merged);
+  }
+
+  /** The stored entries inside a transaction, which no other writer can change meanwhile. */
+  public final class Edit {
+    private final Handle handle;
+    private boolean changed;
+
+    private Edit(Handle handle) {
+      this.handle = handle;
+    }
+
+    public Handle handle() {
+      return handle;
+    }
+
+    /** The configuration with this transaction's changes so far. */
+    public Config config() {
+      return merged(entries.all(handle));
+    }
+
+    /** A section's stored entries, also those that the configuration leaves out as invalid. */
+    public Map<String, ObjectNode> stored(Section section) {
+      return requireNonNull(entries.all(handle).get(section));
+    }
+
+    public void put(Section section, String name, ObjectNode entry) {
+      change(section, name);
+      entries.put(handle, section, name, entry);
+    }
+
+    public void delete(Section section, String name) {
+      change(section, name);
+      entries.delete(handle, section, name);
+    }
+
+    private void change(Section section, String name) {
+      if (section == Section.SERVERS && launched.containsKey(name)) {
+        throw new ConfigException(
+            "the server " + name + " was given on the command line; restart to change it");
+      }
+      changed = true;
+    }
+  }
+}

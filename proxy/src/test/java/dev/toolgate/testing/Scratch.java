@@ -1,0 +1,41 @@
+package dev.toolgate.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Temporary files, which go when the tests end. */
+public final class Scratch {
+  private static final Path ROOT = root();
+
+  private Scratch() {}
+
+  public static Path directory() {
+    try {
+      return Files.createTempDirectory(ROOT, "t");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Path write(Path file, String text) {
+    try {
+      Files.createDirectories(file.getParent());
+      return Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path root() {
+    try {
+      Path root = Files.createTempDirectory("toolgate-test").toRealPath();
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> org.assertj.core.util.Files.delete(root.toFile())));
+      return root;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.toolgate.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.config.ConfigFile;
+import dev.toolgate.serve.Gateway;
+import dev.toolgate.settings.Launch;
+import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A gateway in this process, on a free port, with a temporary directory and a clock to advance.
+ *
+ * <p>In the YAML, {@code ${TOKEN_name}} is {@link #token token(name)}. Unless it has {@code users},
+ * there are {@code boss}, the owner, and {@code dev}, a member. Unless it has {@code connections},
+ * each of its policies has one of the same name, which belongs to {@code dev}.
+ */
+public final class TestGateway implements AutoCloseable {
+  private final Path dir = Scratch.directory();
+  private final int port = Http.freePort();
+  private final TestClock clock = new TestClock();
+  private Gateway gateway;
+
+  private TestGateway() {}
+
+  public static TestGateway start(String yaml) {
+    TestGateway started = new TestGateway();
+    started.write(yaml);
+    started.launch();
+    return started;
+  }
+
+  public static String token(String name) {
+    return name + "-0123456789abcdef0123456789abcdef";
+  }
+
+  /** A whole configuration for the port, as the class comment describes. */
+  public static String complete(String yaml, int port) {
+    StringBuilder text =
+        new StringBuilder(yaml).append("\nlisten: 127.0.0.1:" + port + "\ndataDir: data\n");
+    if (!("\n" + yaml).contains("\nusers:")) {
+      text.append(
+          "users:\n  boss: {role: owner, token: ${TOKEN_boss}}\n  dev: {role: member, token: ${TOKEN_dev}}\n");
+    }
+    Matcher policies = Pattern.compile("(?m)^policies:\n((?: .*\n?)*)").matcher(yaml);
+    if (!("\n" + yaml).contains("\nconnections:") && policies.find()) {
+      text.append("connections:\n");
+      Pattern.compile("(?m)^  ([\\w-]+):")
+          .matcher(policies.group(1))
+          .results()
+          .forEach(
+              policy ->
+                  text.append(
+                      "  NAME: {user: dev, policy: NAME, token: ${TOKEN_NAME}}\n"
+                          .replace("NAME", policy.group(1))));
+    }
+    return Pattern.compile("\\$\\{TOKEN_([\\w-]+)}")
+        .matcher(text)
+        .replaceAll(name -> token(name.group(1)));
+  }
+
+  /** Replaces the file, which the gateway takes up within a second. */
+  public void write(String yaml) {
+    Scratch.write(file(), complete(yaml, port));
+  }
+
+  private void launch() {
+    gateway =
+        Gateway.start(
+            new Launch(ConfigFile.load(file(), System.getenv()), System.getenv(), Map.of()), clock);
+  }
+
+  public void restart() {
+    gateway.close();
+    launch();
+  }
+
+  /** Without a trailing slash. */
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public Path dir() {
+    return dir;
+  }
+
+  public Path file() {
+    return dir.resolve("toolgate.yaml");
+  }
+
+  public TestClock clock() {
+    return clock;
+  }
+
+  public <T> T bean(Class<T> type) {
+    return gateway.bean(type);
+  }
+
+  /** The route starts after {@code /api/v1}, and the body may be null. */
+  public Http.Response api(String method, String route, String body, String user) {
+    return Http.send(
+        method,
+        url() + "/api/v1" + route,
+        body,
+        "Authorization",
+        "Bearer " + token(user),
+        "Content-Type",
+        "application/json");
+  }
+
+  public Http.Response api(String method, String route, String body) {
+    return api(method, route, body, "boss");
+  }
+
+  public Http.Response approve(String id) {
+    return api("POST", "/approvals/" + id + "/approve", "{}");
+  }
+
+  /** Waits for a record of the type that contains the text, and returns it. */
+  public JsonNode audited(String type, String text) {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .alias(type + " with " + text)
+        .until(
+            () ->
+                api("GET", "/audit?limit=1000&type=" + type, null)
+                    .json()
+                    .path("items")
+                    .valueStream()
+                    .filter(item -> Json.text(item).contains(text))
+                    .findFirst(),
+            Optional::isPresent)
+        .get();
+  }
+
+  /** A new MCP session. Headers come as name, value, name, value. */
+  public TestClient client(String connection, String... headers) {
+    return new TestClient(url(), token(connection), headers);
+  }
+
+  @Override
+  public void close() {
+    gateway.close();
+  }
+}
