@@ -1,10 +1,22 @@
 package dev.toolgate.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.Node;
+import dev.toolgate.policy.Call;
+import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Machine;
+import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ShellAccess;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ToolConfig;
+import dev.toolgate.policy.tool.ToolSpec;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +34,74 @@ public record CeilingConfig(
     @Nullable String runAs,
     String digest) {
 
+  private static final ToolSpec RESOURCE = ToolSpec.of(ToolKind.READ, Map.of("uri", Role.URL));
+
+  /**
+   * Why a ceiling stops a call.
+   *
+   * @param hiddenPath if not null, the answer must be that this path does not exist, and no more
+   */
+  public record Denial(String rule, String reason, @Nullable String hiddenPath) {}
+
+  /** Reads a device's ceiling, or throws a {@link ConfigException}. */
+  public static CeilingConfig load(Path file, Map<String, String> environment) {
+    String home = Locations.of(file, environment).home();
+    return CeilingReader.read(file, LocalDisk.machine(home, List.of(Path.of(home, ".toolgate"))));
+  }
+
   /** Whether the kernel confines the server. */
   public boolean confined() {
     return policy.spec().shell() == ShellAccess.SANDBOXED;
+  }
+
+  /** Null if the call may pass. A {@code confirm} is left to the gateway. */
+  public @Nullable Denial check(Call call) {
+    Inspection inspection = policy.inspect(call);
+    return switch (inspection.verdict()) {
+      case ALLOW, CONFIRM -> null;
+      case DENY -> denial(inspection);
+      case APPROVE ->
+          new Denial(
+              inspection.rule(),
+              inspection.reason()
+                  + " No approval can lift this machine's ceiling, so it is denied.",
+              null);
+    };
+  }
+
+  /** The same for a resource, whose {@code file:} URI is a read. */
+  public @Nullable Denial checkResource(String uri, @Nullable String serverCwd) {
+    ObjectNode arguments = JsonNodeFactory.instance.objectNode().put("uri", uri);
+    return check(
+        new Call("resource", "resource", RESOURCE, arguments, serverCwd, true, confined()));
+  }
+
+  /** A call's result without the entries that the ceiling hides. */
+  public ObjectNode withoutHidden(Call call, ObjectNode result) {
+    return policy.hidesAnything() && call.spec().lists()
+        ? call.spec().withoutHidden(call.arguments(), result, policy.inspect(call)::hides)
+        : result;
+  }
+
+  /**
+   * Compiles the command rules that a gateway sent, to be asked after {@link #check} and never in
+   * its place.
+   *
+   * @throws ConfigException if they are not valid
+   */
+  public Policy withCommands(JsonNode commands) {
+    Node node = Node.of(commands, "commands");
+    var spec = policy.spec().toBuilder().commands(FirewallReader.commands(node)).build();
+    return FirewallReader.compile(node, spec, machine);
+  }
+
+  /** What a gateway's rules deny. What they hold for a person, the gateway has already asked. */
+  public static @Nullable Denial recheck(Policy gatewayRules, Call call) {
+    Inspection inspection = gatewayRules.inspect(call);
+    return inspection.verdict() == Verdict.DENY ? denial(inspection) : null;
+  }
+
+  private static Denial denial(Inspection inspection) {
+    return new Denial(inspection.rule(), inspection.reason(), inspection.hiddenPath());
   }
 }

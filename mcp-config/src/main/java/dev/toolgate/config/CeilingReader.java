@@ -3,19 +3,23 @@ package dev.toolgate.config;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.config.read.Document;
 import dev.toolgate.config.read.Node;
+import dev.toolgate.policy.model.FileAccess;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.model.ShellAccess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Reads a {@code ceiling.toml}. Variables are not expanded: the environment is the caller's. */
 final class CeilingReader {
+  private static final int GROUP_WRITE = 0020;
+  private static final int OTHERS_WRITE = 0002;
+  private static final int STICKY = 01000;
+
   private CeilingReader() {}
 
   static CeilingConfig read(Path file, Machine around) {
@@ -40,6 +44,11 @@ final class CeilingReader {
     Machine machine = LocalDisk.machine(around.home(), own);
     Locations locations = new Locations(path.resolve("..").normalize(), around.home());
     PolicySpec spec = FirewallReader.read(root, locations).mode(Mode.AUTO).build();
+    if (spec.shell() == ShellAccess.SANDBOXED
+        && (spec.files() == null || spec.files().get("*") == FileAccess.RW)) {
+      throw root.get("files")
+          .error("must list the directories to which shell = \"sandboxed\" confines the server");
+    }
     return new CeilingConfig(
         path,
         FirewallReader.compile(root, spec, machine),
@@ -50,14 +59,20 @@ final class CeilingReader {
         Digest.of(root.json(), ""));
   }
 
+  private static int mode(Path path) throws IOException {
+    return (Integer) Files.getAttribute(path, "unix:mode");
+  }
+
   private static void requirePrivate(Path file) {
-    if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+    if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
       return;
     }
     try {
-      Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
-      if (mode.contains(PosixFilePermission.GROUP_WRITE)
-          || mode.contains(PosixFilePermission.OTHERS_WRITE)) {
+      Path directory = file.toRealPath().resolve("..").normalize();
+      if ((mode(directory) & (OTHERS_WRITE | STICKY)) == OTHERS_WRITE) {
+        throw new ConfigException(file + ": anyone could replace it; run: chmod o-w " + directory);
+      }
+      if ((mode(file) & (GROUP_WRITE | OTHERS_WRITE)) != 0) {
         throw new ConfigException(
             file + ": is writable by its group or by others; run: chmod go-w " + file);
       }

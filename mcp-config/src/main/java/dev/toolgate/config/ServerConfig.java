@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,8 @@ public record ServerConfig(
     Set<String> disabledTools,
     @Nullable OAuth oauth,
     String digest) {
+  private static final Pattern DEVICE =
+      Pattern.compile("(^|[\\s/\\\\])toolgate([\\w.-]*\\.jar|\\.cmd)? +device( |$)");
 
   /** How a {@code url} is spoken to. {@code AUTO} tries Streamable HTTP and then HTTP+SSE. */
   public enum Transport {
@@ -65,6 +68,21 @@ public record ServerConfig(
   /** Whether {@code enabledTools} and {@code disabledTools} let a tool through. */
   public boolean offers(String tool) {
     return (enabledTools == null || enabledTools.contains(tool)) && !disabledTools.contains(tool);
+  }
+
+  /** Whether the command is {@code toolgate device}, here or behind {@code ssh} or {@code sudo}. */
+  public boolean device() {
+    if (command == null) {
+      return false;
+    }
+    if (!Set.of("ssh", "sudo", "doas", "java").contains(program(command))) {
+      return program(command).equals("toolgate") && args.indexOf("device") == 0;
+    }
+    return DEVICE.matcher(String.join(" ", args)).find();
+  }
+
+  static String program(String command) {
+    return command.replaceFirst("(?s).*[/\\\\]", "").replaceFirst("\\.(exe|cmd|bat)$", "");
   }
 
   @Override

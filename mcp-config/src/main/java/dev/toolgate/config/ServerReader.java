@@ -11,6 +11,8 @@ import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,7 +60,13 @@ record ServerReader(Locations locations, Machine machine) {
     }
     List<String> args = entry.get("args").list(ServerReader::processText);
     String profile = profile(entry);
+    Map<String, ToolConfig> tools = new LinkedHashMap<>(tools(entry));
     CeilingConfig ceiling = entry.get("ceiling").limit(this::ceiling);
+    if (ceiling != null) {
+      // Otherwise an entry could describe a command as text, and so take it past the ceiling.
+      tools.putAll(ceiling.tools());
+      profile = ceiling.profile() == null ? profile : ceiling.profile();
+    }
     ServerConfig server =
         new ServerConfig(
             name,
@@ -75,14 +83,16 @@ record ServerReader(Locations locations, Machine machine) {
             profile != null
                 ? profile
                 : Profiles.recognise(command, args, url == null ? null : url.toString()),
-            tools(entry),
+            Collections.unmodifiableMap(tools),
             entry.get("trustAnnotations").flag(false),
             entry.get("pinTools").flag(true),
             ceiling,
-            entry.get("remote").flag(false),
+            entry
+                .get("remote")
+                .flag(command != null && ServerConfig.program(command).equals("ssh")),
             Set.copyOf(entry.get("relay").list(feature -> feature.oneOf("sampling", "roots"))),
             entry.get("disabled").flag(false),
-            entry.get("enabledTools").limit(tools -> Set.copyOf(tools.list(Node::text))),
+            entry.get("enabledTools").limit(names -> Set.copyOf(names.list(Node::text))),
             Set.copyOf(entry.get("disabledTools").list(Node::text)),
             entry.get("oauth").optional(ServerReader::oauth),
             Digest.of(entry.json(), ceiling == null ? "" : ceiling.digest()));

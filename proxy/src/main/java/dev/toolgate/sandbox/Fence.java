@@ -1,0 +1,114 @@
+package dev.toolgate.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.toolgate.config.CeilingConfig;
+import dev.toolgate.policy.model.Disk;
+import dev.toolgate.policy.model.FileAccess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The real paths that a confined server may reach. The longest match decides. */
+final class Fence {
+  private static final int MAX_LINKS = 40;
+
+  private Fence() {}
+
+  /** A path comes after those above it. */
+  static SortedMap<Path, Level> of(CeilingConfig ceiling, String needs) throws IOException {
+    Disk disk = ceiling.machine().disk();
+    Map<Path, Level> written = new HashMap<>();
+    requireNonNull(ceiling.policy().spec().files())
+        .forEach(
+            (key, access) ->
+                written.put(
+                    path(key, ceiling.machine().home()),
+                    access == FileAccess.RW ? Level.RW : Level.RO));
+    SortedMap<Path, Level> fence = new TreeMap<>();
+    written.forEach(
+        (path, level) -> fence.merge(real(disk, path), level, (a, b) -> a.above(b) ? b : a));
+    List<Path> writable = fence.keySet().stream().filter(at -> fence.get(at) == Level.RW).toList();
+    for (Path path : written.keySet()) {
+      if (!path.isAbsolute() || path.toString().contains("*")) {
+        throw new IOException(
+            "%s: files: the sandbox needs a plain directory, not %s"
+                .formatted(ceiling.file(), path));
+      }
+      if (movable(path, writable, disk, 0)) {
+        throw new IOException(
+            "%s: files: %s is behind a link that the server could repoint; name its target instead"
+                .formatted(ceiling.file(), path));
+      }
+    }
+    for (String line : resource(needs).lines().toList()) {
+      String[] words = line.split(" ", 2);
+      if (words.length == 2 && !line.startsWith("#") && Files.exists(Path.of(words[1]))) {
+        Level level = Level.valueOf(words[0].toUpperCase(Locale.ROOT));
+        Path path = real(disk, Path.of(words[1]));
+        if (level == Level.NONE || level.above(at(fence, path))) {
+          fence.putIfAbsent(path, level);
+        }
+      }
+    }
+    for (String own : ceiling.machine().ownPaths()) {
+      Path path = real(disk, Path.of(own));
+      fence.keySet().removeIf(inner -> inner.startsWith(path));
+      fence.put(path, Level.NONE);
+    }
+    return fence;
+  }
+
+  static Level at(Map<Path, Level> fence, Path path) {
+    for (Path above = path; above != null; above = above.getParent()) {
+      Level level = fence.get(above);
+      if (level != null) {
+        return level;
+      }
+    }
+    return Level.NONE;
+  }
+
+  static String resource(String name) throws IOException {
+    try (InputStream in = requireNonNull(Fence.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  /** Whether a script could widen the next start's sandbox by changing a link on the way. */
+  private static boolean movable(Path path, List<Path> writable, Disk disk, int links)
+      throws IOException {
+    for (Path step = path; step.getParent() != null; step = step.getParent()) {
+      if (Files.isSymbolicLink(step)) {
+        Path directory = real(disk, step.getParent());
+        Path target = directory.resolve(Files.readSymbolicLink(step));
+        if (links > MAX_LINKS
+            || writable.stream().anyMatch(directory::startsWith)
+            || movable(target, writable, disk, links + 1)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Path path(String key, String home) {
+    if (key.equals("*")) {
+      return Path.of("/");
+    }
+    String rest = key.replaceFirst("^(~|\\$HOME)(?=/|$)", "");
+    return Path.of(rest.equals(key) ? key : home + rest);
+  }
+
+  private static Path real(Disk disk, Path path) {
+    return Path.of(disk.resolve(path.toString()));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.toolgate.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+
+/** Confinement on macOS, through {@code sandbox-exec}. */
+final class Seatbelt {
+  private Seatbelt() {}
+
+  /** The last matching rule decides. Paths travel as parameters, so none is read as a rule. */
+  static List<String> command(SortedMap<Path, Level> fence, List<String> argv) throws IOException {
+    StringBuilder profile = new StringBuilder(Fence.resource("base.sb"));
+    List<String> command = new ArrayList<>(List.of("/usr/bin/sandbox-exec"));
+    for (var rule : fence.entrySet()) {
+      String name = "PATH_" + command.size();
+      command.add("-D" + name + "=" + rule.getKey());
+      String beneath = " (subpath (param \"" + name + "\")))\n";
+      profile.append(rule.getValue() == Level.NONE ? "(deny" : "(allow");
+      profile.append(" file-read* file-map-executable").append(beneath);
+      profile.append(rule.getValue() == Level.RW ? "(allow" : "(deny");
+      profile.append(" file-write*").append(beneath);
+    }
+    // Renaming a directory would take a stricter path beneath it out from under its rule.
+    for (var rule : fence.entrySet()) {
+      for (Path above = rule.getKey().getParent();
+          rule.getValue() != Level.RW && above != null && Fence.at(fence, above) == Level.RW;
+          above = above.getParent()) {
+        String name = "PATH_" + command.size();
+        command.add("-D" + name + "=" + above);
+        profile.append("(deny file-write-unlink (literal (param \"" + name + "\")))\n");
+      }
+    }
+    command.addAll(List.of("-p", profile.toString(), "--"));
+    command.addAll(argv);
+    return command;
+  }
+}
