@@ -2,7 +2,7 @@
 CREATE TABLE accounts (
   name TEXT PRIMARY KEY,
   handle TEXT NOT NULL UNIQUE,
-  in_file INTEGER NOT NULL,
+  config_file TEXT NOT NULL,
   token_hash TEXT UNIQUE,
   password_hash TEXT,
   sealed_totp TEXT

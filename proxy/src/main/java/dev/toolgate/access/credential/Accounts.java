@@ -1,10 +1,12 @@
 package dev.toolgate.access.credential;
 
+import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.wire.Hashes;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +39,16 @@ public final class Accounts {
 
   /** Makes the user's row if there is none, and returns their passkeys' user handle, in hex. */
   public String ensure(String user) {
-    int inFile = settings.current().inFile(Section.USERS, user) ? 1 : 0;
+    Config config = settings.current();
+    String file = config.inFile(Section.USERS, user) ? config.file().toString() : "";
     return database.write(
         handle -> {
           handle.execute(
-              "INSERT INTO accounts (name, handle, in_file) VALUES (?, ?, ?)"
-                  + " ON CONFLICT (name) DO UPDATE SET in_file = excluded.in_file",
+              "INSERT INTO accounts (name, handle, config_file) VALUES (?, ?, ?)"
+                  + " ON CONFLICT (name) DO UPDATE SET config_file = excluded.config_file",
               user,
               Hashes.randomId(32),
-              inFile);
+              file);
           return handle
               .select("SELECT handle FROM accounts WHERE name = ?", user)
               .mapTo(String.class)
@@ -80,12 +83,12 @@ public final class Accounts {
     return text("SELECT name FROM accounts WHERE token_hash = ?", hash);
   }
 
-  /** Users who were in the configuration file when their row was last written. */
-  public List<String> fromFile() {
+  /** Users who were in this configuration file when their row was last written. */
+  public List<String> from(Path file) {
     return database.read(
         handle ->
             handle
-                .select("SELECT name FROM accounts WHERE in_file = 1")
+                .select("SELECT name FROM accounts WHERE config_file = ?", file.toString())
                 .mapTo(String.class)
                 .list());
   }

@@ -1,0 +1,63 @@
+package dev.toolgate.access;
+
+import dev.toolgate.access.credential.Origins;
+import dev.toolgate.settings.Settings;
+import jakarta.inject.Singleton;
+import java.net.URI;
+import java.net.URISyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gateway's names in OAuth. The issuer is always {@code publicUrl}. A client compares the
+ * resource with the address that it was given, so a local gateway answers to each loopback name.
+ */
+@Singleton
+public final class Issuer {
+  public static final String MCP = "/mcp";
+  public static final String RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
+
+  private final Settings settings;
+
+  Issuer(Settings settings) {
+    this.settings = settings;
+  }
+
+  public String id() {
+    return Origins.of(settings.current().publicUrl());
+  }
+
+  /** The origin to name to a client that sent this {@code Host} header. */
+  public String origin(@Nullable String host) {
+    URI asked = parse(Origins.scheme(settings.current().publicUrl()) + "://" + host);
+    return asked != null && isOwn(asked) ? Origins.of(asked) : id();
+  }
+
+  /** Whether a resource indicator (RFC 8707) means this gateway. */
+  public boolean isResource(String resource) {
+    URI url = parse(resource);
+    return url != null
+        && isOwn(url)
+        && url.getRawUserInfo() == null
+        && url.getRawQuery() == null
+        && url.getRawFragment() == null
+        && url.getRawPath().matches("(" + MCP + ")?/?");
+  }
+
+  private boolean isOwn(URI url) {
+    URI own = settings.current().publicUrl();
+    return Origins.of(url).equals(Origins.of(own))
+        || (Origins.loopback(own)
+            && Origins.loopback(url)
+            && Origins.scheme(url).equals(Origins.scheme(own))
+            && url.getPort() == own.getPort());
+  }
+
+  /** Null if the text is no URI. */
+  public static @Nullable URI parse(String text) {
+    try {
+      return new URI(text);
+    } catch (URISyntaxException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.toolgate.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person offers as their second factor: an authenticator code, or a passkey's answer as the
+ * browser's {@code PublicKeyCredential.toJSON()} gives it.
+ */
+public record Proof(@Nullable String code, @Nullable JsonNode passkey) {
+  public static final Proof NONE = new Proof(null, null);
+
+  /** Reads a request body's {@code code} and {@code passkey}. */
+  public static Proof in(JsonNode body) {
+    JsonNode code = body.path("code");
+    JsonNode passkey = body.path("passkey");
+    // A code that was sent as a number has lost its leading zeros.
+    String digits =
+        code.isInt() ? String.format(Locale.ROOT, "%06d", code.intValue()) : code.textValue();
+    return new Proof(digits, passkey.isObject() ? passkey : null);
+  }
+
+  @Override
+  public String toString() {
+    return "a proof";
+  }
+}

@@ -1,0 +1,74 @@
+package dev.toolgate.access;
+
+import dev.toolgate.api.Actor;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.GroupConfig;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.config.UserConfig;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What roles, groups and offers give to each user under one configuration. */
+public record Rights(Config config) {
+  public static final String OWNER = "owner";
+  public static final String ADMIN = "admin";
+  public static final String MEMBER = "member";
+  public static final String GUEST = "guest";
+
+  /** Null if the user is unknown or disabled. */
+  public @Nullable Actor actor(String name) {
+    UserConfig user = config.users().get(name);
+    return user == null || user.disabled()
+        ? null
+        : new Actor(name, user.role(), permissions(user.role()));
+  }
+
+  public Set<Permission> permissions(String role) {
+    return role.equals(OWNER) || role.equals(ADMIN)
+        ? EnumSet.allOf(Permission.class)
+        : config.roles().getOrDefault(role, Set.of());
+  }
+
+  public boolean reaches(String user, String server) {
+    return usesTools(actor(user)) && !closedTo(user).contains(server);
+  }
+
+  /** The servers that some group names, and no group of this user's. Admins are no exception. */
+  public Set<String> closedTo(String user) {
+    Set<String> named = new HashSet<>();
+    Set<String> open = new HashSet<>();
+    for (GroupConfig group : config.groups().values()) {
+      (group.members().contains(user) ? open : named).addAll(group.servers());
+    }
+    named.removeAll(open);
+    return named;
+  }
+
+  /** Whether the user may put the policy on a connection that they make themselves. */
+  public boolean mayChoose(Actor user, PolicyConfig policy) {
+    return user.isAdmin() || (usesTools(user) && offered(policy, user.name()));
+  }
+
+  public List<PolicyConfig> choices(Actor user) {
+    return config.policies().values().stream().filter(policy -> mayChoose(user, policy)).toList();
+  }
+
+  /** Whether the policy is offered to this name, or to a group that lists it. */
+  public boolean offered(PolicyConfig policy, String user) {
+    for (String name : policy.offeredTo()) {
+      GroupConfig group = config.groups().get(name);
+      if (name.equals(user) || (group != null && group.members().contains(user))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static boolean usesTools(@Nullable Actor user) {
+    return user != null && !user.role().equals(GUEST);
+  }
+}

@@ -1,0 +1,165 @@
+package dev.toolgate.access.credential;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.store.Database;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * OAuth grants and their tokens, stored as hashes. A refresh token is {@code FAMILY.SECRET}: the
+ * family finds the grant, so that any earlier token is recognised without being kept.
+ */
+@Singleton
+public final class Grants {
+  public static final Duration ACCESS_LIFE = Duration.ofHours(1);
+  private static final Duration CODE_LIFE = Duration.ofMinutes(2);
+  private static final Duration IDLE_LIFE = Duration.ofDays(90);
+
+  /**
+   * A user's consent to one client.
+   *
+   * @param id also the identity of the connection that exchanging its code makes
+   * @param refreshHash of the current refresh token; null until the code is exchanged
+   */
+  public record Grant(
+      String id,
+      String user,
+      String clientId,
+      ObjectNode consent,
+      @Nullable String refreshHash,
+      long expiresAt) {}
+
+  public record AccessToken(String grant, long expiresAt) {}
+
+  /** New tokens, to be handed out once. */
+  public record Pair(String access, String refresh) {
+    @Override
+    public String toString() {
+      return "a pair of tokens";
+    }
+  }
+
+  private final Database database;
+  private final Accounts accounts;
+  private final Clock clock;
+
+  Grants(Database database, Accounts accounts, Clock clock) {
+    this.database = database;
+    this.accounts = accounts;
+    this.clock = clock;
+  }
+
+  /** Stores a consent, and returns its authorization code. */
+  public String begin(String user, String clientId, ObjectNode consent) {
+    String code = Hashes.randomToken();
+    database.update(
+        handle -> {
+          accounts.ensure(user);
+          handle.execute(
+              "INSERT INTO oauth_grants VALUES (?, ?, ?, ?, ?, NULL, NULL, ?)",
+              Hashes.randomId(16),
+              user,
+              clientId,
+              Json.text(consent),
+              Hashes.sha256Hex(code),
+              clock.millis() + CODE_LIFE.toMillis());
+        });
+    return code;
+  }
+
+  /** Issues tokens in place of the given refresh token, or the grant's first ones. */
+  public Pair rotate(Grant grant, @Nullable String previous) {
+    String family = previous == null ? Hashes.randomToken() : family(previous);
+    Pair pair = new Pair(Hashes.randomToken(), family + "." + Hashes.randomToken());
+    long now = clock.millis();
+    database.update(
+        handle -> {
+          handle.execute(
+              "UPDATE oauth_grants SET family_hash = ?, refresh_hash = ?, expires_at = ? WHERE id = ?",
+              Hashes.sha256Hex(family),
+              Hashes.sha256Hex(pair.refresh),
+              now + IDLE_LIFE.toMillis(),
+              grant.id);
+          handle.execute(
+              "DELETE FROM oauth_access_tokens WHERE grant_id = ? AND expires_at <= ?",
+              grant.id,
+              now);
+          handle.execute(
+              "INSERT INTO oauth_access_tokens VALUES (?, ?, ?)",
+              Hashes.sha256Hex(pair.access),
+              grant.id,
+              now + ACCESS_LIFE.toMillis());
+        });
+    return pair;
+  }
+
+  public @Nullable Grant byCode(String code) {
+    return first(where("code_hash = ?", Hashes.sha256Hex(code)));
+  }
+
+  /** Finds the grant of a current or an earlier refresh token. */
+  public @Nullable Grant byRefreshToken(String token) {
+    return first(where("family_hash = ?", Hashes.sha256Hex(family(token))));
+  }
+
+  public @Nullable Grant byAccessToken(String token) {
+    AccessToken found = accessToken(Hashes.sha256Hex(token));
+    return found == null ? null : first(where("id = ?", found.grant));
+  }
+
+  public List<Grant> expired() {
+    return where("expires_at <= ?", clock.millis());
+  }
+
+  public @Nullable AccessToken accessToken(String hash) {
+    return first(
+        database.read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT grant_id, expires_at FROM oauth_access_tokens WHERE hash = ?", hash)
+                    .map((row, context) -> new AccessToken(row.getString(1), row.getLong(2)))
+                    .list()));
+  }
+
+  public void delete(String id) {
+    database.update(handle -> handle.execute("DELETE FROM oauth_grants WHERE id = ?", id));
+  }
+
+  public void deleteAll(String user) {
+    database.update(handle -> handle.execute("DELETE FROM oauth_grants WHERE account = ?", user));
+  }
+
+  private List<Grant> where(String condition, Object value) {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT id, account, client_id, consent, refresh_hash, expires_at FROM oauth_grants WHERE "
+                        + condition,
+                    value)
+                .map(
+                    (row, context) ->
+                        new Grant(
+                            row.getString(1),
+                            row.getString(2),
+                            row.getString(3),
+                            Json.readObject(row.getString(4)),
+                            row.getString(5),
+                            row.getLong(6)))
+                .list());
+  }
+
+  private static <T> @Nullable T first(List<T> rows) {
+    return rows.isEmpty() ? null : rows.get(0);
+  }
+
+  private static String family(String refreshToken) {
+    return refreshToken.substring(0, Math.max(0, refreshToken.indexOf('.')));
+  }
+}
