@@ -53,13 +53,13 @@ public final class ApiFilter {
 
   private Actor byToken(String token) {
     if (connections.byToken(token) != null) {
-      throw Problem.unauthorized(
-          "That token is a connection's, which can only call tools. Use a user's token.");
+      throw new Problem(
+          401, "That token is a connection's, which can only call tools. Use a user's token.");
     }
     String user = holder(Hashes.sha256Hex(token));
     Actor actor = user == null ? null : people.find(user);
     if (actor == null) {
-      throw Problem.unauthorized("That is no enabled user's token. Ask an admin for a new one.");
+      throw new Problem(401, "That is no enabled user's token. Ask an admin for a new one.");
     }
     return actor;
   }
@@ -76,8 +76,8 @@ public final class ApiFilter {
   private Actor byCookie(HttpRequest<?> request) {
     Session session = sessions.find(request);
     if (session == null) {
-      throw Problem.unauthorized(
-          "Send a user's token as Authorization: Bearer, or sign in to the console.");
+      throw new Problem(
+          401, "Send a user's token as Authorization: Bearer, or sign in to the console.");
     }
     if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
       session.requireCsrf(request.getHeaders().get(Sessions.CSRF_HEADER));

@@ -17,7 +17,6 @@ public record Rights(Config config) {
   public static final String OWNER = "owner";
   public static final String ADMIN = "admin";
   public static final String MEMBER = "member";
-  public static final String GUEST = "guest";
 
   /** Null if the user is unknown or disabled. */
   public @Nullable Actor actor(String name) {
@@ -69,6 +68,6 @@ public record Rights(Config config) {
   }
 
   public static boolean usesTools(@Nullable Actor user) {
-    return user != null && !user.role().equals(GUEST);
+    return user != null && !user.isGuest();
   }
 }

@@ -35,7 +35,11 @@ public final class Links {
   public record Link(String user, Purpose purpose) {}
 
   /** A new link, which is shown once. */
-  public record Issued(URI url, Purpose purpose, Instant expiresAt) {}
+  public record Issued(URI url, Instant expiresAt) {
+    public String secret() {
+      return secretOf(url.toString());
+    }
+  }
 
   private final Database database;
   private final Accounts accounts;
@@ -63,7 +67,12 @@ public final class Links {
               purpose.name(),
               expiresAt.toEpochMilli());
         });
-    return new Issued(settings.current().publicUrl().resolve(PATH + secret), purpose, expiresAt);
+    return new Issued(settings.current().publicUrl().resolve(PATH + secret), expiresAt);
+  }
+
+  /** The secret at the end of a link. */
+  public static String secretOf(String link) {
+    return link.substring(link.lastIndexOf('/') + 1).strip();
   }
 
   public @Nullable Link find(String secret) {

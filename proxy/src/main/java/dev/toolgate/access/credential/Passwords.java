@@ -52,7 +52,7 @@ public final class Passwords {
 
   private static byte[] derive(String password, int rounds, String salt) {
     if (TURN.getQueueLength() >= MOST_WAITING) {
-      throw Problem.tooMany("Too many people are signing in. Try again, or use a passkey.", 5);
+      throw new Problem(429, "Too many people are signing in. Try again, or use a passkey.");
     }
     // Keyboards differ in how they compose the same accented letter.
     char[] normal = Normalizer.normalize(password, Normalizer.Form.NFKC).toCharArray();

@@ -51,9 +51,11 @@ public final class Throttle {
                   .orElse(0L);
           if (opensAt > now) {
             long seconds = (opensAt - now + 999) / 1000;
-            throw Problem.tooMany(
-                "Too many failed attempts. Try again in " + seconds + " seconds, or use a passkey.",
-                seconds);
+            throw new Problem(
+                429,
+                "Too many failed attempts. Try again in "
+                    + seconds
+                    + " seconds, or use a passkey.");
           }
           handle.execute(
               "INSERT INTO throttles VALUES (?, 1, ?) ON CONFLICT (hash) DO UPDATE"

@@ -1,0 +1,96 @@
+package dev.toolgate.access.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Rights;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.ConnectionConfig;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.config.Section;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.wire.Json;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/**
+ * Policies. With {@code policies.manage} an item has the entry's keys and {@code warnings}. Others
+ * see only the name and {@code mode} of those offered to them, since an entry names hidden paths.
+ */
+@Singleton
+public final class Policies implements Registry {
+  private final Settings settings;
+  private final Changes changes;
+
+  Policies(Settings settings, Changes changes) {
+    this.settings = settings;
+    this.changes = changes;
+  }
+
+  @Override
+  public List<ObjectNode> list(Actor actor) {
+    Config config = settings.current();
+    if (actor.can(Permission.POLICIES_MANAGE)) {
+      return config.policies().keySet().stream().sorted().map(name -> item(config, name)).toList();
+    }
+    return new Rights(config)
+        .choices(actor).stream()
+            .map(PolicyConfig::name)
+            .sorted()
+            .map(name -> summary(config, name))
+            .toList();
+  }
+
+  @Override
+  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+    return changes.make(
+        actor,
+        change -> {
+          change.actor.require(Permission.POLICIES_MANAGE);
+          Config after = change.put(Section.POLICIES, name, entry);
+          change.record("set the policy " + name + ": " + Json.text(entry));
+          return item(after, name);
+        });
+  }
+
+  @Override
+  public void delete(Actor actor, String name) {
+    changes.run(
+        actor,
+        change -> {
+          change.actor.require(Permission.POLICIES_MANAGE);
+          change.existing(Section.POLICIES, name);
+          List<String> users =
+              change.before.connections().values().stream()
+                  .filter(connection -> connection.policy().equals(name))
+                  .map(ConnectionConfig::name)
+                  .toList();
+          if (!users.isEmpty()) {
+            throw Problem.conflict(
+                "These connections use it: "
+                    + String.join(", ", users)
+                    + ". Change or revoke them first.");
+          }
+          change.edit.delete(Section.POLICIES, name);
+          change.record("deleted the policy " + name);
+        });
+  }
+
+  private static ObjectNode summary(Config config, String name) {
+    return Items.start(config, Section.POLICIES, name)
+        .put("mode", policy(config, name).policy().spec().mode().toString());
+  }
+
+  private static ObjectNode item(Config config, String name) {
+    ObjectNode item =
+        summary(config, name).setAll(requireNonNull(config.publicEntry(Section.POLICIES, name)));
+    return Items.with(item, "warnings", policy(config, name).policy().warnings());
+  }
+
+  private static PolicyConfig policy(Config config, String name) {
+    return requireNonNull(config.policies().get(name));
+  }
+}

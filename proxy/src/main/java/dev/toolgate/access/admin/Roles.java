@@ -1,0 +1,89 @@
+package dev.toolgate.access.admin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Rights;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.Section;
+import dev.toolgate.config.UserConfig;
+import dev.toolgate.settings.Settings;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The built-in roles and the custom ones. An entry and an item have {@code permissions}. */
+@Singleton
+public final class Roles implements Registry {
+  private static final List<String> BUILT_IN =
+      List.of(Rights.OWNER, Rights.ADMIN, Rights.MEMBER, "guest");
+
+  private final Settings settings;
+  private final Changes changes;
+
+  Roles(Settings settings, Changes changes) {
+    this.settings = settings;
+    this.changes = changes;
+  }
+
+  @Override
+  public List<ObjectNode> list(Actor actor) {
+    actor.require(Permission.USERS_MANAGE);
+    Config config = settings.current();
+    return Stream.concat(BUILT_IN.stream(), config.roles().keySet().stream().sorted())
+        .map(name -> item(config, name))
+        .toList();
+  }
+
+  @Override
+  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+    return changes.make(
+        actor,
+        change -> {
+          requireCustom(change, name);
+          Config after = change.put(Section.ROLES, name, entry);
+          change.authority.requireAll(new Rights(after).permissions(name));
+          ObjectNode item = item(after, name);
+          change.record("set the role " + name + ": " + item.get("permissions"));
+          return item;
+        });
+  }
+
+  @Override
+  public void delete(Actor actor, String name) {
+    changes.run(
+        actor,
+        change -> {
+          requireCustom(change, name);
+          change.existing(Section.ROLES, name);
+          List<String> holders =
+              change.before.users().values().stream()
+                  .filter(user -> user.role().equals(name))
+                  .map(UserConfig::name)
+                  .toList();
+          if (!holders.isEmpty()) {
+            throw Problem.conflict(
+                "Give another role to " + String.join(", ", holders) + " first.");
+          }
+          change.edit.delete(Section.ROLES, name);
+          change.record("deleted the role " + name);
+        });
+  }
+
+  private static void requireCustom(Change change, String name) {
+    change.actor.require(Permission.USERS_MANAGE);
+    if (BUILT_IN.contains(name)) {
+      throw Problem.conflict(name + " is built in. Choose another name.");
+    }
+    change.authority.requireOverRole(name);
+  }
+
+  private static ObjectNode item(Config config, String name) {
+    ObjectNode item =
+        BUILT_IN.contains(name)
+            ? Items.start(name, "built-in")
+            : Items.start(config, Section.ROLES, name);
+    return Items.with(item, "permissions", new Rights(config).permissions(name));
+  }
+}
