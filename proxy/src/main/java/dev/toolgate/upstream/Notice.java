@@ -1,0 +1,16 @@
+package dev.toolgate.upstream;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** News from a server that belongs to no request. */
+public sealed interface Notice {
+  String server();
+
+  /** The catalog has changed. The list is {@code tools}, {@code prompts} or {@code resources}. */
+  record ListChanged(String server, String list) implements Notice {}
+
+  /** The parameters' {@code uri} is the listed one too. */
+  record ResourceUpdated(String server, String listedUri, ObjectNode params) implements Notice {}
+
+  record Log(String server, ObjectNode params) implements Notice {}
+}

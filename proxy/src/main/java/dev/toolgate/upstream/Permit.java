@@ -1,0 +1,25 @@
+package dev.toolgate.upstream;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.wire.Resume;
+import org.jspecify.annotations.Nullable;
+
+/** Proof that the gate has judged a request. Only the gate implements it. */
+public interface Permit {
+  String server();
+
+  String method();
+
+  /** Exactly what is sent, with the upstream's own name or URI. */
+  ObjectNode params();
+
+  @Nullable Resume resume();
+
+  String connection();
+
+  /** The client's session, if it has one. Calls of one session may share a server's question. */
+  @Nullable String session();
+
+  /** The tool as it was judged. If it or its server has changed since, nothing is sent. */
+  @Nullable Tool tool();
+}

@@ -1,0 +1,35 @@
+package dev.toolgate.upstream;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.policy.tool.ToolSpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's tool.
+ *
+ * @param name the server's own name for it
+ * @param fullName its identity in rules and the audit log
+ * @param listed its definition, under the name that clients see
+ * @param digest of the definition as the server gave it
+ * @param withheld whether it differs from its pin, so that it may be neither listed nor called
+ * @param confined whether the kernel confines its server
+ * @param device whether its server is {@code toolgate device}
+ * @param suspicion what in its definition looks like prompt injection
+ */
+public record Tool(
+    ServerConfig server,
+    String name,
+    String fullName,
+    ObjectNode listed,
+    ToolSpec spec,
+    String digest,
+    boolean withheld,
+    boolean confined,
+    boolean device,
+    @Nullable String suspicion) {
+
+  public String listedName() {
+    return listed.path("name").asText();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.toolgate.upstream.link;
+
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Reply;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * One message on its way to a server. Departing and giving up race for one atomic state, so a
+ * message that was reported as not sent can never leave afterwards.
+ */
+public final class Outgoing {
+  private enum State {
+    WAITING,
+    SENT,
+    WITHDRAWN
+  }
+
+  private final long id;
+  private final Map<String, String> headers;
+  private final AtomicReference<State> state = new AtomicReference<>(State.WAITING);
+  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+  private final byte[] body;
+  private volatile Runnable hangUp = () -> {};
+  private volatile int refusedWith;
+  private volatile boolean answered;
+
+  /** The id is 0 for a message that expects no answer. Only HTTP sends the headers. */
+  public Outgoing(long id, byte[] body, Map<String, String> headers) {
+    this.id = id;
+    this.body = body;
+    this.headers = headers;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public byte[] body() {
+    return body;
+  }
+
+  public Map<String, String> headers() {
+    return headers;
+  }
+
+  public CompletableFuture<Outcome> outcome() {
+    return outcome;
+  }
+
+  /** To be asked just before the first byte is written. If false, nothing may be written. */
+  public boolean depart() {
+    return state.compareAndSet(State.WAITING, State.SENT);
+  }
+
+  public boolean sent() {
+    return state.get() == State.SENT;
+  }
+
+  /** The server has only said where to send it. */
+  public void redirected() {
+    state.set(State.WAITING);
+  }
+
+  /** The transport has handed it over, which is all there is to a message that is no request. */
+  public void delivered() {
+    if (id == 0) {
+      outcome.complete(new Outcome.Answered(new Reply.Result(Json.object())));
+    }
+  }
+
+  /** The server has answered, whether or not the answer is of use. */
+  public void answer(Outcome result) {
+    // An answer to what has not left yet is a guess at its id.
+    if (sent()) {
+      answered = true;
+      outcome.complete(result);
+    }
+  }
+
+  public boolean answered() {
+    return answered;
+  }
+
+  /** Gives up, unless there is an outcome already. */
+  public void fail(String reason) {
+    state.compareAndSet(State.WAITING, State.WITHDRAWN);
+    outcome.complete(sent() ? new Outcome.Unknown(reason) : new Outcome.NotSent(reason));
+  }
+
+  /** The server has turned it away with an HTTP status that says that it did not act on it. */
+  public void refused(int status, String reason) {
+    refusedWith = status;
+    outcome.complete(new Outcome.NotSent(reason));
+  }
+
+  /** The status that it was {@link #refused} with, or 0. */
+  public int refusedWith() {
+    return refusedWith;
+  }
+
+  public void onHangUp(Runnable action) {
+    hangUp = action;
+  }
+
+  /** Closes the request's own stream, if it has one that is still open. */
+  public void hangUp() {
+    hangUp.run();
+  }
+}

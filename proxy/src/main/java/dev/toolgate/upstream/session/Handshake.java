@@ -1,0 +1,84 @@
+package dev.toolgate.upstream.session;
+
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SERVER_DISCOVER;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_INITIALIZE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_INITIALIZED;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Visible;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Agrees on a revision. The first request is always {@code initialize}: a stateless server merely
+ * refuses that, whereas some older ones crash or hang on any other. Both methods block.
+ */
+public final class Handshake {
+  /** Long enough for {@code npx} to install a server. */
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** The revision whose servers are all known to survive a request that they do not know. */
+  public static final String NEWEST_WITH_SESSIONS = Protocol.WITH_SESSIONS.get(0);
+
+  private Handshake() {}
+
+  public static Peer open(Session session) throws Unavailable {
+    ObjectNode params = Json.object().put("protocolVersion", NEWEST_WITH_SESSIONS);
+    params.set("capabilities", session.relay().utmost());
+    params.set("clientInfo", Protocol.implementation());
+    Outgoing hello = session.request(METHOD_INITIALIZE, params, PATIENCE);
+    ObjectNode result;
+    try {
+      result = Unavailable.unlessResult(METHOD_INITIALIZE, hello.outcome());
+    } catch (Unavailable refused) {
+      boolean mayBeStateless =
+          refused.code() != 0 || hello.refusedWith() == 400 || hello.refusedWith() == 404;
+      Peer peer = mayBeStateless ? discover(session, PATIENCE) : null;
+      if (peer == null) {
+        throw refused;
+      }
+      return peer;
+    }
+    String revision = result.path("protocolVersion").asText();
+    if (!Protocol.WITH_SESSIONS.contains(revision)) {
+      throw new Unavailable(
+          "the server speaks the unknown MCP revision \"" + Visible.shortened(revision, 40) + "\"");
+    }
+    session.transport().initialized(revision);
+    Unavailable.unlessResult(
+        METHOD_NOTIFICATION_INITIALIZED,
+        session.notifyServer(METHOD_NOTIFICATION_INITIALIZED, Json.object()));
+    return peer(revision, result);
+  }
+
+  /** Null unless the server is stateless, in which case the session is of no further use. */
+  public static @Nullable Peer discover(Session session, Duration patience) {
+    session.speakStateless();
+    try {
+      ObjectNode result =
+          Unavailable.unlessResult(
+              METHOD_SERVER_DISCOVER,
+              session.request(METHOD_SERVER_DISCOVER, Json.object(), patience).outcome());
+      for (JsonNode revision : result.path("supportedVersions")) {
+        if (revision.asText().equals(Protocol.STATELESS)) {
+          return peer(Protocol.STATELESS, result);
+        }
+      }
+      return null;
+    } catch (Unavailable older) {
+      return null;
+    }
+  }
+
+  private static Peer peer(String revision, ObjectNode result) {
+    return new Peer(
+        revision,
+        result.path("capabilities"),
+        requireNonNullElse(result.path("instructions").textValue(), ""));
+  }
+}

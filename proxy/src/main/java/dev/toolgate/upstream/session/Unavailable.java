@@ -1,0 +1,53 @@
+package dev.toolgate.upstream.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Why a server cannot be used for now, in words for its admin. */
+public final class Unavailable extends IOException {
+  private static final long serialVersionUID = 1;
+
+  private final int code;
+
+  public Unavailable(String reason) {
+    this(reason, 0);
+  }
+
+  private Unavailable(String reason, int code) {
+    super(reason);
+    this.code = code;
+  }
+
+  /** The JSON-RPC error code that the server answered with, or 0. */
+  public int code() {
+    return code;
+  }
+
+  /** Waits for the result of one of the gateway's own requests. */
+  public static ObjectNode unlessResult(String method, CompletableFuture<Outcome> pending)
+      throws Unavailable {
+    Outcome outcome = pending.join();
+    if (!(outcome instanceof Outcome.Answered answered)) {
+      throw new Unavailable(
+          outcome instanceof Outcome.NotSent notSent
+              ? notSent.reason()
+              : outcome instanceof Outcome.Unknown unknown
+                  ? unknown.reason()
+                  : ((Outcome.TooLarge) outcome).reason());
+    }
+    if (answered.reply() instanceof Reply.Result result) {
+      return result.result();
+    }
+    JsonNode error =
+        answered.reply() instanceof Reply.Failure failure ? failure.error() : Json.object();
+    throw new Unavailable(
+        method + " failed: " + error.path("message").asText("the server wants input"),
+        error.path("code").asInt(Protocol.INTERNAL_ERROR));
+  }
+}

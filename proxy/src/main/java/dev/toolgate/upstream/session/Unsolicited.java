@@ -1,0 +1,133 @@
+package dev.toolgate.upstream.session;
+
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ELICITATION_COMPLETE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_MESSAGE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_PROGRESS;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a server's requests and notifications to the client that caused them, and to no other. */
+final class Unsolicited {
+  private static final int OPEN_QUESTIONS = 256;
+  private static final String UNATTRIBUTABLE =
+      "Toolgate cannot tell which client this request is for: it must come while the calls of exactly one client are running";
+
+  private final Calls calls;
+  private final Relay relay;
+  private final Function<ObjectNode, CompletableFuture<Outcome>> toServer;
+  private final BiConsumer<String, ObjectNode> news;
+  private final Map<JsonNode, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
+  private final AtomicInteger unfinished = new AtomicInteger();
+
+  /** The news are the notifications that belong to no call. */
+  Unsolicited(
+      Calls calls,
+      Relay relay,
+      Function<ObjectNode, CompletableFuture<Outcome>> toServer,
+      BiConsumer<String, ObjectNode> news) {
+    this.calls = calls;
+    this.relay = relay;
+    this.toServer = toServer;
+    this.news = news;
+  }
+
+  void notification(String method, ObjectNode params, @Nullable Outgoing stream) {
+    switch (method) {
+      case METHOD_NOTIFICATION_PROGRESS -> {
+        Call.Caller caller = callerOf(calls.get(params.path("progressToken").asLong()));
+        if (caller != null && caller.progressToken() != null) {
+          caller.client().notify(method, params.set("progressToken", caller.progressToken()));
+        }
+      }
+      case METHOD_NOTIFICATION_MESSAGE, METHOD_NOTIFICATION_ELICITATION_COMPLETE -> {
+        Call.Caller caller = callerOf(calls.behind(stream));
+        if (caller != null) {
+          caller.client().notify(method, params);
+        } else if (stream == null && calls.idle()) {
+          news.accept(method, params);
+        }
+      }
+      case METHOD_NOTIFICATION_CANCELLED -> {
+        CompletableFuture<Reply> question = questions.get(params.path("requestId"));
+        if (question != null) {
+          question.cancel(false);
+        }
+      }
+      default -> news.accept(method, params);
+    }
+  }
+
+  void request(JsonNode id, String method, ObjectNode params, @Nullable Outgoing stream) {
+    // Each answer may take a connection, so a flood of requests goes unanswered.
+    if (unfinished.incrementAndGet() > OPEN_QUESTIONS) {
+      unfinished.decrementAndGet();
+      return;
+    }
+    CompletableFuture<Reply> question = ask(method, params, stream);
+    questions.put(id, question);
+    var unused =
+        question
+            .thenCompose(reply -> toServer.apply(response(id, reply)))
+            .whenComplete(
+                (outcome, withdrawn) -> {
+                  questions.remove(id, question);
+                  unfinished.decrementAndGet();
+                });
+  }
+
+  private CompletableFuture<Reply> ask(
+      String method, ObjectNode params, @Nullable Outgoing stream) {
+    if (method.equals(METHOD_PING)) {
+      return completedFuture(new Reply.Result(Json.object()));
+    }
+    String refusal = relay.refusal(method);
+    if (refusal != null) {
+      return completedFuture(Reply.failure(Protocol.METHOD_NOT_FOUND, refusal));
+    }
+    Call call = calls.behind(stream);
+    if (call == null || call.caller() == null) {
+      return completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, UNATTRIBUTABLE));
+    }
+    CompletableFuture<Reply> question = call.caller().client().ask(method, params);
+    var unused =
+        call.message()
+            .outcome()
+            .thenRun(
+                () ->
+                    question.complete(
+                        Reply.failure(Protocol.INTERNAL_ERROR, "The call has ended")));
+    return question;
+  }
+
+  private static ObjectNode response(JsonNode id, Reply reply) {
+    ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", id);
+    if (reply instanceof Reply.Result result) {
+      return response.set("result", result.result());
+    }
+    Reply.Failure failure =
+        reply instanceof Reply.Failure given
+            ? given
+            : Reply.failure(Protocol.INTERNAL_ERROR, "The client gave no answer");
+    return response.set("error", failure.error());
+  }
+
+  private static Call.@Nullable Caller callerOf(@Nullable Call call) {
+    return call == null ? null : call.caller();
+  }
+}
