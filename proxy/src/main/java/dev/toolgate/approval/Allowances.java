@@ -1,0 +1,237 @@
+package dev.toolgate.approval;
+
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.access.People;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Redactor;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.policy.Inspection;
+import dev.toolgate.policy.ToolPattern;
+import dev.toolgate.store.Database;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Grants, matches and ends allowances. All but {@link #active} and {@link #sessionEnded} block. */
+@Singleton
+public final class Allowances {
+  private static final Duration IDLE = Duration.ofMinutes(30);
+  private static final long NOTE_ACTIVITY_EVERY = Duration.ofSeconds(10).toMillis();
+
+  private final Database database;
+  private final Connections connections;
+  private final People people;
+  private final Audit audit;
+  private final Redactor redactor;
+  private final Clock clock;
+  private final Map<String, Long> activityNoted = new ConcurrentHashMap<>();
+
+  Allowances(
+      Database database,
+      Connections connections,
+      People people,
+      Audit audit,
+      Redactor redactor,
+      Clock clock) {
+    this.database = database;
+    this.connections = connections;
+    this.people = people;
+    this.audit = audit;
+    this.redactor = redactor;
+    this.clock = clock;
+    database.update(handle -> handle.execute("DELETE FROM allowances WHERE scope = 'SESSION'"));
+  }
+
+  /** Names the allowance, the policy's or a remembered one, that lifts a soft ask; or null. */
+  public @Nullable String covering(
+      Approval ask, PolicyConfig policy, String upstreamName, Inspection inspection) {
+    for (PolicyConfig.Allowance given : policy.allowances()) {
+      if (ToolPattern.matches(given.tool(), /* name= */ ask.tool(), /* tool= */ upstreamName)
+          && (given.pathPrefix() == null || inspection.allUnder(given.pathPrefix()))) {
+        return "policy: " + given.tool();
+      }
+    }
+    if (!Eligibility.permitsAllowances(policy.approval())) {
+      return null;
+    }
+    String fingerprint = Fingerprint.of(ask.details().facts(), ask.arguments()).digest();
+    return select(
+            "connection_id = ? AND server = ? AND tool = ?",
+            ask.subject().identity(),
+            ask.server(),
+            ask.tool())
+        .stream()
+        .filter(
+            each ->
+                stands(each)
+                    && Objects.equals(each.sender(), ask.sender())
+                    && each.requester().equals(ask.requester()))
+        .filter(
+            each ->
+                each.scope() == Remember.ALWAYS
+                    || Objects.equals(each.session(), ask.subject().session()))
+        .filter(each -> each.fingerprint() == null || each.fingerprint().equals(fingerprint))
+        .filter(each -> each.pathPrefix() == null || inspection.allUnder(each.pathPrefix()))
+        .map(Allowance::id)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Notes a stateless client's call, which keeps its session allowances from going idle. */
+  public void active(Connection connection) {
+    long now = clock.millis();
+    if (now - activityNoted.getOrDefault(connection.identity(), 0L) > NOTE_ACTIVITY_EVERY) {
+      activityNoted.put(connection.identity(), now);
+      database.async(
+          () ->
+              database.write(
+                  handle ->
+                      handle.execute(
+                          "UPDATE allowances SET active_at = ? WHERE connection_id = ? AND scope = 'SESSION' AND active_at > ?",
+                          now,
+                          connection.identity(),
+                          now - IDLE.toMillis())));
+    }
+  }
+
+  public void sessionEnded(String session) {
+    database.async(
+        () -> {
+          select("session = ?", session).forEach(this::forget);
+          return true;
+        });
+  }
+
+  /** The person's own, or all for one who may decide requests; newest first. */
+  public List<Allowance> list(Actor actor) {
+    return all().stream().filter(each -> stands(each) && mayManage(actor, each)).toList();
+  }
+
+  public void revoke(Actor actor, String id) {
+    Allowance allowance =
+        list(actor).stream()
+            .filter(each -> each.id().equals(id))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Problem.notFound(
+                        "There is no allowance "
+                            + Visible.shortened(id, 40)
+                            + " that you can see."));
+    database.update(
+        handle -> {
+          forget(allowance);
+          audit
+              .adminChange(
+                  actor,
+                  "revoked the allowance "
+                      + id
+                      + " of "
+                      + allowance.connection()
+                      + " for "
+                      + allowance.tool())
+              .accept(handle);
+        });
+  }
+
+  void grant(
+      Handle handle, Approval approval, Actor by, Remember scope, @Nullable String pathPrefix) {
+    Fingerprint print = Fingerprint.of(approval.details().facts(), approval.arguments());
+    boolean exact = print.runs() || (scope == Remember.ALWAYS && pathPrefix == null);
+    String covers =
+        exact
+            ? print.words(redactor)
+            : pathPrefix == null ? "any call" : "any call under " + Visible.line(pathPrefix);
+    Approval.Subject who = approval.subject();
+    handle.execute(
+        """
+        INSERT INTO allowances (id, scope, connection, connection_id, requester, sender, session, server, tool,
+          fingerprint, path_prefix, covers, granted_by, created_at, active_at)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        Hashes.randomId(6),
+        scope.name(),
+        who.connection(),
+        who.identity(),
+        who.requester(),
+        who.sender(),
+        scope == Remember.SESSION ? who.session() : null,
+        who.server(),
+        who.tool(),
+        exact ? print.digest() : null,
+        pathPrefix,
+        covers,
+        by.name(),
+        clock.millis(),
+        clock.millis());
+  }
+
+  List<Allowance> all() {
+    return select("1 = 1");
+  }
+
+  /**
+   * False once its connection, requester or granter is gone, or its stateless client has gone idle.
+   */
+  boolean stands(Allowance allowance) {
+    Actor granter = people.find(allowance.grantedBy());
+    boolean idle =
+        allowance.scope() == Remember.SESSION
+            && allowance.session() == null
+            && !allowance.activeAt().plus(IDLE).isAfter(clock.instant());
+    return !idle
+        && granter != null
+        && mayManage(granter, allowance)
+        && people.find(allowance.requester()) != null
+        && connections.byIdentity(allowance.identity()) != null;
+  }
+
+  void forget(Allowance allowance) {
+    database.update(
+        handle -> handle.execute("DELETE FROM allowances WHERE id = ?", allowance.id()));
+  }
+
+  private static boolean mayManage(Actor actor, Allowance allowance) {
+    return actor.can(Permission.APPROVALS_DECIDE) || actor.name().equals(allowance.requester());
+  }
+
+  private List<Allowance> select(String where, Object... values) {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT * FROM allowances WHERE " + where + " ORDER BY created_at DESC, id",
+                    values)
+                .map(
+                    (row, context) ->
+                        new Allowance(
+                            row.getString("id"),
+                            Remember.valueOf(row.getString("scope")),
+                            row.getString("connection"),
+                            row.getString("connection_id"),
+                            row.getString("requester"),
+                            row.getString("sender"),
+                            row.getString("session"),
+                            row.getString("tool"),
+                            row.getString("fingerprint"),
+                            row.getString("path_prefix"),
+                            row.getString("covers"),
+                            row.getString("granted_by"),
+                            Instant.ofEpochMilli(row.getLong("created_at")),
+                            Instant.ofEpochMilli(row.getLong("active_at"))))
+                .list());
+  }
+}

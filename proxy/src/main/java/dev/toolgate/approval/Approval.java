@@ -1,0 +1,199 @@
+package dev.toolgate.approval;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Event;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.policy.model.Risk;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a person's agreement to one call, as it stood when it was read.
+ *
+ * @param approvedBy who has agreed so far, which is fewer than the quorum while it is pending
+ * @param expiresAt until when it can be answered, or once approved, used
+ * @param note the approver's reason for a denial, or why the request is void
+ */
+public record Approval(
+    String id,
+    long seq,
+    Status status,
+    Subject subject,
+    Terms terms,
+    Details details,
+    Instant createdAt,
+    Instant expiresAt,
+    List<String> approvedBy,
+    @Nullable String decidedBy,
+    @Nullable String note) {
+
+  /** Where a request stands. A void one is expired. */
+  public enum Status {
+    PENDING,
+    APPROVED,
+    DENIED,
+    EXPIRED,
+    USED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /**
+   * Whose call it is, and to what.
+   *
+   * @param identity the connection's
+   * @param tool the full name
+   * @param digest of the connection, sender, tool and arguments
+   * @param basis of the policy and the server's entry, a change to which voids the request
+   * @param definition the digest of the tool's definition, likewise
+   */
+  public record Subject(
+      String connection,
+      String identity,
+      String requester,
+      @Nullable String sender,
+      @Nullable String channel,
+      @Nullable String session,
+      String server,
+      String tool,
+      String digest,
+      String basis,
+      String definition) {}
+
+  /** Why a person is asked, and who must answer how. */
+  public record Terms(String rule, Risk risk, boolean hard, PolicyConfig.Approval approval) {}
+
+  /**
+   * The call itself, with any secrets in it, so it is stored sealed.
+   *
+   * @param facts as {@code Facts.toJson()} gives them
+   */
+  public record Details(
+      ObjectNode arguments, ObjectNode facts, String reason, @Nullable String guardianReason) {
+    static final Details NONE = new Details(Json.object(), Json.object(), "", null);
+  }
+
+  public String connection() {
+    return subject.connection();
+  }
+
+  public String requester() {
+    return subject.requester();
+  }
+
+  public @Nullable String sender() {
+    return subject.sender();
+  }
+
+  public @Nullable String channel() {
+    return subject.channel();
+  }
+
+  public String server() {
+    return subject.server();
+  }
+
+  public String tool() {
+    return subject.tool();
+  }
+
+  public String rule() {
+    return terms.rule();
+  }
+
+  public Risk risk() {
+    return terms.risk();
+  }
+
+  public boolean hard() {
+    return terms.hard();
+  }
+
+  public boolean secondFactor() {
+    return terms.approval().secondFactorRequired();
+  }
+
+  /** Not masked: show people {@link Approvals#item} instead. */
+  public ObjectNode arguments() {
+    return details.arguments();
+  }
+
+  /** The approver's reason, if this is a denial and they gave one. */
+  public @Nullable String denial() {
+    return status == Status.DENIED ? note : null;
+  }
+
+  /** A new request, not yet stored. */
+  public static Approval draft(Subject subject, Terms terms, Details details, Instant now) {
+    Instant created = now.truncatedTo(ChronoUnit.MILLIS);
+    return new Approval(
+        Hashes.randomId(6),
+        0,
+        Status.PENDING,
+        subject,
+        terms,
+        details,
+        created,
+        created.plus(terms.approval().timeout()),
+        List.of(),
+        null,
+        null);
+  }
+
+  /** The basis of a call under this policy to this server. */
+  public static String basis(PolicyConfig policy, ServerConfig server) {
+    return policy.name() + ' ' + policy.digest() + ' ' + server.digest();
+  }
+
+  Approval with(
+      Status next, Instant expiry, List<String> votes, @Nullable String by, @Nullable String why) {
+    return new Approval(id, seq, next, subject, terms, details, createdAt, expiry, votes, by, why);
+  }
+
+  /** For holding on to, since the details may be large. */
+  Approval withoutDetails() {
+    return new Approval(
+        id,
+        seq,
+        status,
+        subject,
+        terms,
+        Details.NONE,
+        createdAt,
+        expiresAt,
+        approvedBy,
+        decidedBy,
+        note);
+  }
+
+  Approval expired(@Nullable String why) {
+    return with(Status.EXPIRED, expiresAt, approvedBy, decidedBy, why);
+  }
+
+  /** Whether it can still be answered or used. */
+  boolean open() {
+    return status == Status.PENDING || status == Status.APPROVED;
+  }
+
+  Event event(Event.Type type, ObjectNode detail) {
+    detail.put("approval", id).put("requester", requester());
+    if (sender() != null) {
+      detail.put("sender", sender());
+    }
+    return new Event(type, connection(), tool(), arguments(), detail);
+  }
+
+  @Override
+  public String toString() {
+    return "approval " + id;
+  }
+}

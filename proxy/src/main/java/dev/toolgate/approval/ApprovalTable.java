@@ -1,0 +1,234 @@
+package dev.toolgate.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.approval.Approval.Details;
+import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.approval.Approval.Subject;
+import dev.toolgate.approval.Approval.Terms;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.policy.model.Risk;
+import dev.toolgate.store.Sealer;
+import dev.toolgate.store.StoreException;
+import dev.toolgate.wire.Json;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of {@code approvals}. A status here is the stored one, which time may have overtaken.
+ */
+@Singleton
+final class ApprovalTable {
+  private static final String HEAD =
+      """
+      seq, id, status, connection, connection_id, requester, sender, channel, session, server, tool, digest, basis,
+      definition, rule, risk, hard, approvers, quorum, timeout, second_factor, created_at, expires_at, approved_by,
+      decided_by, note
+      """;
+  private static final String OPEN = "status IN ('PENDING', 'APPROVED')";
+
+  private final Sealer sealer;
+
+  ApprovalTable(Sealer sealer) {
+    this.sealer = sealer;
+  }
+
+  @Nullable Approval find(Handle handle, String id) {
+    return whole(handle, "id = ?", id.replace('\0', '?'));
+  }
+
+  /** The newest request for this very call that still decides what becomes of it. */
+  @Nullable Approval live(Handle handle, String digest, Instant now) {
+    return whole(
+        handle,
+        "digest = ? AND status IN ('PENDING', 'APPROVED', 'DENIED') AND expires_at > ? ORDER BY seq DESC",
+        digest,
+        now.toEpochMilli());
+  }
+
+  /**
+   * Those that can still be answered or used, newest first, without their details, which may be
+   * large.
+   */
+  List<Approval> openHeads(Handle handle) {
+    return heads(handle, OPEN + " ORDER BY seq DESC");
+  }
+
+  /** The newest below a number, without their details; only one user's if one is given. */
+  List<Approval> heads(Handle handle, long before, @Nullable String requester, int count) {
+    return requester == null
+        ? heads(handle, "seq < ? ORDER BY seq DESC LIMIT ?", before, count)
+        : heads(
+            handle,
+            "requester = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
+            requester,
+            before,
+            count);
+  }
+
+  /** When each of a connection's or a channel's pending requests expires, soonest first. */
+  List<Long> pendingUntil(Handle handle, boolean ofChannel, String owner, Instant now) {
+    return handle
+        .select(
+            "SELECT expires_at FROM approvals WHERE status = 'PENDING' AND "
+                + (ofChannel ? "channel" : "connection_id")
+                + " = ? AND expires_at > ? ORDER BY expires_at",
+            owner,
+            now.toEpochMilli())
+        .mapTo(Long.class)
+        .list();
+  }
+
+  int countPending(Handle handle, Instant now) {
+    return handle
+        .select(
+            "SELECT COUNT(*) FROM approvals WHERE status = 'PENDING' AND expires_at > ?",
+            now.toEpochMilli())
+        .mapTo(Integer.class)
+        .one();
+  }
+
+  void insert(Handle handle, Approval approval) {
+    Subject who = approval.subject();
+    PolicyConfig.Approval how = approval.terms().approval();
+    Details call = approval.details();
+    // The arguments are sealed apart, so that no nesting is added to what may be at the depth
+    // limit.
+    String details =
+        Json.text(
+            Json.object()
+                .put("reason", call.reason())
+                .put("guardianReason", call.guardianReason())
+                .set("facts", call.facts()));
+    handle.execute(
+        """
+        INSERT INTO approvals (id, status, connection, connection_id, requester, sender, channel, session, server, tool,
+          digest, basis, definition, rule, risk, hard, approvers, quorum, timeout, second_factor, created_at, expires_at,
+          approved_by, details, arguments)
+        VALUES (?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?)
+        """,
+        approval.id(),
+        who.connection(),
+        who.identity(),
+        who.requester(),
+        who.sender(),
+        who.channel(),
+        who.session(),
+        who.server(),
+        who.tool(),
+        who.digest(),
+        who.basis(),
+        who.definition(),
+        approval.rule(),
+        approval.risk().name(),
+        approval.hard() ? 1 : 0,
+        how.approvers().name(),
+        how.quorum(),
+        how.timeout().toMillis(),
+        how.secondFactorRequired() ? 1 : 0,
+        approval.createdAt().toEpochMilli(),
+        approval.expiresAt().toEpochMilli(),
+        sealer.seal("details " + approval.id(), details),
+        sealer.seal("arguments " + approval.id(), Json.text(call.arguments())));
+  }
+
+  /** Stores a request's new state, provided that its stored status is still {@code from}. */
+  boolean move(Handle handle, Status from, Approval to) {
+    return 1
+        == handle.execute(
+            "UPDATE approvals SET status = ?, expires_at = ?, approved_by = ?, decided_by = ?, note = ? WHERE id = ? AND status = ?",
+            to.status().name(),
+            to.expiresAt().toEpochMilli(),
+            Json.text(Json.array(to.approvedBy())),
+            to.decidedBy(),
+            to.note(),
+            to.id(),
+            from.name());
+  }
+
+  void prune(Handle handle, Instant before) {
+    handle.execute(
+        "DELETE FROM approvals WHERE NOT " + OPEN + " AND expires_at < ?", before.toEpochMilli());
+  }
+
+  private @Nullable Approval whole(Handle handle, String where, Object... values) {
+    return handle
+        .select(
+            "SELECT " + HEAD + ", details, arguments FROM approvals WHERE " + where + " LIMIT 1",
+            values)
+        .map(
+            (row, context) -> {
+              ObjectNode more = unseal(row, "details");
+              return read(
+                  row,
+                  new Details(
+                      unseal(row, "arguments"),
+                      more.withObjectProperty("facts"),
+                      more.path("reason").asText(),
+                      more.path("guardianReason").textValue()));
+            })
+        .findFirst()
+        .orElse(null);
+  }
+
+  private List<Approval> heads(Handle handle, String where, Object... values) {
+    return handle
+        .select("SELECT " + HEAD + " FROM approvals WHERE " + where, values)
+        .map((row, context) -> read(row, Details.NONE))
+        .list();
+  }
+
+  private ObjectNode unseal(ResultSet row, String column) throws SQLException {
+    String json = sealer.open(column + " " + row.getString("id"), row.getString(column));
+    if (json == null) {
+      throw new StoreException("the stored request " + row.getString("id") + " has been altered");
+    }
+    return Json.readObject(json);
+  }
+
+  private static Approval read(ResultSet row, Details details) throws SQLException {
+    Subject subject =
+        new Subject(
+            row.getString("connection"),
+            row.getString("connection_id"),
+            row.getString("requester"),
+            row.getString("sender"),
+            row.getString("channel"),
+            row.getString("session"),
+            row.getString("server"),
+            row.getString("tool"),
+            row.getString("digest"),
+            row.getString("basis"),
+            row.getString("definition"));
+    var how =
+        new PolicyConfig.Approval(
+            PolicyConfig.Approvers.valueOf(row.getString("approvers")),
+            row.getInt("quorum"),
+            Duration.ofMillis(row.getLong("timeout")),
+            row.getInt("second_factor") == 1);
+    Terms terms =
+        new Terms(
+            row.getString("rule"),
+            Risk.valueOf(row.getString("risk")),
+            row.getInt("hard") == 1,
+            how);
+    return new Approval(
+        row.getString("id"),
+        row.getLong("seq"),
+        Status.valueOf(row.getString("status")),
+        subject,
+        terms,
+        details,
+        Instant.ofEpochMilli(row.getLong("created_at")),
+        Instant.ofEpochMilli(row.getLong("expires_at")),
+        Json.read(row.getString("approved_by")).valueStream().map(JsonNode::asText).toList(),
+        row.getString("decided_by"),
+        row.getString("note"));
+  }
+}

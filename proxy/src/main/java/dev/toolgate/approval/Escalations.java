@@ -1,0 +1,172 @@
+package dev.toolgate.approval;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.policy.model.Mode;
+import dev.toolgate.store.Chores;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Signals;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jdbi.v3.core.Handle;
+
+/** Demotes and promotes connections. The state is in SQL, and a copy in memory serves each call. */
+@Singleton
+public final class Escalations {
+  private static final String TOPIC = "escalation";
+
+  private final Database database;
+  private final Signals signals;
+  private final Connections connections;
+  private final Audit audit;
+  private volatile Map<String, Trust> known = Map.of();
+
+  /** What a call showed. */
+  public enum Conduct {
+    SUCCESS,
+    FAILURE,
+    /** An attempt on one of {@code manualOnPaths}. */
+    TRESPASS
+  }
+
+  /** A connection that escalation has moved from its policy's mode. */
+  public record Moved(Connection connection, Trust trust) {}
+
+  Escalations(
+      Database database, Signals signals, Connections connections, Audit audit, Chores chores) {
+    this.database = database;
+    this.signals = signals;
+    this.connections = connections;
+    this.audit = audit;
+    signals.subscribe(TOPIC, unused -> reload());
+    if (database.shared()) {
+      chores.every(Duration.ofSeconds(5), "read demotions", this::reload);
+    }
+    reload();
+  }
+
+  /** Does not block. */
+  public Trust of(Connection connection) {
+    return in(known, connection);
+  }
+
+  /** Completes when the call's conduct is in force: at once, if it changes nothing. */
+  public CompletableFuture<Boolean> note(Connection connection, Conduct conduct) {
+    PolicyConfig.Escalation limits = connection.policy().escalation();
+    if (limits == null || of(connection).after(conduct, limits).equals(of(connection))) {
+      return completedFuture(false);
+    }
+    return database.async(() -> apply(connection, conduct));
+  }
+
+  /** The person's own connections, or all for one who manages policies. */
+  public List<Moved> list(Actor actor) {
+    return connections.all().stream()
+        .filter(
+            connection ->
+                actor.can(Permission.POLICIES_MANAGE) || connection.user().equals(actor.name()))
+        .map(connection -> new Moved(connection, of(connection)))
+        .filter(moved -> moved.trust().level() != Trust.Level.NORMAL)
+        .sorted(Comparator.comparing(moved -> moved.connection().name()))
+        .toList();
+  }
+
+  /** Returns a connection to its policy's mode. Blocks. */
+  public void reset(Actor actor, String name) {
+    actor.require(Permission.POLICIES_MANAGE);
+    Connection connection = connections.byName(name);
+    if (connection == null) {
+      throw Problem.notFound("There is no connection " + Visible.shortened(name, 60) + ".");
+    }
+    database.update(
+        handle -> {
+          store(handle, connection, Trust.fresh(mode(connection)));
+          audit.adminChange(actor, "reset the escalation of " + name).accept(handle);
+        });
+  }
+
+  boolean apply(Connection connection, Conduct conduct) {
+    PolicyConfig.Escalation limits = connection.policy().escalation();
+    return limits != null
+        && database.write(
+            handle -> {
+              Trust before = in(read(handle), connection);
+              Trust after = before.after(conduct, limits);
+              store(handle, connection, after);
+              if (after.level() != before.level()) {
+                ObjectNode detail =
+                    Json.object()
+                        .put("by", "escalation")
+                        .put(
+                            "change",
+                            connection.name()
+                                + " is now "
+                                + after.level()
+                                + ", after a "
+                                + conduct.name().toLowerCase(Locale.ROOT));
+                audit.record(
+                    handle,
+                    new Event(Event.Type.ADMIN_CHANGE, connection.name(), null, null, detail));
+              }
+              return true;
+            });
+  }
+
+  private void store(Handle handle, Connection connection, Trust trust) {
+    handle.execute("DELETE FROM escalations WHERE connection_id = ?", connection.identity());
+    if (!trust.equals(Trust.fresh(trust.mode()))) {
+      handle.execute(
+          "INSERT INTO escalations (connection_id, level, mode, failures, successes) VALUES (?, ?, ?, ?, ?)",
+          connection.identity(),
+          trust.level().name(),
+          trust.mode().name(),
+          trust.failures(),
+          trust.successes());
+    }
+    signals.publish(TOPIC, "");
+  }
+
+  private synchronized void reload() {
+    known = database.read(Escalations::read);
+  }
+
+  private static Map<String, Trust> read(Handle handle) {
+    return handle
+        .select("SELECT * FROM escalations")
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getString("connection_id"),
+                    new Trust(
+                        Trust.Level.valueOf(row.getString("level")),
+                        Mode.valueOf(row.getString("mode")),
+                        row.getInt("failures"),
+                        row.getInt("successes"))))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+  }
+
+  private static Trust in(Map<String, Trust> all, Connection connection) {
+    Trust trust = connection.policy().escalation() == null ? null : all.get(connection.identity());
+    return trust == null ? Trust.fresh(mode(connection)) : trust.under(mode(connection));
+  }
+
+  private static Mode mode(Connection connection) {
+    return connection.policy().policy().spec().mode();
+  }
+}

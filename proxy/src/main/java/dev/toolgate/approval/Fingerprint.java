@@ -1,0 +1,67 @@
+package dev.toolgate.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Redactor;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What two calls must share for one allowance to cover both: a command and its directory, a file
+ * tool's paths, or else all the arguments.
+ *
+ * @param runs whether the call runs commands, so that no allowance is wider than this
+ */
+record Fingerprint(boolean runs, JsonNode shared) {
+  /** A shell tool's arguments that cannot change what a command does. */
+  private static final Set<String> INCIDENTAL =
+      Set.of("description", "explanation", "reason", "title");
+
+  static Fingerprint of(ObjectNode facts, ObjectNode arguments) {
+    String kind = facts.path("kind").asText();
+    if (kind.equals("shell") || kind.equals("terminal") || !facts.path("commands").isEmpty()) {
+      ObjectNode shared = Json.object().put("in", facts.path("cwd").asText("."));
+      // Standard input, variables and a terminal's process id all count.
+      arguments.properties().stream()
+          .filter(
+              member ->
+                  !INCIDENTAL.contains(member.getKey())
+                      && !member.getKey().toLowerCase(Locale.ROOT).contains("timeout"))
+          .forEach(
+              member -> shared.withObjectProperty("with").set(member.getKey(), member.getValue()));
+      return new Fingerprint(true, shared);
+    }
+    if ((kind.equals("read") || kind.equals("edit")) && !facts.path("paths").isEmpty()) {
+      return new Fingerprint(
+          false,
+          Json.array(
+              facts
+                  .path("paths")
+                  .valueStream()
+                  .map(use -> use.path("access").asText() + " " + use.path("path").asText())
+                  .sorted()
+                  .distinct()
+                  .toList()));
+    }
+    return new Fingerprint(false, arguments);
+  }
+
+  String digest() {
+    return Json.digest(shared);
+  }
+
+  /** For the list of allowances. */
+  String words(Redactor redactor) {
+    JsonNode masked = redactor.mask(shared);
+    String text =
+        runs
+            ? Json.text(masked.path("with")) + " in " + masked.path("in").asText()
+            : masked.isArray()
+                ? masked.valueStream().map(JsonNode::asText).collect(Collectors.joining(", "))
+                : Json.text(masked);
+    return Visible.shortened(text, 500);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.toolgate.approval;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.access.People;
+import dev.toolgate.api.Actor;
+import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Signals;
+import dev.toolgate.wire.Json;
+import io.micronaut.context.BeanProvider;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Reads requests as they stand now, and makes each change with its audit record and notices. */
+@Singleton
+final class Lifecycle {
+  /** The signal that follows each change, with the request's id. */
+  static final String TOPIC = "approval";
+
+  private final ApprovalTable table;
+  private final Audit audit;
+  private final Signals signals;
+  private final Settings settings;
+  private final Connections connections;
+  private final People people;
+  private final Clock clock;
+  private final BeanProvider<ApprovalListener> listeners;
+
+  Lifecycle(
+      ApprovalTable table,
+      Audit audit,
+      Signals signals,
+      Settings settings,
+      Connections connections,
+      People people,
+      Clock clock,
+      BeanProvider<ApprovalListener> listeners) {
+    this.table = table;
+    this.audit = audit;
+    this.signals = signals;
+    this.settings = settings;
+    this.connections = connections;
+    this.people = people;
+    this.clock = clock;
+    this.listeners = listeners;
+  }
+
+  @Nullable Approval find(Handle handle, String id) {
+    Approval stored = table.find(handle, id);
+    return stored == null ? null : current(stored);
+  }
+
+  /** The request, expired if it is out of time or void, whether or not that has been stored yet. */
+  Approval current(Approval stored) {
+    if (!stored.open()) {
+      return stored;
+    }
+    if (!stored.expiresAt().isAfter(clock.instant())) {
+      return stored.expired(null);
+    }
+    String flaw = flaw(stored);
+    return flaw == null ? stored : stored.expired(flaw);
+  }
+
+  /** Those of a request's approvers who still may be. */
+  List<String> validVotes(Approval approval) {
+    return approval.approvedBy().stream()
+        .filter(
+            name -> {
+              Actor voter = people.find(name);
+              return voter != null && Eligibility.mayApprove(voter, approval);
+            })
+        .toList();
+  }
+
+  private @Nullable String flaw(Approval approval) {
+    Connection connection = connections.byIdentity(approval.subject().identity());
+    ServerConfig server = settings.current().servers().get(approval.server());
+    if (connection == null
+        || connection.suspended() != null
+        || people.find(approval.requester()) == null) {
+      return "Its connection has ended.";
+    }
+    if (server == null
+        || !Approval.basis(connection.policy(), server).equals(approval.subject().basis())) {
+      return "The policy or the server's entry has changed.";
+    }
+    boolean carried =
+        approval.status() != Status.APPROVED
+            || validVotes(approval).size() >= approval.terms().approval().quorum();
+    return carried ? null : "Someone who approved it may no longer do so.";
+  }
+
+  void request(Handle handle, Approval draft) {
+    table.insert(handle, draft);
+    ObjectNode detail =
+        Json.object()
+            .put("rule", draft.rule())
+            .put("reason", draft.details().reason())
+            .put("risk", draft.risk().toString())
+            .put("hard", draft.hard())
+            .put("expiresAt", draft.expiresAt().toString());
+    audit.record(handle, draft.event(Event.Type.APPROVAL_REQUESTED, detail));
+    listeners.forEach(listener -> listener.requested(handle, draft));
+    signals.publish(TOPIC, draft.id());
+  }
+
+  /** Makes the change, unless the stored status is no longer {@code from}. */
+  boolean move(Handle handle, Status from, Approval to, Event event) {
+    if (!table.move(handle, from, to)) {
+      return false;
+    }
+    audit.record(handle, event);
+    if (from == Status.PENDING && to.status() != Status.PENDING) {
+      listeners.forEach(listener -> listener.settled(handle, to));
+    }
+    signals.publish(TOPIC, to.id());
+    return true;
+  }
+
+  /** Stores that an open request is out of time, or void for the given reason. */
+  void expire(Handle handle, Approval stored, @Nullable String flaw) {
+    String reason =
+        requireNonNullElse(
+            flaw,
+            stored.status() == Status.PENDING
+                ? "Nobody answered in time."
+                : "The approval was not used in time.");
+    move(
+        handle,
+        stored.status(),
+        stored.expired(flaw),
+        stored.event(Event.Type.PERMISSION_TIMEOUT, Json.object().put("reason", reason)));
+  }
+}

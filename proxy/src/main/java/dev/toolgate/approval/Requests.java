@@ -1,0 +1,121 @@
+package dev.toolgate.approval;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.audit.Event;
+import dev.toolgate.store.Database;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gate's side of approvals: finding, opening and using up a call's request. All of it blocks.
+ */
+@Singleton
+public final class Requests {
+  private static final int MOST_OF_A_CONNECTION = 20;
+  private static final int MOST_OF_A_CHANNEL = 5;
+
+  private final Database database;
+  private final ApprovalTable table;
+  private final Lifecycle lifecycle;
+  private final Clock clock;
+
+  /** What came of asking. */
+  public sealed interface Opened {
+    /** The new request, or the one that the same call already has. */
+    record Held(Approval approval) implements Opened {}
+
+    /** Too many are pending, the first of which expires after {@code soonest}. */
+    record Full(int limit, Duration soonest) implements Opened {}
+  }
+
+  Requests(Database database, ApprovalTable table, Lifecycle lifecycle, Clock clock) {
+    this.database = database;
+    this.table = table;
+    this.lifecycle = lifecycle;
+    this.clock = clock;
+  }
+
+  /** This very call's pending, approved or denied request, if it has one that still holds. */
+  public @Nullable Approval live(Approval.Subject call) {
+    Approval stored =
+        database.<@Nullable Approval>read(
+            handle -> table.live(handle, call.digest(), clock.instant()));
+    if (stored == null || !stored.open()) {
+      return stored;
+    }
+    Approval current = lifecycle.current(stored);
+    boolean same =
+        stored.subject().basis().equals(call.basis())
+            && stored.subject().definition().equals(call.definition())
+            && stored.requester().equals(call.requester());
+    if (current.open() && same) {
+      return stored;
+    }
+    database.update(
+        handle ->
+            lifecycle.expire(
+                handle,
+                stored,
+                current.open() ? "The tool or its requester has changed." : current.note()));
+    return null;
+  }
+
+  public Opened open(Approval draft) {
+    return database.<Opened>write(
+        handle -> {
+          Approval joined = live(draft.subject());
+          if (joined != null) {
+            return new Opened.Held(joined);
+          }
+          Instant now = clock.instant();
+          String channel = draft.channel();
+          int limit = channel == null ? MOST_OF_A_CONNECTION : MOST_OF_A_CHANNEL;
+          List<Long> pending =
+              table.pendingUntil(
+                  handle,
+                  channel != null,
+                  requireNonNullElse(channel, draft.subject().identity()),
+                  now);
+          if (pending.size() >= limit) {
+            return new Opened.Full(limit, Duration.ofMillis(pending.get(0) - now.toEpochMilli()));
+          }
+          lifecycle.request(handle, draft);
+          return new Opened.Held(draft);
+        });
+  }
+
+  /**
+   * Uses an approval up and records the forwarding, both or neither. Of any number of callers, on
+   * any replicas, one gets true.
+   */
+  public boolean use(Approval approved, Event forwarded) {
+    return database.write(
+        handle ->
+            lifecycle.current(approved).status() == Status.APPROVED
+                && lifecycle.move(handle, Status.APPROVED, at(approved, Status.USED), forwarded));
+  }
+
+  /** Gives back an approval whose call was certainly not sent. */
+  public void restore(Approval approved, Event finished) {
+    database.update(
+        handle -> {
+          // A repeat meanwhile may have opened another request, which would hide this one.
+          Approval newer = table.live(handle, approved.subject().digest(), clock.instant());
+          if (newer != null && newer.status() == Status.PENDING) {
+            lifecycle.expire(handle, newer, "An earlier approval of the same call still stands.");
+          }
+          lifecycle.move(handle, Status.USED, approved, finished);
+        });
+  }
+
+  private static Approval at(Approval approval, Status status) {
+    return approval.with(
+        status, approval.expiresAt(), approval.approvedBy(), approval.decidedBy(), null);
+  }
+}

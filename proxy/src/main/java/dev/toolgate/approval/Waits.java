@@ -1,0 +1,128 @@
+package dev.toolgate.approval;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.store.Chores;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Signals;
+import dev.toolgate.wire.Downstream;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for requests to be settled. A wait holds no thread, and all on one request share each read.
+ */
+@Singleton
+public final class Waits implements AutoCloseable {
+  private final Database database;
+  private final Lifecycle lifecycle;
+  private final ApprovalTable table;
+  private final Map<String, Set<Waiter>> waiting = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  private record Waiter(CompletableFuture<@Nullable Approval> news) {}
+
+  Waits(
+      Database database, Lifecycle lifecycle, ApprovalTable table, Signals signals, Chores chores) {
+    this.database = database;
+    this.lifecycle = lifecycle;
+    this.table = table;
+    signals.subscribe(
+        Lifecycle.TOPIC,
+        id -> {
+          if (id.equals(Signals.ALL)) {
+            database.async(this::lookAtAll);
+          } else if (waiting.containsKey(id)) {
+            database.async(() -> look(id));
+          }
+        });
+    if (database.shared()) {
+      // A replica may die between its commit and its signal.
+      chores.every(Duration.ofSeconds(5), "look at awaited requests", this::lookAtAll);
+    }
+  }
+
+  /**
+   * The request once it is settled, the time is up or the client has gone; null if it is not this
+   * connection's and sender's.
+   */
+  public CompletableFuture<@Nullable Approval> settled(
+      String id, String identity, @Nullable String sender, Duration most, Downstream client) {
+    // Registered before the first read, so that no decision falls between the two.
+    CompletableFuture<@Nullable Approval> news = new CompletableFuture<>();
+    Waiter waiter = new Waiter(news);
+    waiting.compute(
+        id,
+        (key, waiters) -> {
+          Set<Waiter> all = waiters == null ? ConcurrentHashMap.newKeySet() : waiters;
+          all.add(waiter);
+          return all;
+        });
+    return database
+        .<@Nullable Approval>async(() -> find(id))
+        .<@Nullable Approval>thenCompose(
+            approval -> {
+              if (approval == null
+                  || !approval.subject().identity().equals(identity)
+                  || !Objects.equals(approval.sender(), sender)) {
+                return completedFuture(null);
+              }
+              if (approval.status() != Status.PENDING || most.isZero() || closed) {
+                return completedFuture(approval);
+              }
+              Approval pending = approval.withoutDetails();
+              client.onCancel(() -> news.complete(null));
+              return news.completeOnTimeout(null, most.toMillis(), TimeUnit.MILLISECONDS)
+                  .thenApply(heard -> requireNonNullElse(heard, pending));
+            })
+        .whenComplete(
+            (approval, error) ->
+                waiting.computeIfPresent(
+                    id,
+                    (key, waiters) -> {
+                      waiters.remove(waiter);
+                      return waiters.isEmpty() ? null : waiters;
+                    }));
+  }
+
+  private @Nullable Approval find(String id) {
+    return database.<@Nullable Approval>read(handle -> lifecycle.find(handle, id));
+  }
+
+  private boolean look(String id) {
+    Approval approval = find(id);
+    boolean settled = approval != null && approval.status() != Status.PENDING;
+    if (settled) {
+      waiting.getOrDefault(id, Set.of()).forEach(waiter -> waiter.news().complete(approval));
+    }
+    return settled;
+  }
+
+  private boolean lookAtAll() {
+    Set<String> ids = new HashSet<>(waiting.keySet());
+    if (!ids.isEmpty()) {
+      database.read(table::openHeads).stream()
+          .filter(head -> head.status() == Status.PENDING)
+          .forEach(head -> ids.remove(head.id()));
+    }
+    ids.forEach(this::look);
+    return true;
+  }
+
+  /** Ends every wait, now and from now on, with the request still pending. */
+  @Override
+  public void close() {
+    closed = true;
+    waiting.values().forEach(waiters -> waiters.forEach(waiter -> waiter.news().complete(null)));
+  }
+}
