@@ -1,0 +1,51 @@
+package dev.toolgate.access.oauth;
+
+import dev.toolgate.access.credential.Origins;
+import java.net.URI;
+import java.util.Objects;
+import java.util.Set;
+
+/** Where an authorization code may be sent. */
+final class Redirects {
+  /** Editors whose own scheme is no reversed domain name, as RFC 8252 would have it. */
+  private static final Set<String> APP_SCHEMES =
+      Set.of("cursor", "vscode", "vscode-insiders", "vscodium", "windsurf", "zed");
+
+  private static final int LONGEST = 1000;
+
+  private Redirects() {}
+
+  static boolean registrable(URI uri) {
+    return uri.getRawFragment() == null
+        && uri.getRawUserInfo() == null
+        && uri.toString().length() <= LONGEST
+        && (onDevice(uri) || (Origins.secure(uri) && uri.getHost() != null));
+  }
+
+  /** Exactly the same text, except that a native app picks its loopback port when it runs. */
+  static boolean matches(URI registered, URI asked) {
+    return registered.toString().equals(asked.toString())
+        || (isLoopback(registered)
+            && isLoopback(asked)
+            && registrable(asked)
+            && registered.getHost().equals(asked.getHost())
+            && registered.getRawPath().equals(asked.getRawPath())
+            && Objects.equals(registered.getRawQuery(), asked.getRawQuery()));
+  }
+
+  /** Whether it leads to a program on the browser's own machine, and not to a web site. */
+  static boolean onDevice(URI uri) {
+    String scheme = Origins.scheme(uri);
+    return isLoopback(uri) || scheme.contains(".") || APP_SCHEMES.contains(scheme);
+  }
+
+  /** What a person is shown: the host, or for an app's link its scheme too. */
+  static String host(URI uri) {
+    boolean web = isLoopback(uri) || Origins.secure(uri);
+    return web ? Origins.host(uri) : Origins.scheme(uri) + "://" + Origins.host(uri);
+  }
+
+  private static boolean isLoopback(URI uri) {
+    return Origins.scheme(uri).equals("http") && Origins.loopback(uri);
+  }
+}
