@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class People {
   private final Settings settings;
 
-  People(Settings settings) {
+  public People(Settings settings) {
     this.settings = settings;
   }
 

@@ -57,7 +57,8 @@ public final class Sessions {
   private final Settings settings;
   private final Clock clock;
 
-  Sessions(Database database, Accounts accounts, People people, Settings settings, Clock clock) {
+  public Sessions(
+      Database database, Accounts accounts, People people, Settings settings, Clock clock) {
     this.database = database;
     this.accounts = accounts;
     this.people = people;

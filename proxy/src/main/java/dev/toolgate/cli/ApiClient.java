@@ -38,7 +38,7 @@ final class ApiClient {
     }
   }
 
-  private ApiClient(URI url, String token) {
+  ApiClient(URI url, String token) {
     this.url = url;
     this.token = token;
   }

@@ -1,29 +1,63 @@
 package dev.toolgate.access.account;
 
 import dev.toolgate.access.People;
+import dev.toolgate.access.Sessions;
+import dev.toolgate.access.credential.Accounts;
+import dev.toolgate.access.credential.Authenticators;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Links.Purpose;
+import dev.toolgate.access.credential.PasskeyStore;
+import dev.toolgate.access.credential.Passkeys;
+import dev.toolgate.access.credential.Spent;
+import dev.toolgate.access.credential.Throttle;
+import dev.toolgate.access.credential.Tickets;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.audit.Audit;
+import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
 import dev.toolgate.wire.Visible;
-import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.List;
 
-/** The way back in for whoever can read the configuration and the data. No route leads here. */
-@Singleton
+/**
+ * The way back in for whoever can read the configuration and the data. No route leads here. It is
+ * put together by hand, because the command that uses it starts nothing of a gateway.
+ */
 public final class Recovery {
   private final People people;
   private final Links links;
   private final Database database;
   private final Audit audit;
+  private final Enrolment enrolment;
 
-  Recovery(People people, Links links, Database database, Audit audit) {
-    this.people = people;
-    this.links = links;
+  public Recovery(Database database, Sealer sealer, Settings settings, Audit audit, Clock clock) {
     this.database = database;
     this.audit = audit;
+    Accounts accounts = new Accounts(database, settings);
+    Tickets tickets = new Tickets(sealer, clock);
+    Spent spent = new Spent(database, clock);
+    PasskeyStore store = new PasskeyStore(database, accounts, clock);
+    people = new People(settings);
+    links = new Links(database, accounts, settings, clock);
+    enrolment =
+        new Enrolment(
+            links,
+            people,
+            accounts,
+            new Authenticators(accounts, settings, sealer, tickets, spent, clock),
+            new Passkeys(store, accounts, tickets, spent, settings),
+            store,
+            new Sessions(database, accounts, people, settings, clock),
+            new Throttle(database, clock),
+            database,
+            audit);
+  }
+
+  /** For using a link without a gateway. */
+  public Enrolment enrolment() {
+    return enrolment;
   }
 
   public Links.Issued link(String user) {

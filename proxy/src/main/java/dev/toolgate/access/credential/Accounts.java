@@ -32,7 +32,7 @@ public final class Accounts {
   private final Database database;
   private final Settings settings;
 
-  Accounts(Database database, Settings settings) {
+  public Accounts(Database database, Settings settings) {
     this.database = database;
     this.settings = settings;
   }

@@ -32,7 +32,7 @@ public final class Authenticators {
   private final Spent spent;
   private final Clock clock;
 
-  Authenticators(
+  public Authenticators(
       Accounts accounts,
       Settings settings,
       Sealer sealer,

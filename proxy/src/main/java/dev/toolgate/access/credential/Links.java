@@ -46,7 +46,7 @@ public final class Links {
   private final Settings settings;
   private final Clock clock;
 
-  Links(Database database, Accounts accounts, Settings settings, Clock clock) {
+  public Links(Database database, Accounts accounts, Settings settings, Clock clock) {
     this.database = database;
     this.accounts = accounts;
     this.settings = settings;

@@ -24,7 +24,7 @@ public final class PasskeyStore implements CredentialRepository {
   private final Accounts accounts;
   private final Clock clock;
 
-  PasskeyStore(Database database, Accounts accounts, Clock clock) {
+  public PasskeyStore(Database database, Accounts accounts, Clock clock) {
     this.database = database;
     this.accounts = accounts;
     this.clock = clock;

@@ -54,7 +54,8 @@ public final class Passkeys {
   private final Spent spent;
   private final Settings settings;
 
-  Passkeys(PasskeyStore store, Accounts accounts, Tickets tickets, Spent spent, Settings settings) {
+  public Passkeys(
+      PasskeyStore store, Accounts accounts, Tickets tickets, Spent spent, Settings settings) {
     this.store = store;
     this.accounts = accounts;
     this.tickets = tickets;

@@ -8,14 +8,14 @@ import java.time.Duration;
 
 /** Makes a proof work once, across replicas and restarts. */
 @Singleton
-final class Spent {
+public final class Spent {
   /** Well beyond any proof's own life, so that replicas' clocks need not agree closely. */
   private static final Duration KEPT = Duration.ofMinutes(15);
 
   private final Database database;
   private final Clock clock;
 
-  Spent(Database database, Clock clock) {
+  public Spent(Database database, Clock clock) {
     this.database = database;
     this.clock = clock;
   }

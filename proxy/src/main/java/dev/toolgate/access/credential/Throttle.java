@@ -27,7 +27,7 @@ public final class Throttle {
   private final Database database;
   private final Clock clock;
 
-  Throttle(Database database, Clock clock) {
+  public Throttle(Database database, Clock clock) {
     this.database = database;
     this.clock = clock;
   }

@@ -12,7 +12,7 @@ public final class Tickets {
   private final Sealer sealer;
   private final Clock clock;
 
-  Tickets(Sealer sealer, Clock clock) {
+  public Tickets(Sealer sealer, Clock clock) {
     this.sealer = sealer;
     this.clock = clock;
   }
