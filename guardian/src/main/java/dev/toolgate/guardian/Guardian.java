@@ -1,0 +1,66 @@
+package dev.toolgate.guardian;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.model.Facts;
+import io.micronaut.http.client.RawHttpClient;
+import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Rates the risk of calls: by the core rules, and by a model where one is configured. */
+public final class Guardian implements AutoCloseable {
+  private final @Nullable Reviews reviews;
+
+  private Guardian(@Nullable Reviews reviews) {
+    this.reviews = reviews;
+  }
+
+  /**
+   * Makes a guardian.
+   *
+   * @param http asked for each request and never closed here; its own read timeout should be no
+   *     shorter than the settings' timeout
+   */
+  public static Guardian create(
+      ProviderSettings settings, Supplier<RawHttpClient> http, Clock clock) {
+    if (settings.provider().equals("rules")) {
+      return new Guardian(null);
+    }
+    ModelClient model = new ModelClient(Provider.of(settings), settings.apiKey(), http, clock);
+    return new Guardian(new Reviews(model, settings.timeout(), clock));
+  }
+
+  /**
+   * Reviews one call. The future never fails, and completes within the timeout.
+   *
+   * @param mask hides the configured secrets; the well-known formats are masked in any case
+   */
+  public CompletableFuture<Review> review(
+      String toolName, ObjectNode arguments, Facts facts, UnaryOperator<String> mask) {
+    Review floor = Review.byCoreRules(facts);
+    if (reviews == null) {
+      return CompletableFuture.completedFuture(floor);
+    }
+    try {
+      return reviews
+          .of(Prompt.quote(toolName, arguments, facts, mask))
+          .thenApply(review -> review.atLeast(floor));
+    } catch (RuntimeException e) {
+      return CompletableFuture.completedFuture(
+          Review.failed(ReviewFailure.describe(e)).atLeast(floor));
+    }
+  }
+
+  /**
+   * Forgets the cached reviews. Those under way still finish: failing them would let their calls
+   * through in {@code guard} mode whenever the configuration changes.
+   */
+  @Override
+  public void close() {
+    if (reviews != null) {
+      reviews.forget();
+    }
+  }
+}

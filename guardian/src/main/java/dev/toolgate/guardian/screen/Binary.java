@@ -1,0 +1,18 @@
+package dev.toolgate.guardian.screen;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the Base64 fields of MCP content, which are neither read as text nor changed. */
+final class Binary {
+  private Binary() {}
+
+  static boolean holds(@Nullable JsonNode owner, String key, String text) {
+    if (owner == null) {
+      return false;
+    }
+    boolean field =
+        key.equals("blob") ? owner.has("uri") : key.equals("data") && owner.has("mimeType");
+    return field && Chars.runEnd(text, 0, text.length(), Chars.BASE64) == text.length();
+  }
+}

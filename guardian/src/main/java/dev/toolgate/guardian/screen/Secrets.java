@@ -1,0 +1,89 @@
+package dev.toolgate.guardian.screen;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.tool.TextRewriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Masks secrets, in time linear in the size. An approver decides on masked text, so a mask never
+ * covers a space, a quote or a shell operator. Each method returns its argument if that is clean.
+ */
+public final class Secrets {
+  private static final TextRewriter REDACTION =
+      (owner, key, text) -> {
+        if (Binary.holds(owner, key, text)) {
+          return text;
+        }
+        boolean named =
+            isNamedSecret(owner, key)
+                && Chars.runEnd(text, 0, text.length(), Chars.INERT) == text.length()
+                && NamedValues.value(text, 0, true, true) != 0;
+        return named ? Spans.MASK : SecretScanner.mask(text, true);
+      };
+
+  private Secrets() {}
+
+  public static String mask(String text) {
+    return SecretScanner.mask(text, false);
+  }
+
+  /** Also masks keys, the values under secret-looking keys, and an argv's secret options. */
+  public static JsonNode mask(JsonNode tree) {
+    return new Masking().rewrite(tree);
+  }
+
+  /**
+   * Masks a result's text and structured content. The agent has to work with it, so source code
+   * such as {@code password=password} is spared, and images, audio and blobs are left whole.
+   */
+  public static ObjectNode redactResult(ObjectNode result) {
+    return (ObjectNode) REDACTION.rewrite(result);
+  }
+
+  /** Headers and variables also come as {@code {"name": "API_KEY", "value": ...}}. */
+  private static boolean isNamedSecret(@Nullable JsonNode owner, String key) {
+    String name = owner != null && key.equals("value") ? owner.path("name").asText() : key;
+    return SecretNames.endsAt(name, name.length());
+  }
+
+  private static final class Masking implements TextRewriter {
+    /** The key of the list of words whose last one was an option such as {@code --password}. */
+    private @Nullable String afterOption;
+
+    @Override
+    public String value(@Nullable JsonNode owner, String key, String text) {
+      if (key.equals(afterOption)) {
+        afterOption = null;
+        long span = NamedValues.value(text, 0, true, false);
+        if (span != 0) {
+          return Spans.MASK + mask(text.substring(Spans.end(span)));
+        }
+      }
+      if (text.startsWith("--") && SecretNames.endsAt(text, text.length())) {
+        afterOption = key;
+      }
+      if (text.isEmpty() || !isNamedSecret(owner, key)) {
+        return mask(text);
+      }
+      if (!couldRun(text)) {
+        return Spans.MASK;
+      }
+      int word = text.startsWith("-----") ? 0 : Chars.runEnd(text, 0, text.length(), Chars.INERT);
+      return (word == 0 ? "" : Spans.MASK) + mask(text.substring(word));
+    }
+
+    @Override
+    public String key(String key) {
+      return mask(key);
+    }
+
+    /** A careless server could paste the value into a command line. */
+    private static boolean couldRun(String text) {
+      return text.contains("$(")
+          || text.contains("&&")
+          || text.chars().anyMatch(c -> ";|`\n".indexOf(c) >= 0)
+          || (text.indexOf(' ') >= 0 && text.chars().anyMatch(c -> "&<>".indexOf(c) >= 0));
+    }
+  }
+}
