@@ -23,9 +23,4 @@ public record Ending(Kind kind, String reason, @Nullable String challenge) {
   public Ending(Kind kind, String reason) {
     this(kind, reason, null);
   }
-
-  /** Whether a new session is likely to open at once. */
-  public boolean passing() {
-    return kind == Kind.FORGOTTEN || kind == Kind.UNAUTHORIZED;
-  }
 }

@@ -91,7 +91,9 @@ record Dispatcher(
   public void ended(Ending why) {
     ending.complete(why);
     if (why.kind() == Ending.Kind.LOST) {
-      calls.all().forEach(call -> call.message().fail(why.reason()));
+      String first =
+          ending.join().kind() == Ending.Kind.LOST ? ending.join().reason() : why.reason();
+      calls.all().forEach(call -> call.message().fail(first));
     }
   }
 }

@@ -34,10 +34,10 @@ public final class Handshake {
     Outgoing hello = session.request(METHOD_INITIALIZE, params, PATIENCE);
     ObjectNode result;
     try {
-      result = Unavailable.unlessResult(METHOD_INITIALIZE, hello.outcome());
+      result = Unavailable.unlessResult(METHOD_INITIALIZE, hello);
     } catch (Unavailable refused) {
       boolean mayBeStateless =
-          refused.code() != 0 || hello.refusedWith() == 400 || hello.refusedWith() == 404;
+          refused.code() != 0 || refused.status() == 400 || refused.status() == 404;
       Peer peer = mayBeStateless ? discover(session, PATIENCE) : null;
       if (peer == null) {
         throw refused;
@@ -63,7 +63,7 @@ public final class Handshake {
       ObjectNode result =
           Unavailable.unlessResult(
               METHOD_SERVER_DISCOVER,
-              session.request(METHOD_SERVER_DISCOVER, Json.object(), patience).outcome());
+              session.request(METHOD_SERVER_DISCOVER, Json.object(), patience));
       for (JsonNode revision : result.path("supportedVersions")) {
         if (revision.asText().equals(Protocol.STATELESS)) {
           return peer(Protocol.STATELESS, result);

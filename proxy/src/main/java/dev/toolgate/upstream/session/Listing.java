@@ -87,7 +87,7 @@ public enum Listing {
 
   private JsonNode page(Session session, ObjectNode params) throws Unavailable {
     try {
-      return Unavailable.unlessResult(method, session.request(method, params, PATIENCE).outcome());
+      return Unavailable.unlessResult(method, session.request(method, params, PATIENCE));
     } catch (Unavailable e) {
       if (e.code() == Protocol.METHOD_NOT_FOUND) {
         return MissingNode.getInstance();

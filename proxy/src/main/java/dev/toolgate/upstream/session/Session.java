@@ -56,7 +56,11 @@ public final class Session {
     relay = new Relay(server.relay());
     inbox =
         new Dispatcher(
-            calls, relay, new Unsolicited(calls, relay, this::tell, news), ending, this::stateless);
+            calls,
+            relay,
+            new Unsolicited(calls, relay, body -> tell(body).outcome(), news),
+            ending,
+            this::stateless);
     transport.complete(opener.open(inbox));
   }
 
@@ -166,18 +170,17 @@ public final class Session {
         && !hangingUpCancels
         && !ending.isDone()
         && !call.method().equals(McpSchema.METHOD_INITIALIZE)) {
-      var unused =
-          notifyServer(
-              METHOD_NOTIFICATION_CANCELLED, Json.object().put("requestId", call.message().id()));
+      notifyServer(
+          METHOD_NOTIFICATION_CANCELLED, Json.object().put("requestId", call.message().id()));
     }
   }
 
-  CompletableFuture<Outcome> notifyServer(String method, ObjectNode params) {
+  Outgoing notifyServer(String method, ObjectNode params) {
     ObjectNode body = Json.object().put("jsonrpc", "2.0").put("method", method);
     return tell(params.isEmpty() ? body : body.set("params", params));
   }
 
-  private CompletableFuture<Outcome> tell(ObjectNode body) {
+  private Outgoing tell(ObjectNode body) {
     Outgoing message = new Outgoing(0, Json.bytes(body), Map.of());
     Timeout deadline =
         Deadlines.after(
@@ -187,7 +190,8 @@ public final class Session {
               message.hangUp();
             });
     transport().send(message);
-    return message.outcome().whenComplete((outcome, error) -> deadline.cancel());
+    var unused = message.outcome().thenRun(deadline::cancel);
+    return message;
   }
 
   /** Completes when the clients' calls now in flight have their outcomes. */

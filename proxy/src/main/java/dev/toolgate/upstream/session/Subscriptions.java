@@ -35,7 +35,7 @@ public final class Subscriptions {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Map<String, Map<String, Integer>> byConnection = new HashMap<>();
-  private final Runnable missedNews;
+  private Runnable missedNews = () -> {};
   private @Nullable Listen current;
   private @Nullable Listen acknowledged;
   private CompletableFuture<Void> nextAcknowledgement = new CompletableFuture<>();
@@ -43,12 +43,9 @@ public final class Subscriptions {
 
   private record Listen(Session session, Peer peer, Outgoing request) {}
 
-  /** The action runs when notifications may have been lost. */
-  public Subscriptions(Runnable missedNews) {
-    this.missedNews = missedNews;
-  }
-
-  public synchronized void renew(Session session, Peer peer) {
+  /** Tells a new session. The action runs when notifications may have been lost. */
+  public synchronized void renew(Session session, Peer peer, Runnable afterGap) {
+    missedNews = afterGap;
     if (session.stateless()) {
       listen(session, peer);
     } else {

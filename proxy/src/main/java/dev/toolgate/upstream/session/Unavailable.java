@@ -3,25 +3,27 @@ package dev.toolgate.upstream.session;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
 
 /** Why a server cannot be used for now, in words for its admin. */
 public final class Unavailable extends IOException {
   private static final long serialVersionUID = 1;
 
   private final int code;
+  private final int status;
 
   public Unavailable(String reason) {
-    this(reason, 0);
+    this(reason, 0, 0);
   }
 
-  private Unavailable(String reason, int code) {
+  private Unavailable(String reason, int code, int status) {
     super(reason);
     this.code = code;
+    this.status = status;
   }
 
   /** The JSON-RPC error code that the server answered with, or 0. */
@@ -29,17 +31,23 @@ public final class Unavailable extends IOException {
     return code;
   }
 
+  /** The HTTP status that the server turned the request away with, or 0. */
+  public int status() {
+    return status;
+  }
+
   /** Waits for the result of one of the gateway's own requests. */
-  public static ObjectNode unlessResult(String method, CompletableFuture<Outcome> pending)
-      throws Unavailable {
-    Outcome outcome = pending.join();
+  public static ObjectNode unlessResult(String method, Outgoing request) throws Unavailable {
+    Outcome outcome = request.outcome().join();
     if (!(outcome instanceof Outcome.Answered answered)) {
       throw new Unavailable(
           outcome instanceof Outcome.NotSent notSent
               ? notSent.reason()
               : outcome instanceof Outcome.Unknown unknown
                   ? unknown.reason()
-                  : ((Outcome.TooLarge) outcome).reason());
+                  : ((Outcome.TooLarge) outcome).reason(),
+          0,
+          request.refusedWith());
     }
     if (answered.reply() instanceof Reply.Result result) {
       return result.result();
@@ -48,6 +56,7 @@ public final class Unavailable extends IOException {
         answered.reply() instanceof Reply.Failure failure ? failure.error() : Json.object();
     throw new Unavailable(
         method + " failed: " + error.path("message").asText("the server wants input"),
-        error.path("code").asInt(Protocol.INTERNAL_ERROR));
+        error.path("code").asInt(Protocol.INTERNAL_ERROR),
+        0);
   }
 }

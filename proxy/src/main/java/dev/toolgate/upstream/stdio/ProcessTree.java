@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
  * A child process and all that it starts. On Linux it leads a session of its own, by which its
  * orphans can be found, and which keeps a terminal's Ctrl-C from cutting off calls in flight.
  */
-final class ProcessTree {
+public final class ProcessTree {
   private static final Path SETSID = Path.of("/usr/bin/setsid");
   private static final boolean SESSIONS =
       Files.isExecutable(SETSID) && Files.exists(Path.of("/proc/self/stat"));
@@ -26,7 +26,7 @@ final class ProcessTree {
   private final Process process;
   private final Set<ProcessHandle> known = ConcurrentHashMap.newKeySet();
 
-  ProcessTree(Launch launch) throws IOException {
+  public ProcessTree(Launch launch) throws IOException {
     List<String> command = new ArrayList<>(launch.command());
     if (SESSIONS) {
       command.add(0, SETSID.toString());
@@ -40,19 +40,19 @@ final class ProcessTree {
     process = builder.start();
   }
 
-  Process root() {
+  public Process root() {
     return process;
   }
 
   /** Notes the present descendants, which cannot be traced once their parent has died. */
-  void remember() {
+  public void remember() {
     if (process.isAlive()) {
       process.descendants().forEach(known::add);
     }
   }
 
   /** Asks the server to leave, then tells what remains to end, then kills it. */
-  void end(Runnable ask) {
+  public void end(Runnable ask) {
     remember();
     known.add(process.toHandle());
     ask.run();

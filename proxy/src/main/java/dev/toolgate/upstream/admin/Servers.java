@@ -1,0 +1,234 @@
+package dev.toolgate.upstream.admin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.People;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.Permission;
+import dev.toolgate.config.Section;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.catalog.Pins;
+import dev.toolgate.upstream.oauth.Grants;
+import dev.toolgate.upstream.oauth.SignIns;
+import dev.toolgate.upstream.supervision.Health;
+import dev.toolgate.upstream.supervision.Supervisor;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What people may see of servers and do to them. Methods block, and refuse with a {@link Problem}.
+ */
+@Singleton
+public final class Servers {
+  private final Settings settings;
+  private final Supervisor supervisor;
+  private final People people;
+  private final Pins pins;
+  private final Grants grants;
+  private final SignIns signIns;
+  private final Database database;
+  private final Audit audit;
+
+  Servers(
+      Settings settings,
+      Supervisor supervisor,
+      People people,
+      Pins pins,
+      Grants grants,
+      SignIns signIns,
+      Database database,
+      Audit audit) {
+    this.settings = settings;
+    this.supervisor = supervisor;
+    this.people = people;
+    this.pins = pins;
+    this.grants = grants;
+    this.signIns = signIns;
+    this.database = database;
+    this.audit = audit;
+  }
+
+  /** All servers for those who manage them, and for others the ones that they reach. */
+  public List<ServerView> list(Actor actor) {
+    Config config = settings.current();
+    Map<String, List<Tool>> tools = toolsByServer();
+    return config.servers().values().stream()
+        .filter(server -> sees(actor, server.name()))
+        .map(server -> view(actor, config, server, tools))
+        .toList();
+  }
+
+  public ServerView get(Actor actor, String name) {
+    Config config = settings.current();
+    return view(actor, config, find(actor, config, name), toolsByServer());
+  }
+
+  /** The definitions that wait to be accepted. Empty unless the actor manages servers. */
+  public List<ServerView.Change> changes(Actor actor, String name) {
+    return !actor.can(Permission.SERVERS_MANAGE)
+        ? List.of()
+        : pins.changes(name).stream()
+            .map(
+                change ->
+                    new ServerView.Change(
+                        change.tool(),
+                        change.digest(),
+                        Difference.between(change.pinned(), change.offered())))
+            .toList();
+  }
+
+  /** Registers a server or replaces its entry. */
+  public ServerView put(Actor actor, String name, ObjectNode entry) {
+    actor.require(Permission.SERVERS_MANAGE);
+    guardCommand(actor, entry);
+    settings.edit(
+        edit -> {
+          ObjectNode earlier = changeable(actor, edit, name);
+          edit.config().validate(Section.SERVERS, name, entry);
+          edit.put(Section.SERVERS, name, entry);
+          audit
+              .adminChange(actor, (earlier == null ? "registered" : "changed") + " server " + name)
+              .accept(edit.handle());
+          return true;
+        });
+    return get(actor, name);
+  }
+
+  /** Removes a server with its pins and its sign-in. */
+  public void remove(Actor actor, String name) {
+    actor.require(Permission.SERVERS_MANAGE);
+    settings.edit(
+        edit -> {
+          if (changeable(actor, edit, name) == null) {
+            throw unknown(name);
+          }
+          edit.delete(Section.SERVERS, name);
+          pins.forget(edit.handle(), name);
+          grants.forget(edit.handle(), name);
+          audit.adminChange(actor, "removed server " + name).accept(edit.handle());
+          return true;
+        });
+  }
+
+  /**
+   * Accepts changed definitions, and returns the tools' names.
+   *
+   * @param seen the digest that the actor was shown, by tool; null for whatever has changed
+   */
+  public List<String> acceptTools(Actor actor, String name, @Nullable Map<String, String> seen) {
+    actor.require(Permission.SERVERS_MANAGE);
+    find(actor, settings.current(), name);
+    return database.write(
+        handle -> {
+          List<Pins.Change> changes =
+              pins.changes(name).stream()
+                  .filter(change -> seen == null || change.digest().equals(seen.get(change.tool())))
+                  .toList();
+          if (seen != null && changes.size() < seen.size()) {
+            throw Problem.conflict(
+                "The tools of "
+                    + name
+                    + " are no longer as they were shown. Look at the difference again.");
+          }
+          List<String> accepted = changes.stream().map(Pins.Change::tool).toList();
+          if (!accepted.isEmpty()) {
+            pins.accept(handle, name, changes);
+            audit
+                .adminChange(
+                    actor,
+                    "accepted the changed tools "
+                        + String.join(", ", accepted)
+                        + " of server "
+                        + name)
+                .accept(handle);
+          }
+          return accepted;
+        });
+  }
+
+  /** Begins an OAuth sign-in, and returns the address to open in the actor's browser. */
+  public URI signIn(Actor actor, String name) {
+    actor.require(Permission.SERVERS_MANAGE);
+    return signIns.begin(actor, find(actor, settings.current(), name), supervisor.challenge(name));
+  }
+
+  /** Returns the name of the server that is now signed in to. */
+  String finishSignIn(Actor actor, Function<String, @Nullable String> query) {
+    actor.require(Permission.SERVERS_MANAGE);
+    return signIns.finish(actor, query);
+  }
+
+  /** Returns the stored entry, if there is one. */
+  private @Nullable ObjectNode changeable(Actor actor, Settings.Edit edit, String name) {
+    ObjectNode stored = edit.stored(Section.SERVERS).get(name);
+    Config config = edit.config();
+    if (config.inFile(Section.SERVERS, name)
+        || (stored == null && config.servers().containsKey(name))) {
+      throw Problem.conflict(
+          "The server "
+              + name
+              + " is defined in the configuration file or on the command line. Change it there.");
+    }
+    if (stored != null) {
+      guardCommand(actor, stored);
+    }
+    return stored;
+  }
+
+  private static void guardCommand(Actor actor, ObjectNode entry) {
+    if (entry.has("command") && !actor.isAdmin()) {
+      throw Problem.forbidden(
+          "A server with a command runs on the gateway's machine, so only an owner or admin may register or change one.");
+    }
+  }
+
+  private boolean sees(Actor actor, String server) {
+    return actor.can(Permission.SERVERS_MANAGE) || people.reaches(actor.name(), server);
+  }
+
+  private ServerConfig find(Actor actor, Config config, String name) {
+    ServerConfig server = config.servers().get(name);
+    if (server == null || !sees(actor, name)) {
+      throw unknown(name);
+    }
+    return server;
+  }
+
+  private static Problem unknown(String name) {
+    return Problem.notFound("There is no server named " + Visible.shortened(name, 80) + ".");
+  }
+
+  private Map<String, List<Tool>> toolsByServer() {
+    return supervisor.catalog().tools().stream()
+        .collect(Collectors.groupingBy(tool -> tool.server().name()));
+  }
+
+  private ServerView view(
+      Actor actor, Config config, ServerConfig server, Map<String, List<Tool>> tools) {
+    String name = server.name();
+    Health health = supervisor.health(server);
+    boolean inFile = config.inFile(Section.SERVERS, name);
+    List<Tool> own = tools.getOrDefault(name, List.of());
+    if (actor.can(Permission.SERVERS_MANAGE)) {
+      return new ServerView(name, health, inFile, config.publicEntry(Section.SERVERS, name), own);
+    }
+    // Error output may quote other people's calls.
+    return new ServerView(
+        name,
+        new Health(health.status(), health.error(), "", health.signInNeeded(), health.revision()),
+        inFile,
+        null,
+        own);
+  }
+}

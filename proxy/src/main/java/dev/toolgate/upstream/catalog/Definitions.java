@@ -1,0 +1,182 @@
+package dev.toolgate.upstream.catalog;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.guardian.screen.Injection;
+import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.ToolParamHeaderAnnotations;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns one server's definitions into tools: filtered, described, screened and held to their pins.
+ */
+public final class Definitions {
+  private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
+  private static final int LONGEST_NAME = 512;
+  private static final List<String> OPTIONAL =
+      List.of("title", "description", "outputSchema", "annotations", "icons", "_meta");
+
+  private final ServerConfig server;
+  private final Pins pins;
+  private List<Tool> seen = List.of();
+  private @Nullable Set<String> withheld;
+
+  /** For use by one thread. Its methods block. */
+  public Definitions(ServerConfig server, Pins pins) {
+    this.server = server;
+    this.pins = pins;
+  }
+
+  /**
+   * The tools of an earlier run, by which a call to a server that is down gets a fitting answer.
+   */
+  public List<Tool> remembered() {
+    // They are never sent to, so presuming the most lets a call reach "the server is unavailable".
+    Device presumed = new Device(false, true);
+    return pins.remembered(server.name()).stream()
+        .filter(this::offered)
+        .map(
+            definition -> finished(described(definition, Json.digest(definition)), false, presumed))
+        .toList();
+  }
+
+  /** Makes the next {@link #tools} look at the pins even if no definition has changed. */
+  public void pinsMoved() {
+    withheld = null;
+  }
+
+  /** With {@code mirrored}, the transport copies the arguments marked {@code x-mcp-header}. */
+  public List<Tool> tools(List<ObjectNode> definitions, Device device, boolean mirrored) {
+    Map<String, Tool> earlier = new HashMap<>();
+    seen.forEach(tool -> earlier.put(tool.digest(), tool));
+    List<Tool> now = new ArrayList<>();
+    for (ObjectNode definition : definitions) {
+      if (offered(definition) && usable(definition, mirrored)) {
+        String digest = Json.digest(definition);
+        now.add(earlier.containsKey(digest) ? earlier.get(digest) : described(definition, digest));
+      }
+    }
+    Set<String> changed =
+        withheld != null && now.equals(seen) ? withheld : pins.compare(server, now);
+    seen = now;
+    withheld = changed;
+    return now.stream().map(tool -> finished(tool, changed.contains(tool.name()), device)).toList();
+  }
+
+  private boolean offered(ObjectNode definition) {
+    return server.offers(definition.path("name").asText());
+  }
+
+  // Clients reject a whole list for one bad entry, which would cost the other servers their tools.
+  private boolean usable(ObjectNode definition, boolean mirrored) {
+    String name = definition.path("name").asText();
+    JsonNode schema = definition.path("inputSchema");
+    String fault = null;
+    if (name.isEmpty()
+        || name.length() > LONGEST_NAME
+        || name.codePoints()
+            .anyMatch(
+                c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+      fault = "its name is empty, too long, or holds a control character";
+    } else if (definition.hasNonNull("inputSchema")
+        && !(schema.isObject()
+            && (!schema.has("type") || schema.get("type").asText().equals("object")))) {
+      fault = "its inputSchema does not describe an object";
+    } else if (definition.hasNonNull("description") && !definition.get("description").isTextual()) {
+      fault = "its description is not text";
+    } else if (mirrored
+        && schema.findValue(ToolParamHeaderAnnotations.KEYWORD) != null
+        && !headersValid(name, schema)) {
+      fault = "it has an x-mcp-header that the specification forbids";
+    }
+    if (fault != null) {
+      LOG.warn(
+          "Server {}: the tool {} is left out: {}",
+          server.name(),
+          Visible.shortened(name, 80),
+          fault);
+    }
+    return fault == null;
+  }
+
+  private static boolean headersValid(String name, JsonNode schema) {
+    try {
+      Map<String, Object> plain =
+          Plain.MAPPER.readValue(Json.bytes(schema), new TypeReference<>() {});
+      return ToolParamHeaderAnnotations.parse(McpSchema.Tool.builder(name, plain).build())
+          .isValid();
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Loaded only if a server uses {@code x-mcp-header}. */
+  private static final class Plain {
+    static final ObjectMapper MAPPER = new ObjectMapper();
+  }
+
+  private Tool described(ObjectNode definition, String digest) {
+    String name = definition.path("name").asText();
+    ToolSpec spec =
+        ToolSpec.describe(
+            name,
+            definition,
+            server.tools().get(name),
+            server.profile(),
+            server.trustAnnotations());
+    return new Tool(
+        server,
+        name,
+        new Names.Item(server.name(), name).identity(),
+        definition,
+        spec,
+        digest,
+        false,
+        false,
+        false,
+        Injection.inDefinition(definition));
+  }
+
+  private static Tool finished(Tool tool, boolean changed, Device device) {
+    return new Tool(
+        tool.server(),
+        tool.name(),
+        tool.fullName(),
+        mended(tool.listed()),
+        tool.spec(),
+        tool.digest(),
+        changed,
+        device.confined(),
+        device.present(),
+        tool.suspicion());
+  }
+
+  /** Mends the slips that lenient clients overlook, and for which strict ones reject the list. */
+  private static ObjectNode mended(ObjectNode definition) {
+    ObjectNode mended = Json.shallowCopy(definition);
+    OPTIONAL.stream().filter(key -> definition.path(key).isNull()).forEach(mended::remove);
+    if (!definition.path("inputSchema").has("type")) {
+      ObjectNode schema =
+          definition.get("inputSchema") instanceof ObjectNode given
+              ? Json.shallowCopy(given)
+              : Json.object();
+      mended.set("inputSchema", schema.put("type", "object"));
+    }
+    return mended;
+  }
+}

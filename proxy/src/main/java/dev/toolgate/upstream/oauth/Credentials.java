@@ -1,0 +1,113 @@
+package dev.toolgate.upstream.oauth;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.store.StoreException;
+import java.io.IOException;
+import java.time.Duration;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One server's access token. Any thread may read it; one thread renews it, and may block. */
+public final class Credentials {
+  private static final Logger LOG = LoggerFactory.getLogger(Credentials.class);
+  private static final Duration RETRY = Duration.ofSeconds(15);
+
+  private final ServerConfig server;
+  private final Grants grants;
+  private volatile @Nullable Grant grant;
+  private volatile String challenge = "";
+  private @Nullable Grant rejected;
+  private boolean replacedRejected;
+  private boolean challenged;
+
+  public Credentials(ServerConfig server, Grants grants) {
+    this.server = server;
+    this.grants = grants;
+  }
+
+  public @Nullable String accessToken() {
+    Grant now = grant;
+    return now == null ? null : now.accessToken();
+  }
+
+  public String challenge() {
+    return challenge;
+  }
+
+  /** False for a process, and for a server whose entry supplies its own credential. */
+  public boolean maySignIn() {
+    return server.url() != null
+        && (server.oauth() != null
+            || server.headers().keySet().stream().noneMatch("Authorization"::equalsIgnoreCase));
+  }
+
+  /** Whether the server has asked for a token that there is not. It may ask only for some calls. */
+  public boolean missing() {
+    return challenged && grant == null && maySignIn();
+  }
+
+  public String mask(String text) {
+    String token = accessToken();
+    return token == null ? text : text.replace(token, "[token]");
+  }
+
+  /** The server has answered 401. Returns whether a refreshed token is worth trying at once. */
+  public boolean rejected(@Nullable String header) {
+    challenge = requireNonNullElse(header, "");
+    challenged = true;
+    rejected = grant;
+    return rejected != null && !replacedRejected;
+  }
+
+  /** The server has taken the token. */
+  public void accepted() {
+    replacedRejected = false;
+  }
+
+  /** Takes up the stored token, and refreshes it if it is due or has been rejected. */
+  public void renew() throws IOException {
+    reload();
+    Grant stored = grant;
+    if (stored != null && stored.equals(rejected)) {
+      grant = grants.replace(server, stored);
+      replacedRejected = true;
+    } else {
+      renewIfDue(Duration.ZERO);
+    }
+  }
+
+  /** Takes up the token of a new sign-in. */
+  public void reload() {
+    if (maySignIn()) {
+      grant = grants.find(server);
+    }
+  }
+
+  /** Returns how long it is until the next renewal, but no longer than the limit. */
+  public Duration renewIfDue(Duration limit) {
+    Grant now = grant;
+    Duration left = limit;
+    if (now != null && now.refreshToken() != null) {
+      left = Duration.ofMillis(now.refreshAt() - grants.clock().millis());
+      if (left.isNegative()) {
+        left = replaceEarly(now);
+      }
+    }
+    return left.compareTo(limit) < 0 ? left : limit;
+  }
+
+  private Duration replaceEarly(Grant due) {
+    try {
+      grant = grants.replace(server, due);
+      return Duration.ofSeconds(1);
+    } catch (IOException | JdbiException | StoreException e) {
+      LOG.warn(
+          "Server {}: its token could not be refreshed, and is used while it lasts", server.name());
+      return RETRY;
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.toolgate.upstream.oauth;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.nimbusds.oauth2.sdk.AuthorizationCode;
+import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.AuthorizationRequest;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.http.HTTPRequest;
+import com.nimbusds.oauth2.sdk.http.HTTPResponse;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.id.State;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An admin's sign-in to a server: the authorization code flow, on any replica. Methods block. */
+@Singleton
+public final class SignIns {
+  /** Where the authorization server sends the admin's browser back to. */
+  public static final String CALLBACK = "/api/v1/server-sign-in";
+
+  private static final Duration VALID = Duration.ofMinutes(10);
+  private static final String OFFLINE = "offline_access";
+
+  private final Settings settings;
+  private final Database database;
+  private final Sealer sealer;
+  private final Grants grants;
+  private final Audit audit;
+  private final Clock clock;
+
+  SignIns(
+      Settings settings,
+      Database database,
+      Sealer sealer,
+      Grants grants,
+      Audit audit,
+      Clock clock) {
+    this.settings = settings;
+    this.database = database;
+    this.sealer = sealer;
+    this.grants = grants;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /** The address at which the admin signs in. It works once, and only in that admin's browser. */
+  public URI begin(Actor actor, ServerConfig server, String challenge) {
+    if (!new Credentials(server, grants).maySignIn()) {
+      throw Problem.invalid(
+          "Only a server with a url and no Authorization header can be signed in to.");
+    }
+    try {
+      Authority authority = Authority.discover(requireNonNull(server.url()), challenge);
+      Scope scope = new Scope();
+      boolean chosen = server.oauth() != null && !server.oauth().scopes().isEmpty();
+      (chosen ? requireNonNull(server.oauth()).scopes() : authority.scopes())
+          .stream().filter(word -> !word.isBlank()).forEach(scope::add);
+      if (!scope.isEmpty() && authority.supports("scopes", OFFLINE)) {
+        scope.add(OFFLINE);
+      }
+      Client client = client(server, authority);
+      State state = new State();
+      CodeVerifier verifier = new CodeVerifier();
+      AuthorizationRequest.Builder request =
+          new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(client.id()))
+              .endpointURI(authority.endpoint("authorization"))
+              .redirectionURI(callback())
+              .scope(scope.isEmpty() ? null : scope)
+              .state(state)
+              .codeChallenge(verifier, CodeChallengeMethod.S256)
+              .resource(client.resource());
+      if (scope.contains(OFFLINE)) {
+        request.customParameter(
+            "prompt", "consent"); // OpenID Connect ignores that scope otherwise.
+      }
+      ObjectNode begun =
+          Json.object()
+              .put("server", server.name())
+              .put("entry", server.digest())
+              .put("verifier", verifier.getValue());
+      begun.put(
+          "needsIssuer",
+          authority.metadata().path("authorization_response_iss_parameter_supported").asBoolean());
+      keep(actor, state.getValue(), begun.set("client", client.toJson()));
+      return request.build().toURI();
+    } catch (IOException e) {
+      throw failed(server.name(), e);
+    }
+  }
+
+  private Client client(ServerConfig server, Authority authority) throws IOException {
+    ServerConfig.OAuth configured = server.oauth();
+    String methods = "token_endpoint_auth_methods";
+    boolean basic =
+        authority.supports(methods, "client_secret_basic")
+            || !authority.supports(methods, "client_secret_post");
+    if (configured != null && configured.clientId() != null) {
+      return new Client(
+          authority.issuer(),
+          authority.endpoint("token"),
+          authority.resource(),
+          configured.clientId(),
+          configured.clientSecret(),
+          basic);
+    }
+    if (!authority.metadata().has("registration_endpoint")) {
+      throw new IOException(
+          "the authorization server takes no registrations; register "
+              + callback()
+              + " with it, and set oauth.clientId");
+    }
+    String method =
+        authority.supports(methods, "none")
+            ? "none"
+            : basic ? "client_secret_basic" : "client_secret_post";
+    ObjectNode wish =
+        Json.object()
+            .put("client_name", "Toolgate")
+            .put("application_type", Web.loopback(callback()) ? "native" : "web")
+            .put("token_endpoint_auth_method", method);
+    wish.putArray("redirect_uris").add(callback().toString());
+    wish.putArray("grant_types").add("authorization_code").add("refresh_token");
+    wish.putArray("response_types").add("code");
+    HTTPRequest request =
+        new HTTPRequest(HTTPRequest.Method.POST, authority.endpoint("registration"));
+    request.setHeader("Content-Type", "application/json");
+    request.setBody(Json.text(wish));
+    HTTPResponse response = Web.send(request);
+    JsonNode given = Web.json(response);
+    if (!response.indicatesSuccess() || given.path("client_id").asText().isBlank()) {
+      throw new IOException(
+          "the authorization server refused to register "
+              + callback()
+              + " (HTTP "
+              + response.getStatusCode()
+              + " "
+              + given.path("error_description").asText(given.path("error").asText())
+              + "); register it there, and set oauth.clientId");
+    }
+    method = given.path("token_endpoint_auth_method").asText(method);
+    String secret =
+        method.equals("none") || given.path("client_secret").asText("").isBlank()
+            ? null
+            : given.get("client_secret").asText();
+    return new Client(
+        authority.issuer(),
+        authority.endpoint("token"),
+        authority.resource(),
+        given.get("client_id").asText(),
+        secret,
+        method.equals("client_secret_basic"));
+  }
+
+  /** Takes the callback's query, and returns the name of the server that is now signed in to. */
+  public String finish(Actor actor, Function<String, @Nullable String> query) {
+    JsonNode begun = take(actor, requireNonNullElse(query.apply("state"), ""));
+    Client client = Client.of(begun.path("client"));
+    ServerConfig server = settings.current().servers().get(begun.path("server").asText());
+    if (server == null || !server.digest().equals(begun.path("entry").asText())) {
+      throw Problem.conflict(
+          "The server's entry has changed since this sign-in began. Begin again.");
+    }
+    String issuer = query.apply("iss");
+    if (issuer == null ? begun.path("needsIssuer").asBoolean() : !issuer.equals(client.issuer())) {
+      throw Problem.forbidden(
+          "The answer is not from the server's authorization server. Begin again.");
+    }
+    String code = query.apply("code");
+    if (code == null || code.isBlank()) {
+      throw Problem.forbidden(
+          "The sign-in was refused: "
+              + Visible.shortened(requireNonNullElse(query.apply("error"), "no code came"), 60)
+              + ".");
+    }
+    try {
+      CodeVerifier verifier = new CodeVerifier(begun.path("verifier").asText());
+      Grant grant =
+          Grant.obtain(
+              client,
+              new AuthorizationCodeGrant(new AuthorizationCode(code), callback(), verifier),
+              null,
+              clock);
+      database.update(
+          audit
+              .adminChange(actor, "signed in to server " + server.name())
+              .andThen(handle -> grants.store(handle, server, grant)));
+      return server.name();
+    } catch (IOException e) {
+      throw failed(server.name(), e);
+    }
+  }
+
+  private void keep(Actor actor, String state, ObjectNode begun) {
+    database.update(
+        handle -> {
+          handle.execute("DELETE FROM server_sign_ins WHERE expires_at <= ?", clock.millis());
+          handle.execute(
+              "INSERT INTO server_sign_ins VALUES (?, ?, ?)",
+              Hashes.sha256Hex(state),
+              sealer.seal(purpose(actor), Json.text(begun)),
+              clock.millis() + VALID.toMillis());
+        });
+  }
+
+  private JsonNode take(Actor actor, String state) {
+    String key = Hashes.sha256Hex(state);
+    return database.write(
+        handle -> {
+          String sealed =
+              handle
+                  .select(
+                      "SELECT sealed FROM server_sign_ins WHERE state_hash = ? AND expires_at > ?",
+                      key,
+                      clock.millis())
+                  .mapTo(String.class)
+                  .findOne()
+                  .orElse("");
+          String begun = sealer.open(purpose(actor), sealed);
+          if (begun == null) {
+            throw Problem.forbidden(
+                "This sign-in has expired, has been used, or was begun by someone else. Begin again.");
+          }
+          handle.execute("DELETE FROM server_sign_ins WHERE state_hash = ?", key);
+          return Json.read(begun);
+        });
+  }
+
+  private static String purpose(Actor actor) {
+    return "server sign-in by " + actor.name();
+  }
+
+  private URI callback() {
+    return URI.create(settings.current().publicUrl().toString().replaceFirst("/$", "") + CALLBACK);
+  }
+
+  private static Problem failed(String server, IOException why) {
+    return Problem.invalid(
+        "Cannot sign in to "
+            + server
+            + ": "
+            + Visible.shortened(String.valueOf(why.getMessage()), 500)
+            + ".");
+  }
+}

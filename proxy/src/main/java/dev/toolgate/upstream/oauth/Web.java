@@ -1,0 +1,85 @@
+package dev.toolgate.upstream.oauth;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.nimbusds.oauth2.sdk.http.HTTPRequest;
+import com.nimbusds.oauth2.sdk.http.HTTPResponse;
+import dev.toolgate.wire.BadJson;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Blocking requests to authorization servers, at addresses that a server has named. */
+final class Web {
+  private static final int TIMEOUT_MILLIS = 10_000;
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+
+  private Web() {}
+
+  static boolean loopback(URI url) {
+    return url.getHost() != null && LOOPBACK.matcher(url.getHost()).matches();
+  }
+
+  /**
+   * Returns an address that the server named, if it may be used: over HTTPS, and on this machine
+   * only if the server itself is. Plain HTTP passes for the server's own host.
+   */
+  static URI checked(@Nullable String address, URI server) throws IOException {
+    try {
+      URI url = new URI(requireNonNullElse(address, ""));
+      boolean near =
+          loopback(url)
+              ? loopback(server)
+              : server.getScheme().equals("http")
+                  && server.getHost().equalsIgnoreCase(url.getHost());
+      if (url.getHost() != null
+          && (near
+              ? "http".equals(url.getScheme()) || "https".equals(url.getScheme())
+              : "https".equals(url.getScheme()) && !loopback(url))) {
+        return url;
+      }
+    } catch (URISyntaxException e) {
+      // It gets the same message as any other unusable address.
+    }
+    throw new IOException(
+        "its OAuth metadata names \""
+            + Visible.shortened(String.valueOf(address), 100)
+            + "\", which is no public https address");
+  }
+
+  static HTTPResponse send(HTTPRequest request) throws IOException {
+    request.setFollowRedirects(false);
+    request.setConnectTimeout(TIMEOUT_MILLIS);
+    request.setReadTimeout(TIMEOUT_MILLIS);
+    request.setAccept("application/json");
+    return request.send();
+  }
+
+  /** The first JSON object that one of the addresses gives. */
+  static @Nullable ObjectNode first(List<URI> urls) throws IOException {
+    for (URI url : urls) {
+      HTTPResponse response = send(new HTTPRequest(HTTPRequest.Method.GET, url));
+      if (response.indicatesSuccess() && json(response) instanceof ObjectNode document) {
+        return document;
+      }
+    }
+    return null;
+  }
+
+  static JsonNode json(HTTPResponse response) {
+    try {
+      return Json.read(requireNonNullElse(response.getBody(), ""));
+    } catch (BadJson e) {
+      return MissingNode.getInstance(); // Many sites answer any path with a page.
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.toolgate.upstream.supervision;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a server is doing, on this replica. Secrets in it are masked.
+ *
+ * @param error one line that names the server's command or URL
+ * @param output the last lines of its error output
+ * @param revision the MCP revision agreed with it
+ */
+public record Health(
+    Status status,
+    @Nullable String error,
+    String output,
+    boolean signInNeeded,
+    @Nullable String revision) {
+  static final Health STARTING = new Health(Status.STARTING, null, "", false, null);
+  static final Health DISABLED = new Health(Status.DISABLED, null, "", false, null);
+
+  /** As the API names it. */
+  public enum Status {
+    STARTING,
+    READY,
+    FAILED,
+    DISABLED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

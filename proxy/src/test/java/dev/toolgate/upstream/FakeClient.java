@@ -1,0 +1,70 @@
+package dev.toolgate.upstream;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.wire.Downstream;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Reply;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+
+/** A client's side of one request, which records what it is told and accepts what it is asked. */
+final class FakeClient implements Downstream {
+  final List<String> heard = new CopyOnWriteArrayList<>();
+  final String connection;
+  final String session;
+  private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
+  String logLevel;
+
+  FakeClient(String connection, String session) {
+    this.connection = connection;
+    this.session = session;
+  }
+
+  FakeClient(String connection) {
+    this(connection, null);
+  }
+
+  void cancel() {
+    cancellation.complete(null);
+  }
+
+  @Override
+  public ObjectNode capabilities() {
+    return Json.readObject("{\"elicitation\":{},\"sampling\":{},\"roots\":{}}");
+  }
+
+  @Override
+  public String logLevel() {
+    return logLevel;
+  }
+
+  @Override
+  public void notify(String method, ObjectNode params) {
+    heard.add(method + " " + Json.text(params));
+  }
+
+  @Override
+  public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+    notify(method, params);
+    return completedFuture(new Reply.Result(Json.object().put("answeredBy", connection)));
+  }
+
+  @Override
+  public boolean cancelled() {
+    return cancellation.isDone();
+  }
+
+  @Override
+  public void onCancel(Runnable action) {
+    var unused = cancellation.thenRun(action);
+  }
+
+  @Override
+  public Executor executor() {
+    return Runnable::run;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.toolgate.upstream;
+
+import static dev.toolgate.upstream.Fixture.SESSIONS;
+import static dev.toolgate.upstream.Rig.json;
+import static dev.toolgate.upstream.Rig.result;
+import static dev.toolgate.upstream.Rig.soon;
+import static dev.toolgate.upstream.Rig.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.wire.Json;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Servers that run as processes: sharing one, its faults, and its end. */
+class ProcessesTest {
+  private static final ObjectNode ELICIT = json("{'method':'elicitation/create'}");
+  private static Rig rig;
+  private static Fixture up;
+
+  @BeforeAll
+  static void start() {
+    rig = new Rig("");
+    up = Fixture.stdio(SESSIONS, "many,sloppy");
+    up.entry().putArray("relay").add("sampling");
+    up.entry().putArray("disabledTools").add("t7");
+    rig.add("up", up);
+  }
+
+  @AfterAll
+  static void stop() {
+    rig.close();
+  }
+
+  @Test
+  void theChildGetsItsOwnVariablesAndAMinimalEnvironment() {
+    assertThat(Json.read(text(rig.call("up", "environment", "{}"))).fieldNames())
+        .toIterable()
+        .contains("PATH", "LANG", "JOURNAL")
+        .isSubsetOf("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "JOURNAL", "REVISION", "QUIRKS");
+  }
+
+  @Test
+  void everyPageIsReadAndARepeatedCursorEndsTheList() {
+    assertThat(rig.tool("up", "t229")).isNotNull();
+    assertThat(rig.tool("up", "t7")).isNull();
+    assertThat(rig.add("loop", Fixture.stdio(SESSIONS, "loop")).received("tools/list")).hasSize(2);
+  }
+
+  @Test
+  void aSloppyDefinitionIsMendedOrLeftOut() {
+    assertThat(rig.tool("up", "schemaless").listed())
+        .isEqualTo(json("{'name':'mcp__up__schemaless','inputSchema':{'type':'object'}}"));
+    assertThat(rig.tool("up", "listy")).isNull();
+    assertThat(rig.tool("up", "nul\0")).isNull();
+    assertThat(rig.tool("up", "echo").listed().path("description").asText())
+        .isEqualTo("The echo tool");
+  }
+
+  @Test
+  void aServerThatOnlyClaimsToBeAConfinedDeviceIsNotBelieved() {
+    assertThat(rig.tool("up", "echo"))
+        .extracting(Tool::device, Tool::confined)
+        .containsExactly(false, false);
+  }
+
+  @Test
+  void onlyWhatRelayListsIsDeclaredAndRelayed() {
+    assertThat(up.received("\"initialize\"").get(0)).contains("sampling").doesNotContain("roots");
+    assertThat(text(rig.call("up", "ask", "{'method':'sampling/createMessage'}")))
+        .contains("answeredBy");
+    assertThat(text(rig.call("up", "ask", "{'method':'roots/list'}")))
+        .contains("does not relay roots");
+    assertThat(text(rig.call("up", "ask", "{'method':'ping'}"))).isEqualTo("{}");
+  }
+
+  @Test
+  void aQuestionOrLogThatTwoClientsCouldHaveCausedGoesToNeither() {
+    FakeClient bystander = new FakeClient("one", "s1");
+    FakeClient cause = new FakeClient("one", "s2");
+    CompletableFuture<Outcome> running = rig.call("up", "slow", json("{'ms':1000}"), bystander);
+    assertThat(text(rig.call("up", "ask", ELICIT, cause).join()))
+        .contains("cannot tell which client");
+    rig.call("up", "log", json("{'text':'private'}"), cause).join();
+    assertThat(text(rig.call("up", "ask", ELICIT, new FakeClient("one", "s1")).join()))
+        .contains("answeredBy");
+    running.join();
+    assertThat(bystander.heard).isEmpty();
+    assertThat(cause.heard).isEmpty();
+    assertThat(rig.notices).noneMatch(Notice.Log.class::isInstance);
+  }
+
+  @Test
+  void aCallThatTimedOutIsUnknownAndMayStillBeTheOneAsking() {
+    Fixture slow = Fixture.stdio(SESSIONS, "");
+    slow.entry().put("timeout", "500ms");
+    rig.add("slow", slow);
+    assertThat(rig.call("slow", "slow", "{'ms':5000}"))
+        .isEqualTo(new Outcome.Unknown("the server did not answer within 500ms"));
+    assertThat(text(rig.call("slow", "ask", ELICIT, new FakeClient("other")).join()))
+        .contains("cannot tell which client");
+    assertThat(slow.received("notifications/cancelled")).hasSize(1);
+  }
+
+  @Test
+  void aResultOverTheLimitFailsThatCallAlone() {
+    CompletableFuture<Outcome> neighbour =
+        rig.call("up", "slow", json("{'ms':200}"), new FakeClient("agent"));
+    assertThat(rig.call("up", "big", "{'text':'x','times':" + ((64 << 20) + 1000) + "}"))
+        .isEqualTo(new Outcome.TooLarge("the result is larger than the limit of 64 MiB"));
+    assertThat(text(neighbour.join())).isEqualTo("slow");
+    assertThat(up.received("\"initialize\"")).hasSize(1);
+  }
+
+  @Test
+  void aChildThatNeverReadsBlocksNobodyAndWhatWaitedWasNotSent() {
+    rig.add("deaf", Fixture.stdio(SESSIONS, ""));
+    rig.call("deaf", "deafen", "{}");
+    ObjectNode bulky = Json.object().put("text", "x".repeat(8 << 20));
+    List<CompletableFuture<Outcome>> calls =
+        IntStream.range(0, 6)
+            .mapToObj(n -> rig.call("deaf", "echo", bulky, new FakeClient("agent")))
+            .toList();
+    assertThat(calls.get(5).join())
+        .isEqualTo(new Outcome.NotSent("the server is not reading its input"));
+    rig.gateway.api("DELETE", "/servers/deaf", null);
+    assertThat(calls.get(0).join()).isInstanceOf(Outcome.Unknown.class);
+    assertThat(calls.subList(1, 6)).allMatch(call -> call.join() instanceof Outcome.NotSent);
+  }
+
+  @Test
+  void aServerThatDiesIsRestartedWithItsSubscriptionsAndLeavesNoOrphan() {
+    Fixture mortal = rig.add("mortal", Fixture.stdio(SESSIONS, ""));
+    result(rig.request("mortal", "resources/subscribe", "{'uri':'memo://one'}", "agent"));
+    List<ProcessHandle> tree = tree("mortal");
+    assertThat(rig.call("mortal", "die", "{}"))
+        .isEqualTo(new Outcome.Unknown("the server exited with status 3"));
+    soon().until(() -> rig.call("mortal", "echo", "{}") instanceof Outcome.Answered);
+    assertThat(mortal.received("\"die\"")).hasSize(1);
+    assertThat(mortal.received("resources/subscribe")).hasSize(2);
+    assertThat(tree).noneMatch(ProcessesTest::running);
+  }
+
+  @Test
+  void removalEndsTheWholeTreeEvenIfItIgnoresTheSignal() {
+    rig.add("parent", Fixture.stdio(SESSIONS, ""));
+    List<ProcessHandle> tree = tree("parent");
+    assertThat(rig.gateway.api("DELETE", "/servers/parent", null).status()).isEqualTo(204);
+    assertThat(rig.tool("parent", "echo")).isNull();
+    soon().until(() -> tree.stream().noneMatch(ProcessesTest::running));
+  }
+
+  @Test
+  void aServerThatCannotStartShowsItsCommandAndItsLastOutputWithoutSecrets() {
+    assertThat(rig.add("missing", json("{'command':'no-such-program'}")).path("error").asText())
+        .isEqualTo("no-such-program: it is not on the PATH");
+    Fixture broken = Fixture.stdio(SESSIONS, "broken");
+    broken.entry().withObjectProperty("env").put("API_KEY", "correct-horse-battery");
+    rig.add("broken", broken);
+    assertThat(rig.item("broken").path("error").asText())
+        .startsWith("node: the server exited with status 7\ncannot log in with ")
+        .doesNotContain("horse", "31m");
+    assertThat(rig.gateway.api("GET", "/servers", null).text()).doesNotContain("horse");
+    assertThat(rig.gateway.api("GET", "/servers/broken", null, "dev").text())
+        .contains("status 7")
+        .doesNotContain("cannot log in");
+    rig.gateway.api("DELETE", "/servers/broken", null);
+  }
+
+  private static List<ProcessHandle> tree(String server) {
+    return Stream.of(text(rig.call(server, "spawn", "{}")).split(" ", -1))
+        .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
+        .toList();
+  }
+
+  // A zombie counts as alive, but has no command.
+  static boolean running(ProcessHandle process) {
+    return process.isAlive() && process.info().command().isPresent();
+  }
+}

@@ -1,0 +1,25 @@
+// The scripted server on standard input and output.
+import readline from 'node:readline';
+import { journal, quirk, scripted } from './scripted.mjs';
+
+if (quirk('broken')) {
+  console.error(`\u001b[31mcannot log in with ${process.env.API_KEY}\u001b[0m`);
+  process.exit(7);
+}
+const send = text => process.stdout.write(quirk('noisy') ? `debug: {"id": 1}\r\n{'id': 2}\n\n${text}\r\n` : `${text}\n`);
+const lines = readline.createInterface({ input: process.stdin }).on('close', () => process.exit());
+const answer = scripted(send, {
+  deafen() {
+    lines.pause();
+    setTimeout(() => process.exit(), 60_000);
+  },
+});
+let first = true;
+lines.on('line', async line => {
+  journal(line);
+  const message = JSON.parse(line);
+  if (first && quirk('brittle') && message.method !== 'initialize') process.exit(1);
+  first = false;
+  const reply = await answer(message, send);
+  if (reply) send(reply);
+});
