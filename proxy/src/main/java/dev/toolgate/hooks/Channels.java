@@ -1,0 +1,89 @@
+package dev.toolgate.hooks;
+
+import dev.toolgate.config.Config;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.chat.ChatChannel;
+import dev.toolgate.hooks.chat.Discord;
+import dev.toolgate.hooks.chat.Slack;
+import dev.toolgate.hooks.chat.Telegram;
+import dev.toolgate.hooks.delivery.Channel;
+import dev.toolgate.hooks.delivery.Web;
+import dev.toolgate.hooks.push.PushChannel;
+import dev.toolgate.hooks.push.Subscriptions;
+import dev.toolgate.hooks.push.Vapid;
+import dev.toolgate.settings.Settings;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The channel of each hook in force. One lasts as long as its entry is unchanged. */
+@Singleton
+final class Channels {
+  record Hook(HookConfig config, Channel channel) {}
+
+  private final Settings settings;
+  private final Web web;
+  private final Subscriptions subscriptions;
+  private final Vapid vapid;
+  private final Clock clock;
+  private @Nullable Config builtFrom;
+  private Map<String, Hook> hooks = Map.of();
+
+  Channels(Settings settings, Web web, Subscriptions subscriptions, Vapid vapid, Clock clock) {
+    this.settings = settings;
+    this.web = web;
+    this.subscriptions = subscriptions;
+    this.vapid = vapid;
+    this.clock = clock;
+  }
+
+  /** By name. Web push is among them even if it is not configured. */
+  @SuppressWarnings("ReferenceEquality") // Each change makes a new configuration.
+  synchronized Map<String, Hook> all() {
+    Config config = settings.current();
+    if (config != builtFrom) {
+      Map<String, Hook> next = new LinkedHashMap<>();
+      config.hooks().values().forEach(entry -> next.put(entry.name(), hook(entry)));
+      PushChannel.inForce(config)
+          .forEach(entry -> next.computeIfAbsent(entry.name(), name -> hook(entry)));
+      hooks = next;
+      builtFrom = config;
+    }
+    return hooks;
+  }
+
+  <T extends Channel> List<T> ofType(Class<T> type) {
+    return all().values().stream()
+        .map(Hook::channel)
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  private Hook hook(HookConfig entry) {
+    Hook known = hooks.get(entry.name());
+    return known != null && known.config().equals(entry) ? known : new Hook(entry, open(entry));
+  }
+
+  private Channel open(HookConfig entry) {
+    if (entry instanceof HookConfig.Webhook webhook) {
+      return new Webhook(webhook, web, clock);
+    }
+    if (entry instanceof HookConfig.Email email) {
+      return new Email(email, settings);
+    }
+    if (entry instanceof HookConfig.Telegram telegram) {
+      return new ChatChannel(telegram, new Telegram(telegram, web));
+    }
+    if (entry instanceof HookConfig.Discord discord) {
+      return new ChatChannel(discord, new Discord(discord, web, clock));
+    }
+    if (entry instanceof HookConfig.Slack slack) {
+      return new ChatChannel(slack, new Slack(slack, web));
+    }
+    return new PushChannel((HookConfig.Push) entry, subscriptions, vapid, web, clock);
+  }
+}

@@ -1,0 +1,197 @@
+package dev.toolgate.hooks;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.Section;
+import dev.toolgate.config.UserConfig;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.config.hook.HookReader;
+import dev.toolgate.config.read.Node;
+import dev.toolgate.hooks.delivery.Deliveries;
+import dev.toolgate.hooks.delivery.HookHealth;
+import dev.toolgate.hooks.delivery.Undelivered;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Administers hooks, for the API and the console. A hook sees every request, so this is for admins.
+ */
+@Singleton
+public final class Hooks {
+  /**
+   * A hook and how it is doing.
+   *
+   * @param status {@code ok}, {@code failing} or {@code untried}, by the last attempt
+   * @param entry with secrets masked; null for web push that is not configured
+   * @param failures the latest, newest first
+   */
+  public record View(
+      String name,
+      String type,
+      String status,
+      int unsent,
+      boolean inFile,
+      @Nullable ObjectNode entry,
+      List<HookHealth.Failure> failures) {
+
+    ObjectNode toJson() {
+      ObjectNode json = Json.object().put("name", name).put("type", type);
+      if (entry != null) {
+        json.setAll(entry);
+      }
+      json.put("status", status).put("unsent", unsent).put("inFile", inFile);
+      ArrayNode list = json.putArray("failures");
+      for (HookHealth.Failure failure : failures) {
+        list.addObject()
+            .put("time", failure.time().toString())
+            .put("approval", failure.approval())
+            .put("error", failure.error());
+      }
+      return json;
+    }
+  }
+
+  private final Channels channels;
+  private final HookHealth health;
+  private final Deliveries deliveries;
+  private final Settings settings;
+  private final Audit audit;
+
+  Hooks(
+      Channels channels, HookHealth health, Deliveries deliveries, Settings settings, Audit audit) {
+    this.channels = channels;
+    this.health = health;
+    this.deliveries = deliveries;
+    this.settings = settings;
+    this.audit = audit;
+  }
+
+  public List<View> list(Actor actor) {
+    requireAdmin(actor);
+    return channels.all().values().stream().map(hook -> view(hook.config())).toList();
+  }
+
+  public View get(Actor actor, String name) {
+    requireAdmin(actor);
+    return view(hook(name).config());
+  }
+
+  /**
+   * Sends a test message now; mail and push go to the actor. Anyone may test push, which reaches
+   * only their own browsers. Blocks, and throws a 502 that says why it failed.
+   */
+  public void test(Actor actor, String name) {
+    Channels.Hook known = channels.all().get(name);
+    if (known == null || !(known.config() instanceof HookConfig.Push)) {
+      requireAdmin(actor);
+    }
+    try {
+      hook(name).channel().test(actor.name());
+      health.worked(name);
+    } catch (Undelivered e) {
+      String error =
+          actor.isAdmin()
+              ? health.failed(name, null, e.getMessage())
+              : health.shown(e.getMessage());
+      throw new Problem(502, "The test was not delivered: " + error);
+    }
+  }
+
+  /** Creates or replaces a hook, from an entry in the file's shape. */
+  public View put(Actor actor, String name, ObjectNode entry) {
+    requireAdmin(actor);
+    settings.edit(
+        edit -> {
+          Config config = editable(edit, name);
+          config.validate(Section.HOOKS, name, entry);
+          if (HookReader.read(name, Node.of(entry, name)) instanceof HookConfig.Chat chat) {
+            requireMayMap(actor, chat, config);
+          }
+          edit.put(Section.HOOKS, name, entry);
+          health.forget(edit.handle(), name);
+          audit.adminChange(actor, "set hook " + name).accept(edit.handle());
+          return true;
+        });
+    return get(actor, name);
+  }
+
+  public void delete(Actor actor, String name) {
+    requireAdmin(actor);
+    settings.edit(
+        edit -> {
+          Config config = editable(edit, name);
+          if (!edit.stored(Section.HOOKS).containsKey(name)) {
+            throw unknown(name);
+          }
+          for (var connection : config.connections().values()) {
+            if (name.equals(connection.channel())) {
+              throw Problem.conflict(
+                  "The connection "
+                      + connection.name()
+                      + " has this hook as its channel; change that first.");
+            }
+          }
+          edit.delete(Section.HOOKS, name);
+          health.forget(edit.handle(), name);
+          audit.adminChange(actor, "deleted hook " + name).accept(edit.handle());
+          return true;
+        });
+  }
+
+  // Whoever maps a chat account, or runs the chat's server, can answer as that user.
+  private static void requireMayMap(Actor actor, HookConfig.Chat chat, Config config) {
+    for (String name : chat.people().values()) {
+      UserConfig user = config.users().get(name);
+      if (user != null && user.role().equals("owner") && !actor.isOwner()) {
+        throw Problem.forbidden("Only an owner can map a chat account to the owner " + name + ".");
+      }
+    }
+  }
+
+  private static Config editable(Settings.Edit edit, String name) {
+    Config config = edit.config();
+    if (config.inFile(Section.HOOKS, name)) {
+      throw Problem.conflict("The hook " + name + " is defined in the file; change it there.");
+    }
+    return config;
+  }
+
+  private View view(HookConfig hook) {
+    Config config = settings.current();
+    String name = hook.name();
+    return new View(
+        name,
+        hook.type(),
+        health.status(name),
+        deliveries.unsent(name),
+        config.inFile(Section.HOOKS, name),
+        config.publicEntry(Section.HOOKS, name),
+        health.failures(name));
+  }
+
+  private Channels.Hook hook(String name) {
+    Channels.Hook hook = channels.all().get(name);
+    if (hook == null) {
+      throw unknown(name);
+    }
+    return hook;
+  }
+
+  private static Problem unknown(String name) {
+    return Problem.notFound("No hook is named " + Visible.shortened(name, 60) + ".");
+  }
+
+  private static void requireAdmin(Actor actor) {
+    if (!actor.isAdmin()) {
+      throw Problem.forbidden("Only owners and admins manage hooks.");
+    }
+  }
+}

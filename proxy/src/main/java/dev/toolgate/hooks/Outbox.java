@@ -1,0 +1,65 @@
+package dev.toolgate.hooks;
+
+import dev.toolgate.approval.Approval;
+import dev.toolgate.approval.ApprovalListener;
+import dev.toolgate.approval.Approvals;
+import dev.toolgate.hooks.delivery.Channel;
+import dev.toolgate.hooks.delivery.Deliveries;
+import dev.toolgate.hooks.delivery.Event;
+import dev.toolgate.wire.Json;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Stores each hook's deliveries in the request's own transaction. It sends nothing. */
+@Singleton
+final class Outbox implements ApprovalListener {
+  private final Channels channels;
+  private final Deliveries deliveries;
+  private final Approvals approvals;
+
+  Outbox(Channels channels, Deliveries deliveries, Approvals approvals) {
+    this.channels = channels;
+    this.deliveries = deliveries;
+    this.approvals = approvals;
+  }
+
+  @Override
+  public void requested(Handle handle, Approval approval) {
+    store(Event.REQUESTED, approval);
+  }
+
+  @Override
+  public void settled(Handle handle, Approval approval) {
+    store(Event.SETTLED, approval);
+  }
+
+  private void store(Event event, Approval approval) {
+    List<String> approvers = approvals.approvers(approval);
+    for (Channels.Hook hook : channels.all().values()) {
+      String name = hook.config().name();
+      Channel channel = hook.channel();
+      // After an outage, news of what nobody saw would only hold up the requests that are open.
+      boolean unheardOf =
+          event == Event.SETTLED
+              && !channel.announcesSettledRequests()
+              && !deliveries.withdraw(name, approval.id());
+      if (!unheardOf) {
+        for (String recipient : channel.recipients(event, approvers)) {
+          deliveries.add(name, approval.id(), event, recipient, changing(approval));
+        }
+      }
+    }
+  }
+
+  // The rest of the item is read when it is sent, so that no second copy of the call is stored.
+  private static String changing(Approval approval) {
+    return Json.text(
+        Json.object()
+            .put("status", approval.status().toString())
+            .put("decidedBy", approval.decidedBy())
+            .put("note", approval.note())
+            .put("expiresAt", approval.expiresAt().toString())
+            .set("approvedBy", Json.array(approval.approvedBy())));
+  }
+}

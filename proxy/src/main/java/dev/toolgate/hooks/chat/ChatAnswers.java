@@ -1,0 +1,150 @@
+package dev.toolgate.hooks.chat;
+
+import dev.toolgate.access.People;
+import dev.toolgate.access.Proof;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import dev.toolgate.approval.Answers;
+import dev.toolgate.approval.Approval;
+import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.approval.Approvals;
+import dev.toolgate.approval.Remember;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.chat.Targets.Target;
+import dev.toolgate.hooks.delivery.Deliveries;
+import dev.toolgate.hooks.delivery.Event;
+import dev.toolgate.hooks.delivery.Wording;
+import dev.toolgate.store.Database;
+import dev.toolgate.wire.Visible;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Acts on what mapped people say in a chat. Anyone else gets no reaction, and costs no query. */
+@Singleton
+final class ChatAnswers {
+  private record Speaker(String hook, String person) {}
+
+  /** A yes that still lacks its code. It is bound to one request, whatever is posted meanwhile. */
+  private record Begun(Target target, Choice choice, Instant at) {}
+
+  private final Map<Speaker, Begun> begun = new ConcurrentHashMap<>();
+  private final Targets targets;
+  private final Approvals approvals;
+  private final Answers answers;
+  private final People people;
+  private final Deliveries deliveries;
+  private final Database database;
+  private final Clock clock;
+
+  ChatAnswers(
+      Targets targets,
+      Approvals approvals,
+      Answers answers,
+      People people,
+      Deliveries deliveries,
+      Database database,
+      Clock clock) {
+    this.targets = targets;
+    this.approvals = approvals;
+    this.answers = answers;
+    this.people = people;
+    this.deliveries = deliveries;
+    this.database = database;
+    this.clock = clock;
+  }
+
+  void hear(HookConfig.Chat hook, Heard heard) {
+    String user = hook.chat().equals(heard.chat()) ? hook.people().get(heard.person()) : null;
+    Actor actor = user == null ? null : people.find(user);
+    Answer answer = Answer.parse(heard.text(), !heard.about().isEmpty());
+    if (actor == null || answer == null || !firstTime(hook.name(), heard)) {
+      return;
+    }
+    Speaker speaker = new Speaker(hook.name(), heard.person());
+    Target target = targets.find(hook.name(), actor.name(), heard);
+    Choice choice = answer.choice();
+    if (choice == null) {
+      Begun earlier = begun.get(speaker);
+      if (earlier == null || !continues(earlier, target, heard)) {
+        return;
+      }
+      target = earlier.target();
+      choice = earlier.choice();
+    }
+    if (target != null) {
+      begun.remove(speaker);
+      String remark = act(speaker, actor, target, choice, answer);
+      if (remark != null) {
+        String text = Wording.name(actor.name()) + ": " + remark;
+        deliveries.add(hook.name(), target.approval().id(), Event.REPLY, heard.thread(), text);
+      }
+    }
+  }
+
+  private boolean continues(Begun earlier, @Nullable Target target, Heard heard) {
+    boolean aboutAnother =
+        !heard.about().isEmpty()
+            && target != null
+            && !target.approval().id().equals(earlier.target().approval().id());
+    return !aboutAnother && clock.instant().isBefore(earlier.at().plus(Targets.FRESH));
+  }
+
+  /** Returns what to say back; nothing if the request's own message will show it. */
+  private @Nullable String act(
+      Speaker speaker, Actor actor, Target target, Choice choice, Answer answer) {
+    Approval approval = target.approval();
+    if (target.doubt() != null) {
+      return target.doubt() + " Which one do you mean? Reply to its message, or use its buttons.";
+    }
+    if (approval.status() != Status.PENDING) {
+      return "That request is already settled. " + ChatChannel.outcome(approval) + ".";
+    }
+    try {
+      if (choice == Choice.NO) {
+        answers.deny(actor, approval.id(), answer.reason());
+        return null;
+      }
+      if (!target.whole()) {
+        return "That call is shortened here. Follow its link to read all of it and approve it.";
+      }
+      if (!approvals.mayApprove(actor, approval)) {
+        return "You are not one of those who can approve that request.";
+      }
+      if (approval.secondFactor()) {
+        begun.put(speaker, new Begun(target, choice, clock.instant()));
+        if (answer.code() == null) {
+          return "Now send the six digits from your authenticator.";
+        }
+      }
+      Remember remember = choice == Choice.ALWAYS ? Remember.ALWAYS : Remember.ONCE;
+      var yes = new Answers.Yes(List.of(approval.id()), remember, null);
+      Approval after = answers.approve(actor, yes, new Proof(answer.code(), null)).get(0);
+      begun.remove(speaker);
+      return after.status() == Status.PENDING ? "Counted. Someone else must agree too." : null;
+    } catch (Problem refusal) {
+      return Visible.shortened(refusal.detail(), 300);
+    }
+  }
+
+  // Services deliver at least once. Marking comes first: a lost answer can be given again, but a
+  // repeated one could meet another request.
+  private boolean firstTime(String hook, Heard heard) {
+    long now = clock.millis();
+    return database.write(
+        handle -> {
+          handle.execute(
+              "DELETE FROM chat_answers WHERE heard_at < ?", now - Deliveries.KEPT.toMillis());
+          return 1
+              == handle.execute(
+                  "INSERT INTO chat_answers VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                  hook,
+                  heard.chat() + " " + heard.id(),
+                  now);
+        });
+  }
+}

@@ -1,0 +1,96 @@
+package dev.toolgate.hooks.chat;
+
+import dev.toolgate.approval.Approval;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.CallText;
+import dev.toolgate.hooks.delivery.Channel;
+import dev.toolgate.hooks.delivery.Delivery;
+import dev.toolgate.hooks.delivery.Event;
+import dev.toolgate.hooks.delivery.Notice;
+import dev.toolgate.hooks.delivery.Pace;
+import dev.toolgate.hooks.delivery.Undelivered;
+import dev.toolgate.hooks.delivery.Wording;
+import dev.toolgate.wire.Hashes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Posts a request in a chat, and rewrites the message when the request is settled. */
+public record ChatChannel(HookConfig.Chat config, Messenger messenger) implements Channel {
+  /** Room for the head, the foot and a service's markup. */
+  private static final int FRAME = 400;
+
+  @Override
+  public List<String> recipients(Event event, List<String> approvers) {
+    return List.of(EVERYONE);
+  }
+
+  @Override
+  public Pace pace() {
+    return messenger.pace();
+  }
+
+  @Override
+  public @Nullable String send(Notice notice) throws Undelivered {
+    Delivery delivery = notice.delivery();
+    if (delivery.event() == Event.REPLY) {
+      messenger.post(Post.plain(delivery.body(), delivery.recipient()), delivery.messageId());
+      return null;
+    }
+    String link = notice.url().toString();
+    CallText call =
+        CallText.of(notice.item(), messenger.longest() - FRAME - link.length(), messenger::escape);
+    if (delivery.event() == Event.SETTLED) {
+      Receipt receipt = notice.receipt() == null ? null : Receipt.parse(notice.receipt());
+      if (receipt != null && receipt.chat().equals(config.chat())) {
+        String foot = call.whole() ? "Details:" : "This call is shortened. All of it:";
+        messenger.edit(
+            receipt.message(),
+            new Post(outcome(notice.approval()), call.text(), foot, link, List.of(), ""));
+      }
+      return null;
+    }
+    String message = messenger.post(request(notice, call), delivery.messageId());
+    if (!Receipt.isId(message)) {
+      throw Undelivered.permanent("the service did not give the message's id");
+    }
+    return new Receipt(config.chat(), message, call.whole()).stored();
+  }
+
+  @Override
+  public void test(String user) throws Undelivered {
+    messenger.post(Post.plain(Wording.test(user), ""), Delivery.newMessageId());
+  }
+
+  /** Hooks with one bot share its connection, since a service would split the events among two. */
+  String bot() {
+    return Hashes.sha256Hex(config.baseUrl() + " " + config.token());
+  }
+
+  private static Post request(Notice notice, CallText call) {
+    String head = "Approval needed by " + Wording.time(notice.approval().expiresAt());
+    String link = notice.url().toString();
+    if (!call.whole()) {
+      String foot =
+          "This call is shortened, so it cannot be approved here. Reply n to deny it, or read all of it:";
+      return new Post(head, call.text(), foot, link, List.of(Choice.NO), "");
+    }
+    boolean always = notice.mayRemember();
+    String foot =
+        (always ? "Reply y, always or n." : "Reply y or n.")
+            + (notice.approval().secondFactor()
+                ? " To approve, add your authenticator code, as in: y 123456"
+                : "");
+    List<Choice> buttons = always ? List.of(Choice.values()) : List.of(Choice.YES, Choice.NO);
+    return new Post(head, call.text(), foot, link, buttons, "");
+  }
+
+  static String outcome(Approval approval) {
+    String by = approval.decidedBy() == null ? "" : " by " + Wording.name(approval.decidedBy());
+    return switch (approval.status()) {
+      case PENDING -> "Still waiting";
+      case APPROVED, USED -> "Approved" + by;
+      case DENIED -> "Denied" + by;
+      case EXPIRED -> "Expired";
+    };
+  }
+}

@@ -1,0 +1,134 @@
+package dev.toolgate.hooks.push;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.interaso.webpush.WebPush;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.Channel;
+import dev.toolgate.hooks.delivery.Event;
+import dev.toolgate.hooks.delivery.Notice;
+import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.Undelivered;
+import dev.toolgate.hooks.delivery.Web;
+import dev.toolgate.hooks.delivery.Wording;
+import dev.toolgate.wire.Json;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Web push (RFC 8030), encrypted for the browser (RFC 8291). A notification shows on a locked
+ * screen, so it names the tool and leaves the arguments to the request's page.
+ */
+public record PushChannel(
+    HookConfig.Push config, Subscriptions subscriptions, Vapid vapid, Web web, Clock clock)
+    implements Channel {
+  private static final int TOKEN_SECONDS = 12 * 3600;
+
+  /** The configured hooks of this type, or else the built-in one. */
+  public static List<HookConfig.Push> inForce(Config config) {
+    List<HookConfig.Push> configured =
+        config.hooks().values().stream()
+            .filter(HookConfig.Push.class::isInstance)
+            .map(HookConfig.Push.class::cast)
+            .toList();
+    return configured.isEmpty() ? List.of(HookConfig.Push.DEFAULT) : configured;
+  }
+
+  @Override
+  public List<String> recipients(Event event, List<String> approvers) {
+    return event == Event.REQUESTED
+        ? browsers(approvers).stream().map(Subscription::id).toList()
+        : List.of();
+  }
+
+  @Override
+  public @Nullable String send(Notice notice) throws Undelivered {
+    String tool = Wording.name(notice.item().path("tool").asText());
+    ObjectNode message =
+        Json.object()
+            .put("title", "Approval needed")
+            .put("body", Wording.name(notice.approval().connection()) + " wants to call " + tool)
+            .put("tag", notice.approval().id())
+            .put("path", notice.url().getRawPath());
+    for (Subscription browser : browsers(notice.approvers())) {
+      if (browser.id().equals(notice.delivery().recipient())) {
+        push(browser, message, Duration.between(clock.instant(), notice.approval().expiresAt()));
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void test(String user) throws Undelivered {
+    ObjectNode message =
+        Json.object()
+            .put("title", "Toolgate")
+            .put("body", Wording.test(user))
+            .put("tag", "test")
+            .put("path", "/");
+    Undelivered failure = null;
+    boolean reached = false;
+    for (Subscription browser : browsers(List.of(user))) {
+      try {
+        reached |= push(browser, message, Duration.ofMinutes(5));
+      } catch (Undelivered e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    if (!reached) {
+      throw Undelivered.permanent(user + " has not switched notifications on in the console");
+    }
+  }
+
+  private List<Subscription> browsers(List<String> users) {
+    return subscriptions.of(users).stream()
+        .filter(browser -> PushServices.accepts(config, browser.endpoint()))
+        .toList();
+  }
+
+  /** False if the browser has unsubscribed. */
+  private boolean push(Subscription browser, ObjectNode message, Duration life) throws Undelivered {
+    WebPush sender = vapid.sender(config);
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(browser.endpoint())
+            .POST(BodyPublishers.ofByteArray(encrypt(sender, browser, message)));
+    String token = sender.getToken(PushServices.origin(browser.endpoint()), TOKEN_SECONDS);
+    int ttl = (int) Math.max(0, life.toSeconds());
+    sender.getHeadersWithToken(token, ttl, null, WebPush.Urgency.High).forEach(request::header);
+    Response response = web.send(request);
+    String error =
+        browser.endpoint().getHost()
+            + " answered "
+            + response.status()
+            + " for a browser of "
+            + browser.user();
+    switch (response.status()) {
+      case 404, 410 -> subscriptions.remove(browser.user(), browser.id());
+      case 400, 401, 403, 413 -> throw Undelivered.permanent(error);
+      default -> {
+        if (!response.ok()) {
+          throw new Undelivered(error, response.retryAfter());
+        }
+      }
+    }
+    return response.ok();
+  }
+
+  private byte[] encrypt(WebPush sender, Subscription browser, ObjectNode message)
+      throws Undelivered {
+    try {
+      return sender.getBody(Json.bytes(message), browser.keyBytes(), browser.authBytes());
+    } catch (Exception e) {
+      // The library is Kotlin, so it throws the JDK's checked exceptions without declaring them.
+      subscriptions.remove(browser.user(), browser.id());
+      throw Undelivered.permanent("a browser of " + browser.user() + " gave an invalid key");
+    }
+  }
+}
