@@ -1,0 +1,90 @@
+package dev.toolgate.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Reply;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a request that its server interrupted for input go on without a second approval. The client
+ * carries sealed state that fits only that request, and a row makes it work once.
+ */
+@Singleton
+final class Continuations {
+  private static final Duration LIFE = Duration.ofMinutes(15);
+
+  private final Database database;
+  private final Sealer sealer;
+  private final Audit audit;
+  private final Clock clock;
+
+  record Ticket(String id, long expiresAt, @Nullable String upstreamState) {}
+
+  Continuations(Database database, Sealer sealer, Audit audit, Clock clock) {
+    this.database = database;
+    this.sealer = sealer;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  static Reply invalid() {
+    return Params.invalid(
+        "The requestState has been used, has expired, or is not this request's. Start the request again.");
+  }
+
+  /** Replaces the server's state with ours, which holds it. Blocks. */
+  Reply seal(Reply.InputNeeded needed, String binding) {
+    Ticket ticket =
+        new Ticket(Hashes.randomId(16), clock.millis() + LIFE.toMillis(), needed.state());
+    restore(ticket);
+    ObjectNode state =
+        Json.object()
+            .put("id", ticket.id())
+            .put("expiresAt", ticket.expiresAt())
+            .put("state", ticket.upstreamState());
+    return new Reply.InputNeeded(
+        needed.requests(), sealer.seal("continue " + binding, Json.text(state)), needed.rest());
+  }
+
+  /** Null unless the state was sealed for this request, and is still in time. */
+  @Nullable Ticket open(String sealed, String binding) {
+    String text = sealer.open("continue " + binding, sealed);
+    ObjectNode state = text == null ? Json.object() : Json.readObject(text);
+    long expiresAt = state.path("expiresAt").longValue();
+    return expiresAt <= clock.millis()
+        ? null
+        : new Ticket(state.path("id").asText(), expiresAt, state.path("state").textValue());
+  }
+
+  /** True for one caller, whose forwarding is recorded in the same transaction. Blocks. */
+  boolean use(Ticket ticket, Event forwarded) {
+    return database.write(
+        handle -> {
+          boolean won = handle.execute("DELETE FROM continuations WHERE id = ?", ticket.id()) == 1;
+          if (won) {
+            audit.record(handle, forwarded);
+          }
+          return won;
+        });
+  }
+
+  /** Makes the ticket usable. Blocks. */
+  void restore(Ticket ticket) {
+    database.update(
+        handle -> {
+          handle.execute("DELETE FROM continuations WHERE expires_at <= ?", clock.millis());
+          handle.execute(
+              "INSERT INTO continuations (id, expires_at) VALUES (?, ?)",
+              ticket.id(),
+              ticket.expiresAt());
+        });
+  }
+}

@@ -1,0 +1,100 @@
+package dev.toolgate.gate;
+
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.wire.Json;
+import io.github.bucket4j.Bucket;
+import io.github.bucket4j.ConsumptionProbe;
+import io.github.bucket4j.TimeMeter;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts each connection's upstream requests against its policy's {@code rateLimit}, in this
+ * process.
+ */
+@Singleton
+final class RateLimits {
+  private final Map<String, Meter> meters = new ConcurrentHashMap<>();
+  private final Audit audit;
+  private final TimeMeter time;
+
+  private record Meter(PolicyConfig.RateLimit limit, Bucket bucket) {}
+
+  RateLimits(Audit audit, Connections connections, Clock clock) {
+    this.audit = audit;
+    time =
+        new TimeMeter() {
+          @Override
+          public long currentTimeNanos() {
+            return TimeUnit.MILLISECONDS.toNanos(clock.millis());
+          }
+
+          @Override
+          public boolean isWallClockBased() {
+            return true;
+          }
+        };
+    connections.listen(
+        () -> meters.keySet().removeIf(identity -> connections.byIdentity(identity) == null));
+  }
+
+  /** Null if the request is within the limit. */
+  @Nullable Refusal take(Attempt attempt) {
+    PolicyConfig.RateLimit limit = attempt.policy().rateLimit();
+    if (limit == null) {
+      return null;
+    }
+    Meter meter =
+        meters.compute(
+            attempt.connection().identity(),
+            (identity, known) ->
+                known != null && known.limit().equals(limit) ? known : meter(limit));
+    ConsumptionProbe probe = meter.bucket().tryConsumeAndReturnRemaining(1);
+    return probe.isConsumed()
+        ? null
+        : refuse(
+            attempt,
+            "rateLimit",
+            "The policy's rateLimit is "
+                + limit.amount()
+                + " requests in "
+                + limit.period().toSeconds()
+                + " s.",
+            Duration.ofNanos(probe.getNanosToWaitForRefill()));
+  }
+
+  /** For a call that a later stage stopped, and so never became an upstream request. */
+  void giveBack(Connection connection) {
+    Meter meter = meters.get(connection.identity());
+    if (meter != null) {
+      meter.bucket().addTokens(1);
+    }
+  }
+
+  Refusal refuse(Attempt attempt, String rule, String reason, Duration wait) {
+    audit.note(
+        attempt.event(
+            Event.Type.RATE_LIMITED, Json.object().put("rule", rule).put("reason", reason)));
+    return Refusal.rateLimited(reason, wait);
+  }
+
+  private Meter meter(PolicyConfig.RateLimit limit) {
+    return new Meter(
+        limit,
+        Bucket.builder()
+            .withCustomTimePrecision(time)
+            .addLimit(
+                bandwidth ->
+                    bandwidth.capacity(limit.amount()).refillGreedy(limit.amount(), limit.period()))
+            .build());
+  }
+}

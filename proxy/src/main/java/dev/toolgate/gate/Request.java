@@ -1,0 +1,36 @@
+package dev.toolgate.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.wire.Downstream;
+import dev.toolgate.wire.Resume;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An authenticated client's request, in no particular protocol revision.
+ *
+ * @param session null for a stateless client
+ * @param sender whom a chat bot says that it speaks for
+ * @param params never modified
+ * @param traceparent the caller's W3C trace context
+ */
+public record Request(
+    Connection connection,
+    @Nullable String session,
+    @Nullable String sender,
+    String method,
+    ObjectNode params,
+    @Nullable Resume resume,
+    Downstream client,
+    @Nullable String traceparent) {
+
+  /** A sender counts only on a chat bot's connection. */
+  @Nullable String chatSender() {
+    return connection.channel() == null ? null : sender;
+  }
+
+  /** The sealed state of the call that this one continues, if it continues one. */
+  @Nullable String state() {
+    return resume == null ? null : resume.state();
+  }
+}
