@@ -49,4 +49,4 @@ CREATE TABLE audit_summary (
   records BIGINT NOT NULL
 );
 CREATE INDEX audit_summary_block ON audit_summary (block);
-CREATE INDEX audit_summary_hour ON audit_summary (hour);
+CREATE INDEX audit_summary_hour ON audit_summary (hour, type, records);

@@ -1,6 +1,7 @@
 package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 
@@ -15,11 +16,11 @@ public final class Redactor {
   }
 
   public String mask(String text) {
-    return known.mask(text);
+    return Secrets.mask(known.mask(text));
   }
 
   /** Returns the same tree if it is clean, and else a copy. */
   public JsonNode mask(JsonNode json) {
-    return known.rewrite(json);
+    return Secrets.mask(known.rewrite(json));
   }
 }

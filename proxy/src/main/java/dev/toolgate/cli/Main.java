@@ -1,6 +1,7 @@
 package dev.toolgate.cli;
 
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.serve.StartFailure;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Threads;
@@ -78,7 +79,8 @@ public final class Main {
     boolean ours =
         error instanceof Failure
             || error instanceof ConfigException
-            || error instanceof StoreException;
+            || error instanceof StoreException
+            || error instanceof StartFailure;
     System.err.println("toolgate: " + (ours ? error.getMessage() : Threads.reason(error)));
     LoggerFactory.getLogger(Main.class).debug("The command failed", error);
     if (error instanceof Failure failure) {

@@ -1,0 +1,74 @@
+package dev.toolgate.audit;
+
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Bodies;
+import dev.toolgate.api.Page;
+import dev.toolgate.config.Permission;
+import dev.toolgate.wire.Json;
+import io.micronaut.http.HttpParameters;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Produces;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+
+/** The API for the log. */
+@Controller("/api/v1/audit")
+@ExecuteOn(TaskExecutors.BLOCKING)
+final class AuditRoutes {
+  private final AuditLog log;
+  private final Verifier verifier;
+
+  AuditRoutes(AuditLog log, Verifier verifier) {
+    this.log = log;
+    this.verifier = verifier;
+  }
+
+  @Get
+  HttpResponse<byte[]> search(
+      Actor actor,
+      HttpRequest<?> request,
+      @QueryValue @Nullable String limit,
+      @QueryValue @Nullable String cursor) {
+    return Bodies.ok(
+        log.search(filter(actor, request), Page.limit(limit), Page.before(cursor))
+            .toJson(AuditRecord::toJson));
+  }
+
+  @Get("/export")
+  @Produces("*/*")
+  HttpResponse<Flux<byte[]>> export(
+      Actor actor, HttpRequest<?> request, @QueryValue @Nullable String format) {
+    AuditLog.Filter filter = filter(actor, request);
+    return Export.of(format).download(log, filter);
+  }
+
+  @Get("/verify")
+  HttpResponse<byte[]> verify(Actor actor) {
+    actor.require(Permission.AUDIT_READ);
+    Verifier.Finding finding = verifier.verify();
+    return Bodies.ok(
+        Json.object()
+            .put("intact", finding.intact())
+            .put("records", finding.records())
+            .put("last", finding.last())
+            .put("hash", finding.hash())
+            .put("message", finding.message()));
+  }
+
+  private static AuditLog.Filter filter(Actor actor, HttpRequest<?> request) {
+    actor.require(Permission.AUDIT_READ);
+    HttpParameters query = request.getParameters();
+    return AuditLog.Filter.of(
+        query.get("type"),
+        query.get("connection"),
+        query.get("tool"),
+        query.get("since"),
+        query.get("text"));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.toolgate.cli;
+
+import dev.toolgate.serve.Gateway;
+import dev.toolgate.serve.Greeting;
+import dev.toolgate.serve.Starter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code toolgate serve}. */
+@Command(
+    name = "serve",
+    description = "Run the gateway.",
+    showEndOfOptionsDelimiterInUsageHelp = true)
+final class ServeCommand implements Callable<Integer> {
+  @Mixin private ConfigOption config;
+
+  @Parameters(
+      paramLabel = "SERVER COMMAND",
+      description =
+          "A stdio MCP server to put behind the gateway for this run, beside those configured.")
+  private List<String> command = List.of();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Path directory = Path.of("").toAbsolutePath();
+    try {
+      if (!config.given()) {
+        Starter.write(config.file(), directory);
+      }
+    } catch (IOException e) {
+      throw new Failure(1, "cannot write " + config.file() + ": " + e.getMessage());
+    }
+    Gateway gateway =
+        Gateway.start(
+            Starter.launch(config.file(), System.getenv(), command, directory), Clock.systemUTC());
+    Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
+    System.out.println(gateway.bean(Greeting.class).text());
+    Thread.currentThread().join();
+    return 0;
+  }
+}
