@@ -1,0 +1,111 @@
+package dev.toolgate.endpoint;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.http.Routes;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.session.SessionEndpoint;
+import dev.toolgate.endpoint.stateless.StatelessEndpoint;
+import dev.toolgate.wire.Protocol;
+import jakarta.inject.Singleton;
+
+/** Tells the two generations of the protocol apart, request by request. */
+@Singleton
+final class Router implements Routes {
+  private final SessionEndpoint sessions;
+  private final StatelessEndpoint stateless;
+  private volatile boolean closed;
+
+  Router(SessionEndpoint sessions, StatelessEndpoint stateless) {
+    this.sessions = sessions;
+    this.stateless = stateless;
+  }
+
+  @Override
+  public void post(Exchange exchange, JsonNode body) {
+    try {
+      if (body instanceof ArrayNode batch) {
+        requireOpen();
+        sessions.batch(exchange, batch);
+      } else {
+        route(exchange, Message.of(body));
+      }
+    } catch (RuntimeException e) {
+      exchange.fail(Message.idOf(body), e);
+    }
+  }
+
+  @Override
+  public void get(Exchange exchange) {
+    requireOpen();
+    requireSession(exchange);
+    sessions.listen(exchange);
+  }
+
+  @Override
+  public void delete(Exchange exchange) {
+    requireSession(exchange);
+    sessions.end(exchange);
+  }
+
+  /** From now on, only what lets a call in flight finish is taken. */
+  void close() {
+    closed = true;
+  }
+
+  private void route(Exchange exchange, Message message) {
+    if (!(message instanceof Message.Call call)) {
+      if (message instanceof Message.Notification && !hasSession(exchange)) {
+        exchange.finish(202, null); // With no session there is nothing that it could change.
+      } else {
+        sessions.post(exchange, message);
+      }
+    } else if (isStateless(exchange, call)) {
+      if (!StatelessEndpoint.continuesCall(call)) {
+        requireOpen();
+      }
+      stateless.call(exchange, call);
+    } else {
+      requireOpen();
+      if (call.method().equals("initialize")) {
+        sessions.initialize(exchange, call);
+      } else {
+        sessions.post(exchange, call);
+      }
+    }
+  }
+
+  private static boolean isStateless(Exchange exchange, Message.Call call) {
+    JsonNode declared = call.meta(Protocol.META_VERSION);
+    if (!declared.isMissingNode()) {
+      return !hasSession(exchange) || !Protocol.WITH_SESSIONS.contains(declared.asText());
+    }
+    if (call.method().equals("initialize") || hasSession(exchange)) {
+      return false;
+    }
+    String header = exchange.header(Protocol.VERSION_HEADER);
+    return header != null && !Protocol.WITH_SESSIONS.contains(header);
+  }
+
+  private static boolean hasSession(Exchange exchange) {
+    return exchange.header(Protocol.SESSION_HEADER) != null;
+  }
+
+  private static void requireSession(Exchange exchange) {
+    if (!hasSession(exchange)) {
+      exchange.answerHeader("Allow", "POST");
+      throw new Refusal(
+          405,
+          Protocol.INVALID_REQUEST,
+          "This is a Streamable HTTP endpoint: POST to it. GET and DELETE need an Mcp-Session-Id");
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw Refusal.unavailable("Toolgate is shutting down");
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.toolgate.endpoint.http;
+
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.api.HostCheck;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.wire.Protocol;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from a request's headers alone whose it is, and whether it still is. */
+@Singleton
+final class Doorkeeper {
+  private static final String BEARER = "Bearer ";
+
+  private final HostCheck hosts;
+  private final Connections connections;
+
+  Doorkeeper(HostCheck hosts, Connections connections) {
+    this.hosts = hosts;
+    this.connections = connections;
+  }
+
+  /** Completes at once for a token that is known. It fails only with a {@link Refusal}. */
+  CompletableFuture<Connection> identify(Exchange exchange) {
+    if (!hosts.allows(
+        exchange.header(HttpHeaderNames.HOST), exchange.header(HttpHeaderNames.ORIGIN))) {
+      return CompletableFuture.failedFuture(
+          new Refusal(
+              403,
+              Protocol.INVALID_REQUEST,
+              "The Host or Origin is not this gateway's: use its publicUrl, or set publicUrl to this address"));
+    }
+    String token = token(exchange);
+    if (token == null) {
+      return CompletableFuture.failedFuture(
+          unauthorized(exchange, "Send a connection's token as Authorization: Bearer, or sign in"));
+    }
+    Connection known = connections.byToken(token);
+    if (known != null) {
+      return CompletableFuture.completedFuture(known);
+    }
+    return connections
+        .lookUp(token)
+        .handle(
+            (found, error) -> {
+              if (found != null) {
+                return found;
+              }
+              throw error != null
+                  ? Refusal.unavailable("The token cannot be checked just now")
+                  : unauthorized(exchange, "The token is no connection's, or no longer valid");
+            });
+  }
+
+  /**
+   * Fails with a {@link Refusal} once the exchange may not go on. A call outlives an access token
+   * that expires under it; a stream with no end does not.
+   */
+  CompletableFuture<?> confirm(Exchange exchange) {
+    if (exchange.standing()) {
+      return identify(exchange);
+    }
+    return connections.byName(exchange.connection().name()) != null
+        ? CompletableFuture.completedFuture(true)
+        : CompletableFuture.failedFuture(
+            unauthorized(exchange, "The connection was revoked. The call's outcome is unknown"));
+  }
+
+  private Refusal unauthorized(Exchange exchange, String message) {
+    exchange.answerHeader("WWW-Authenticate", connections.challenge());
+    return new Refusal(401, Protocol.INVALID_REQUEST, message);
+  }
+
+  private static @Nullable String token(Exchange exchange) {
+    String header = exchange.header(HttpHeaderNames.AUTHORIZATION);
+    return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+        ? header.substring(BEARER.length()).strip()
+        : null;
+  }
+}

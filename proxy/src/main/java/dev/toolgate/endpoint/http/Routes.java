@@ -1,0 +1,15 @@
+package dev.toolgate.endpoint.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/**
+ * What an authenticated request to {@code /mcp} leads to. No method blocks; each finishes the
+ * exchange, now or later, or throws a refusal.
+ */
+public interface Routes {
+  void post(Exchange exchange, JsonNode body);
+
+  void get(Exchange exchange);
+
+  void delete(Exchange exchange);
+}

@@ -1,0 +1,70 @@
+package dev.toolgate.endpoint.http;
+
+import dev.toolgate.access.Connections;
+import dev.toolgate.store.Chores;
+import dev.toolgate.wire.Limits;
+import io.micronaut.context.annotation.Context;
+import io.micronaut.http.netty.channel.ChannelPipelineCustomizer;
+import io.micronaut.http.server.netty.NettyServerCustomizer;
+import io.micronaut.scheduling.TaskExecutors;
+import io.netty.channel.Channel;
+import jakarta.inject.Named;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+
+/** Gives each of the server's sockets an {@link McpHandler}, and keeps time for them all. */
+@Context
+public final class Sockets {
+  /** The unit of every time-out here. One timer for all is cheaper than one for each request. */
+  private static final Duration TICK = Duration.ofSeconds(5);
+
+  private final Set<McpHandler> open = ConcurrentHashMap.newKeySet();
+
+  Sockets(
+      NettyServerCustomizer.Registry server,
+      Doorkeeper doorkeeper,
+      Routes routes,
+      Connections connections,
+      Chores chores,
+      @Named(TaskExecutors.BLOCKING) ExecutorService workers) {
+    long heap = Runtime.getRuntime().maxMemory();
+    // While it is parsed and audited, a body takes about six times its size.
+    BodyBudget bodies = new BodyBudget(Math.max(Limits.REQUEST_BYTES, heap / 16));
+    Shared shared = new Shared(doorkeeper, routes, bodies, new Backlog(heap / 8), workers, open);
+    server.register(
+        new NettyServerCustomizer() {
+          @Override
+          public NettyServerCustomizer specializeForChannel(Channel channel, ChannelRole role) {
+            return role == ChannelRole.CONNECTION ? new Installer(channel, shared) : this;
+          }
+        });
+    chores.every(TICK, "keep time for /mcp", this::tick);
+    connections.listen(() -> onEach(McpHandler::confirm));
+  }
+
+  /** Whether any request to {@code /mcp} is still unanswered. */
+  public boolean busy() {
+    return open.stream().anyMatch(McpHandler::busy);
+  }
+
+  void tick() {
+    onEach(McpHandler::tick);
+  }
+
+  private void onEach(Consumer<McpHandler> action) {
+    open.forEach(socket -> socket.later(() -> action.accept(socket)));
+  }
+
+  private record Installer(Channel channel, Shared shared) implements NettyServerCustomizer {
+    @Override
+    public void onStreamPipelineBuilt() {
+      channel
+          .pipeline()
+          .addAfter(
+              ChannelPipelineCustomizer.HANDLER_HTTP_SERVER_CODEC, "mcp", new McpHandler(shared));
+    }
+  }
+}

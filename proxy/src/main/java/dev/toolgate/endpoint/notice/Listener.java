@@ -1,0 +1,104 @@
+package dev.toolgate.endpoint.notice;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.upstream.Notice;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import org.jspecify.annotations.Nullable;
+
+/** A stream that is open for notifications: a session's GET, or a {@code subscriptions/listen}. */
+public final class Listener {
+  private final Exchange exchange;
+  private final @Nullable JsonNode subscription;
+  private Connection connection;
+  private Interests interests;
+
+  /**
+   * The subscription is the id of a stateless client's request, with which all it gets is tagged.
+   */
+  public Listener(Exchange exchange, Interests interests, @Nullable JsonNode subscription) {
+    this.exchange = exchange;
+    this.interests = interests;
+    this.subscription = subscription;
+    connection = exchange.connection();
+  }
+
+  public Exchange exchange() {
+    return exchange;
+  }
+
+  public synchronized Connection connection() {
+    return connection;
+  }
+
+  public synchronized void wants(Interests now) {
+    interests = now;
+  }
+
+  public void tell(String method, @Nullable ObjectNode params) {
+    exchange.send(notification(method, params));
+  }
+
+  /** Ends the stream, in the way that tells a stateless client that nothing went wrong. */
+  public void end() {
+    exchange.finish(
+        200,
+        subscription == null
+            ? null
+            : Rpc.response(
+                subscription,
+                new Reply.Result(
+                    Rpc.withMeta(
+                        Json.object().put("resultType", "complete"),
+                        Protocol.META_SUBSCRIPTION,
+                        subscription))));
+  }
+
+  synchronized void hear(Notice notice) {
+    if (notice instanceof Notice.ListChanged change) {
+      if (mayHear(change.server()) && interests.lists().contains(change.list())) {
+        listChanged(change.list());
+      }
+    } else if (notice instanceof Notice.ResourceUpdated update) {
+      if (mayHear(update.server()) && interests.uris().contains(update.listedUri())) {
+        tell("notifications/resources/updated", update.params());
+      }
+    } else if (notice instanceof Notice.Log log) {
+      String level = interests.logLevel();
+      if (level != null && mayHear(log.server()) && Protocol.reaches(log.params(), level)) {
+        exchange.offer(notification("notifications/message", log.params()));
+      }
+    }
+  }
+
+  /** What a connection may use decides what is listed to it. */
+  synchronized void become(Connection now) {
+    boolean changed = !now.digest().equals(connection.digest());
+    connection = now;
+    if (changed) {
+      interests.lists().forEach(this::listChanged);
+    }
+  }
+
+  private boolean mayHear(String server) {
+    return connection.suspended() == null && connection.reaches(server);
+  }
+
+  private void listChanged(String list) {
+    tell("notifications/" + list + "/list_changed", null);
+  }
+
+  private ObjectNode notification(String method, @Nullable ObjectNode params) {
+    if (subscription == null) {
+      return Rpc.notification(method, params);
+    }
+    ObjectNode untagged = params == null ? Json.object() : params;
+    return Rpc.notification(
+        method, Rpc.withMeta(untagged, Protocol.META_SUBSCRIPTION, subscription));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.toolgate.endpoint.relay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.gate.Request;
+import dev.toolgate.wire.Downstream;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Resume;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Who a request is from, and the way from a request of any revision to the gate's. */
+public record Caller(
+    Connection connection,
+    @Nullable String session,
+    @Nullable String sender,
+    @Nullable String traceparent) {
+  private static final String META_SENDER = "dev.toolgate/sender";
+  private static final List<String> OWN_META =
+      List.of(
+          META_SENDER,
+          Protocol.META_VERSION,
+          Protocol.META_CAPABILITIES,
+          Protocol.META_CLIENT,
+          Protocol.META_LOG_LEVEL);
+
+  public static Caller of(Exchange exchange, @Nullable String session, Message.Call call) {
+    return new Caller(
+        exchange.connection(), session, sender(exchange, call), exchange.header("traceparent"));
+  }
+
+  /**
+   * Removes, in place, what is said to Toolgate and not to the server. That holds for every client,
+   * or an older one could hand a stateless server its own state or capabilities.
+   */
+  public static ObjectNode payload(ObjectNode params) {
+    params.remove("inputResponses");
+    params.remove("requestState");
+    params.remove("task"); // Tasks are not declared, so the call is to run as an ordinary one.
+    if (params.get("_meta") instanceof ObjectNode meta
+        && !meta.isEmpty()
+        && meta.remove(OWN_META).isEmpty()) {
+      params.remove("_meta");
+    }
+    return params;
+  }
+
+  public Request request(
+      String method, ObjectNode payload, @Nullable Resume resume, Downstream client) {
+    return new Request(connection, session, sender, method, payload, resume, client, traceparent);
+  }
+
+  private static @Nullable String sender(Exchange exchange, Message.Call call) {
+    String header = exchange.header("Toolgate-Sender");
+    JsonNode meta = call.meta(META_SENDER);
+    if (meta.isMissingNode() || meta.isNull()) {
+      return header;
+    }
+    if (!meta.isTextual() && !meta.isIntegralNumber()) {
+      throw Refusal.invalidParams(META_SENDER + " must be a string");
+    }
+    if (header != null && !header.equals(meta.asText())) {
+      throw Refusal.invalidParams(
+          "Toolgate-Sender and " + META_SENDER + " name different senders: send one of them");
+    }
+    return meta.asText();
+  }
+}

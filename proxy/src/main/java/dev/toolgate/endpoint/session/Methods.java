@@ -1,0 +1,113 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.notice.Interests;
+import dev.toolgate.endpoint.notice.Watches;
+import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What each message means within a session. What is not about the session goes to the gate. */
+@Singleton
+final class Methods {
+  private static final int SUBSCRIPTION_BYTES = 256 << 10;
+
+  private final Sessions sessions;
+  private final Calls calls;
+  private final Questions questions;
+  private final Watches watches;
+
+  Methods(Sessions sessions, Calls calls, Questions questions, Watches watches) {
+    this.sessions = sessions;
+    this.calls = calls;
+    this.questions = questions;
+    this.watches = watches;
+  }
+
+  /** Completes with the response, or null for a message that gets none. */
+  CompletableFuture<@Nullable JsonNode> handle(
+      Exchange exchange, Session session, Message message) {
+    if (message instanceof Message.Call call) {
+      return call(exchange, session, call)
+          .<@Nullable JsonNode>thenApply(
+              reply -> reply == null ? null : Rpc.response(call.id(), reply));
+    }
+    if (message instanceof Message.Answer answer) {
+      questions.answer(session.id(), answer);
+    } else if (message instanceof Message.Notification notice
+        && notice.method().equals("notifications/cancelled")) {
+      calls.cancel(session.id(), notice.params().path("requestId"));
+    }
+    return CompletableFuture.completedFuture(null);
+  }
+
+  private CompletableFuture<? extends @Nullable Reply> call(
+      Exchange exchange, Session session, Message.Call call) {
+    return switch (call.method()) {
+      case "ping" -> CompletableFuture.completedFuture(Rpc.emptyResult());
+      case "logging/setLevel" -> setLevel(session, call.params().path("level").asText());
+      case "resources/subscribe" -> subscribe(exchange, session, call);
+      case "resources/unsubscribe" -> unsubscribe(session, call.params().path("uri").asText());
+      default -> calls.run(exchange, session, call);
+    };
+  }
+
+  private CompletableFuture<Reply> setLevel(Session session, String level) {
+    if (!Protocol.LOG_LEVELS.contains(level)) {
+      return invalid("level must be one of " + String.join(", ", Protocol.LOG_LEVELS));
+    }
+    return sessions.setLogLevel(session.id(), level).thenApply(stored -> Rpc.emptyResult());
+  }
+
+  private CompletableFuture<Reply> subscribe(
+      Exchange exchange, Session session, Message.Call call) {
+    String uri = call.params().path("uri").textValue();
+    if (uri == null) {
+      return invalid("uri must be a string");
+    }
+    Caller caller = Caller.of(exchange, session.id(), call);
+    add(Json.shallowCopy(session.subscriptions()), uri, caller);
+    return watches
+        .hold(session.id(), caller, uri)
+        .thenCompose(
+            reply ->
+                reply instanceof Reply.Result
+                    ? sessions
+                        .editSubscriptions(session.id(), stored -> add(stored, uri, caller))
+                        .thenApply(done -> reply)
+                    : CompletableFuture.completedFuture(reply));
+  }
+
+  private CompletableFuture<Reply> unsubscribe(Session session, String uri) {
+    return sessions
+        .editSubscriptions(session.id(), stored -> stored.remove(uri))
+        .thenApply(
+            done -> {
+              watches.release(session.id(), uri);
+              return Rpc.emptyResult();
+            });
+  }
+
+  private static void add(ObjectNode subscriptions, String uri, Caller caller) {
+    subscriptions.put(uri, caller.sender());
+    if (subscriptions.size() > Interests.MOST_URIS
+        || Json.bytes(subscriptions).length > SUBSCRIPTION_BYTES) {
+      throw Refusal.invalidParams(
+          "A session's subscriptions are limited to %d URIs and %d KiB: unsubscribe from some"
+              .formatted(Interests.MOST_URIS, SUBSCRIPTION_BYTES >> 10));
+    }
+  }
+
+  private static CompletableFuture<Reply> invalid(String message) {
+    return CompletableFuture.completedFuture(Reply.failure(Protocol.INVALID_PARAMS, message));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+
+/**
+ * Puts what only 2026-07-28 allows into forms that older clients accept. There, structured content
+ * may be any JSON value; an older client rejects such a result, and a whole list of tools for one
+ * such schema.
+ */
+final class OlderForms {
+  private OlderForms() {}
+
+  static Reply of(String method, Reply reply) {
+    if (reply instanceof Reply.Result done) {
+      return switch (method) {
+        case "tools/call" -> withObjectContent(done);
+        case "tools/list" -> withObjectSchemas(done);
+        default -> reply;
+      };
+    }
+    if (reply instanceof Reply.Failure failure
+        && method.equals("resources/read")
+        && Rpc.code(reply) == Protocol.INVALID_PARAMS
+        && failure.error().path("data").has("uri")) {
+      return new Reply.Failure(
+          Json.shallowCopy(failure.error()).put("code", Protocol.RESOURCE_NOT_FOUND));
+    }
+    return reply;
+  }
+
+  private static Reply withObjectContent(Reply.Result done) {
+    JsonNode content = done.result().get("structuredContent");
+    if (content == null || content.isObject() || content.isNull()) {
+      return done;
+    }
+    ObjectNode result = Json.shallowCopy(done.result());
+    result.putObject("structuredContent").set("result", content);
+    return new Reply.Result(result);
+  }
+
+  private static Reply withObjectSchemas(Reply.Result done) {
+    ObjectNode result = Json.shallowCopy(done.result());
+    ArrayNode tools = result.putArray("tools");
+    for (JsonNode tool : done.result().path("tools")) {
+      boolean otherType =
+          tool.has("outputSchema")
+              && !tool.path("outputSchema").path("type").asText().equals("object");
+      tools.add(otherType ? Json.shallowCopy((ObjectNode) tool).without("outputSchema") : tool);
+    }
+    return new Reply.Result(result);
+  }
+}

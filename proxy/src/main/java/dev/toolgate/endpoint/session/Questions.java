@@ -1,0 +1,79 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.relay.Mailbox;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Servers' requests that sessions' clients have yet to answer. A request's id names the process
+ * that waits, so that any replica can pass the answer on.
+ */
+@Singleton
+final class Questions {
+  private static final String ANSWER = "answer";
+  private static final Pattern ID = Pattern.compile("([0-9a-f]{16})-\\d{1,19}");
+  private static final int MINUTES = 10;
+
+  private record Key(String session, String id) {}
+
+  private final Map<Key, CompletableFuture<Reply>> open = new ConcurrentHashMap<>();
+  private final AtomicLong count = new AtomicLong();
+  private final Mailbox mailbox;
+
+  Questions(Mailbox mailbox) {
+    this.mailbox = mailbox;
+    mailbox.read(ANSWER, this::answered);
+  }
+
+  /** Completing or cancelling the future withdraws the request. */
+  CompletableFuture<Reply> ask(Exchange stream, String session, String method, ObjectNode params) {
+    Key key = new Key(session, mailbox.address() + "-" + count.incrementAndGet());
+    CompletableFuture<Reply> answer = new CompletableFuture<>();
+    open.put(key, answer);
+    stream.send(Rpc.request(key.id(), method, params));
+    Reply late =
+        Reply.failure(
+            Protocol.INTERNAL_ERROR, "The client gave no answer in " + MINUTES + " minutes");
+    var unused =
+        answer
+            .completeOnTimeout(late, MINUTES, TimeUnit.MINUTES)
+            .whenComplete(
+                (reply, error) -> {
+                  if (open.remove(key) != null) {
+                    ObjectNode withdrawn = Json.object().put("requestId", key.id());
+                    stream.send(Rpc.notification("notifications/cancelled", withdrawn));
+                  }
+                });
+    return answer;
+  }
+
+  /** An answer that nothing waits for, or that comes from another session, is dropped. */
+  void answer(String session, Message.Answer answer) {
+    Matcher id = ID.matcher(answer.id().asText());
+    if (id.matches()) {
+      ObjectNode letter = Rpc.response(answer.id(), answer.reply()).put("session", session);
+      var unused = mailbox.post(id.group(1), ANSWER, letter);
+    }
+  }
+
+  private void answered(ObjectNode letter) {
+    CompletableFuture<Reply> waiting =
+        open.remove(new Key(letter.path("session").asText(), letter.path("id").asText()));
+    if (waiting != null) {
+      waiting.complete(Rpc.reply(letter));
+    }
+  }
+}

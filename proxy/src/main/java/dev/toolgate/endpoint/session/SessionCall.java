@@ -1,0 +1,162 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.relay.Client;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.gate.Gate;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Resume;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's request in flight. Where a stateless server wants input, the client is asked in the
+ * way that it knows, and the request is repeated for it.
+ */
+final class SessionCall extends Client {
+  private static final int MOST_ROUNDS = 100;
+  private static final int POLL_MILLIS = 250;
+
+  private final Exchange exchange;
+  private final Session session;
+  private final Gate gate;
+  private final Questions questions;
+  private final Caller caller;
+  private final String method;
+  private final ObjectNode payload;
+  private final CompletableFuture<@Nullable Reply> outcome = new CompletableFuture<>();
+  private int rounds;
+
+  SessionCall(
+      Exchange exchange,
+      Session session,
+      Gate gate,
+      Questions questions,
+      Caller caller,
+      String method,
+      ObjectNode payload) {
+    super(session.capabilities(), session.logLevel(), exchange.executor());
+    this.exchange = exchange;
+    this.session = session;
+    this.gate = gate;
+    this.questions = questions;
+    this.caller = caller;
+    this.method = method;
+    this.payload = payload;
+  }
+
+  /** Completes with null if the client cancels, since it then wants no response. */
+  CompletableFuture<@Nullable Reply> run() {
+    onCancel(() -> outcome.complete(null));
+    send(null);
+    return outcome;
+  }
+
+  /** In these revisions a disconnect cancels nothing that runs, but nothing starts after one. */
+  @Override
+  public boolean cancelled() {
+    return super.cancelled() || exchange.gone();
+  }
+
+  @Override
+  public void notify(String method, ObjectNode params) {
+    String level = logLevel();
+    if (level == null
+        || !method.equals("notifications/message")
+        || Protocol.reaches(params, level)) {
+      exchange.offer(Rpc.notification(method, params));
+    }
+  }
+
+  @Override
+  public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+    Reply.Failure objection = objection(method, params);
+    if (objection != null) {
+      return unsupported(objection);
+    }
+    if (cancelled() || outcome.isDone() || !exchange.acceptsStream()) {
+      return cannotAsk("The client has no stream on which it can be asked");
+    }
+    CompletableFuture<Reply> answer = questions.ask(exchange, session.id(), method, params);
+    var unused =
+        outcome.whenComplete(
+            (reply, error) ->
+                answer.complete(Reply.failure(Protocol.INTERNAL_ERROR, "The call is over")));
+    return answer;
+  }
+
+  private void send(@Nullable Resume resume) {
+    var unused =
+        gate.handle(caller.request(method, payload, resume, this))
+            .whenComplete(
+                (reply, error) -> {
+                  if (error != null) {
+                    outcome.completeExceptionally(error);
+                  } else if (reply instanceof Reply.InputNeeded needed) {
+                    gather(needed);
+                  } else {
+                    outcome.complete(OlderForms.of(method, reply));
+                  }
+                });
+  }
+
+  private void gather(Reply.InputNeeded needed) {
+    if (++rounds > MOST_ROUNDS) {
+      outcome.complete(
+          Reply.failure(
+              Protocol.INTERNAL_ERROR,
+              "The server still wanted input after " + MOST_ROUNDS + " rounds"));
+      return;
+    }
+    for (JsonNode request : needed.requests()) {
+      Reply objection = objection(request.path("method").asText(), paramsOf(request));
+      if (objection != null) {
+        outcome.complete(objection);
+        return;
+      }
+    }
+    Map<String, CompletableFuture<Reply>> answers = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> request : needed.requests().properties()) {
+      JsonNode question = request.getValue();
+      answers.put(request.getKey(), ask(question.path("method").asText(), paramsOf(question)));
+    }
+    var unused =
+        CompletableFuture.allOf(answers.values().toArray(CompletableFuture[]::new))
+            .thenRunAsync(
+                () -> resume(needed, answers),
+                answers.isEmpty()
+                    ? CompletableFuture.delayedExecutor(
+                        POLL_MILLIS, TimeUnit.MILLISECONDS, executor())
+                    : executor());
+  }
+
+  private void resume(Reply.InputNeeded needed, Map<String, CompletableFuture<Reply>> answers) {
+    ObjectNode responses = Json.object();
+    for (Map.Entry<String, CompletableFuture<Reply>> answer : answers.entrySet()) {
+      Reply reply = answer.getValue().join();
+      if (!(reply instanceof Reply.Result given)) {
+        outcome.complete(reply); // A stateless server has no way to be told of an error.
+        return;
+      }
+      responses.set(answer.getKey(), given.result());
+    }
+    send(new Resume(answers.isEmpty() ? null : responses, needed.state()));
+  }
+
+  /** 2025-11-25 requires an id of an elicitation by URL, which later revisions dropped. */
+  private static ObjectNode paramsOf(JsonNode request) {
+    ObjectNode params = request.get("params") instanceof ObjectNode given ? given : Json.object();
+    return params.path("mode").asText().equals("url") && !params.has("elicitationId")
+        ? Json.shallowCopy(params).put("elicitationId", Hashes.randomId(16))
+        : params;
+  }
+}

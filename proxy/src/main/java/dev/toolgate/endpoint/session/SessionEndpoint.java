@@ -1,0 +1,168 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.rpc.Introduction;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Streamable HTTP as it is in the revisions with sessions, 2024-11-05 to 2025-11-25. */
+@Singleton
+public final class SessionEndpoint {
+  private static final String BATCH_REVISION = "2025-03-26";
+  private static final int MOST_IN_BATCH = 100;
+  private static final int CAPABILITY_CHARACTERS = 16 << 10;
+
+  private final Sessions sessions;
+  private final Methods methods;
+  private final Streams streams;
+  private final Calls calls;
+
+  SessionEndpoint(Sessions sessions, Methods methods, Streams streams, Calls calls) {
+    this.sessions = sessions;
+    this.methods = methods;
+    this.streams = streams;
+    this.calls = calls;
+  }
+
+  public void initialize(Exchange exchange, Message.Call call) {
+    String asked = call.params().path("protocolVersion").textValue();
+    if (asked == null) {
+      throw Refusal.invalidParams("initialize needs a protocolVersion");
+    }
+    String revision =
+        Protocol.WITH_SESSIONS.contains(asked) ? asked : Protocol.WITH_SESSIONS.get(0);
+    ObjectNode declared = Message.objectOrAbsent(call.params(), "capabilities");
+    String capabilities = declared == null ? "{}" : Json.text(declared);
+    if (capabilities.length() > CAPABILITY_CHARACTERS) {
+      throw Refusal.invalidParams(
+          "capabilities is larger than the limit of " + (CAPABILITY_CHARACTERS >> 10) + " KiB");
+    }
+    ObjectNode result = Introduction.result().put("protocolVersion", revision);
+    result.set("serverInfo", Protocol.implementation());
+    exchange.failIf(
+        call.id(),
+        sessions
+            .open(exchange.connection().name(), revision, capabilities)
+            .thenAccept(
+                id -> {
+                  exchange.answerHeader(Protocol.SESSION_HEADER, id);
+                  exchange.finish(200, Rpc.response(call.id(), new Reply.Result(result)));
+                }));
+  }
+
+  public void post(Exchange exchange, Message message) {
+    JsonNode id = message instanceof Message.Call call ? call.id() : null;
+    within(
+        exchange,
+        id,
+        session ->
+            exchange.failIf(
+                id,
+                methods
+                    .handle(exchange, session, message)
+                    .thenAccept(response -> finish(exchange, id != null, response))));
+  }
+
+  public void batch(Exchange exchange, ArrayNode batch) {
+    if (batch.isEmpty() || batch.size() > MOST_IN_BATCH) {
+      throw Refusal.invalidRequest("A batch has from 1 to " + MOST_IN_BATCH + " messages");
+    }
+    within(exchange, null, session -> runBatch(exchange, session, batch));
+  }
+
+  public void listen(Exchange exchange) {
+    if (!exchange.acceptsStream()) {
+      throw new Refusal(406, Protocol.INVALID_REQUEST, "GET needs Accept: text/event-stream");
+    }
+    within(exchange, null, session -> streams.open(exchange, session));
+  }
+
+  public void end(Exchange exchange) {
+    within(
+        exchange,
+        null,
+        session ->
+            exchange.failIf(
+                null, sessions.end(session.id()).thenRun(() -> exchange.finish(200, null))));
+  }
+
+  /** Whether any call is in the gate, even one whose client has gone. */
+  public boolean busy() {
+    return calls.any();
+  }
+
+  private void runBatch(Exchange exchange, Session session, ArrayNode batch) {
+    if (!session.revision().equals(BATCH_REVISION)) {
+      throw Refusal.invalidRequest(
+          "Revision " + session.revision() + " has no batches: send one message at a time");
+    }
+    List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
+    for (JsonNode json : batch) {
+      // Each fails alone: the others may have run, and their results must not be lost.
+      parts.add(
+          CompletableFuture.completedFuture(json)
+              .thenCompose(part -> methods.handle(exchange, session, Message.of(part)))
+              .exceptionally(error -> Rpc.response(Message.idOf(json), Refusal.of(error).reply())));
+    }
+    Runnable answer =
+        () -> {
+          ArrayNode responses = Json.array();
+          for (CompletableFuture<@Nullable JsonNode> part : parts) {
+            JsonNode response = part.join();
+            if (response != null) {
+              responses.add(response);
+            }
+          }
+          finish(exchange, false, responses.isEmpty() ? null : responses);
+        };
+    exchange.failIf(
+        null, CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new)).thenRun(answer));
+  }
+
+  private static void finish(Exchange exchange, boolean request, @Nullable JsonNode response) {
+    if (response == null && request && exchange.acceptsStream()) {
+      exchange.stand(); // A cancelled request gets a stream with no response in it.
+    }
+    exchange.finish(response == null ? 202 : 200, response);
+  }
+
+  private void within(Exchange exchange, @Nullable JsonNode requestId, Consumer<Session> work) {
+    String id = exchange.header(Protocol.SESSION_HEADER);
+    if (id == null) {
+      throw Refusal.invalidRequest(
+          "Mcp-Session-Id is missing: send initialize first, and then the id that it returns");
+    }
+    String revision = exchange.header(Protocol.VERSION_HEADER);
+    if (revision != null && !Protocol.WITH_SESSIONS.contains(revision)) {
+      throw Refusal.unsupportedRevision(revision);
+    }
+    Consumer<@Nullable Session> checked =
+        session -> {
+          // Another connection's session is as unknown as one that never was.
+          if (session == null || !session.connection().equals(exchange.connection().name())) {
+            throw new Refusal(
+                404, Protocol.INVALID_REQUEST, "The session is unknown or over: initialize again");
+          }
+          work.accept(session);
+        };
+    CompletableFuture<@Nullable Session> found = sessions.find(id);
+    if (found.isDone()) {
+      checked.accept(found.join());
+    } else {
+      exchange.failIf(requestId, found.thenAcceptAsync(checked, exchange.executor()));
+    }
+  }
+}

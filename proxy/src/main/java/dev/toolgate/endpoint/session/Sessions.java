@@ -1,0 +1,216 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.store.Chores;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Signals;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Threads;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The stored sessions, behind a cache. A future fails only with a {@link Refusal}. */
+@Singleton
+final class Sessions {
+  static final Duration IDLE = Duration.ofDays(7);
+  static final int MOST_PER_CONNECTION = 10_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+  private static final Duration SEEN_PRECISION = Duration.ofHours(1);
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+  private static final String CHANGED = "session-changed";
+  private static final String ENDED = "session-ended";
+
+  private final Cache<String, Session> cache =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(16 << 20)
+          .<String, Session>weigher((id, session) -> 700 + 20 * session.size())
+          .build();
+  private final AtomicLong invalidations = new AtomicLong();
+  private final Database database;
+  private final Signals signals;
+  private final Clock clock;
+
+  Sessions(Database database, Signals signals, Chores chores, Clock clock) {
+    this.database = database;
+    this.signals = signals;
+    this.clock = clock;
+    signals.subscribe(CHANGED, this::invalidate);
+    signals.subscribe(ENDED, this::invalidate);
+    chores.every(Duration.ofMinutes(10), "expire idle sessions", this::expire);
+  }
+
+  /** The listener gets a session's id, on every replica, or {@link Signals#ALL}. */
+  void onChange(Consumer<String> listener) {
+    signals.subscribe(CHANGED, listener);
+  }
+
+  void onEnd(Consumer<String> listener) {
+    signals.subscribe(ENDED, listener);
+  }
+
+  /** Past the limit, the connection's least recently used session makes room. */
+  CompletableFuture<String> open(String connection, String revision, String capabilities) {
+    String id = Hashes.randomId(16);
+    long now = clock.millis();
+    return write(
+        handle -> {
+          endAll(
+              handle,
+              "WHERE connection = ? ORDER BY seen_at DESC LIMIT 100 OFFSET ?",
+              connection,
+              MOST_PER_CONNECTION - 1);
+          handle.execute(
+              "INSERT INTO mcp_session VALUES (?, ?, ?, ?, NULL, '{}', ?, ?)",
+              id,
+              connection,
+              revision,
+              capabilities,
+              now,
+              now);
+          return id;
+        });
+  }
+
+  /** Completes with null if there is no such session. Finding one counts as using it. */
+  CompletableFuture<@Nullable Session> find(String id) {
+    Session cached = cache.getIfPresent(id);
+    if (cached != null && clock.millis() - cached.seenAt().get() < SEEN_PRECISION.toMillis()) {
+      return CompletableFuture.completedFuture(cached);
+    }
+    if (!ID.matcher(id).matches()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    return this.<@Nullable Session>async(() -> load(id));
+  }
+
+  CompletableFuture<?> setLogLevel(String id, String level) {
+    return write(
+        handle -> {
+          signals.publish(CHANGED, id);
+          return handle.execute("UPDATE mcp_session SET log_level = ? WHERE id = ?", level, id);
+        });
+  }
+
+  CompletableFuture<?> editSubscriptions(String id, Consumer<ObjectNode> edit) {
+    return write(
+        handle -> {
+          Session session = select(handle, id);
+          if (session != null) {
+            edit.accept(session.subscriptions());
+            handle.execute(
+                "UPDATE mcp_session SET subscriptions = ? WHERE id = ?",
+                Json.text(session.subscriptions()),
+                id);
+            signals.publish(CHANGED, id);
+          }
+          return true;
+        });
+  }
+
+  CompletableFuture<?> end(String id) {
+    return write(handle -> endAll(handle, "WHERE id = ?", id));
+  }
+
+  void expire() {
+    long before = clock.millis() - IDLE.toMillis();
+    database.update(handle -> endAll(handle, "WHERE seen_at < ? LIMIT 2000", before));
+  }
+
+  private @Nullable Session load(String id) {
+    long known = invalidations.get();
+    long now = clock.millis();
+    Session session = database.<@Nullable Session>read(handle -> select(handle, id));
+    if (session == null || now - session.seenAt().get() > IDLE.toMillis()) {
+      return null;
+    }
+    if (now - session.seenAt().get() >= SEEN_PRECISION.toMillis()) {
+      database.update(
+          handle -> handle.execute("UPDATE mcp_session SET seen_at = ? WHERE id = ?", now, id));
+      session.seenAt().set(now);
+    }
+    cache.put(id, session);
+    if (invalidations.get() != known) {
+      cache.invalidate(id); // It may have changed since it was read.
+    }
+    return session;
+  }
+
+  private void invalidate(String id) {
+    invalidations.incrementAndGet();
+    if (id.equals(Signals.ALL)) {
+      cache.invalidateAll();
+    } else {
+      cache.invalidate(id);
+    }
+  }
+
+  private List<String> endAll(Handle handle, String where, Object... arguments) {
+    List<String> ids =
+        handle.select("SELECT id FROM mcp_session " + where, arguments).mapTo(String.class).list();
+    for (String id : ids) {
+      handle.execute("DELETE FROM mcp_session WHERE id = ?", id);
+      signals.publish(ENDED, id);
+    }
+    return ids;
+  }
+
+  private static @Nullable Session select(Handle handle, String id) {
+    return handle
+        .select("SELECT * FROM mcp_session WHERE id = ?", id)
+        .map((row, context) -> session(row))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Session session(ResultSet row) throws SQLException {
+    String capabilities = row.getString("capabilities");
+    String subscriptions = row.getString("subscriptions");
+    return new Session(
+        row.getString("id"),
+        row.getString("connection"),
+        row.getString("revision"),
+        Json.readObject(capabilities),
+        row.getString("log_level"),
+        Json.readObject(subscriptions),
+        row.getLong("opened_at"),
+        new AtomicLong(row.getLong("seen_at")),
+        capabilities.length() + subscriptions.length());
+  }
+
+  private <T> CompletableFuture<T> write(Function<Handle, T> work) {
+    return async(() -> database.write(work));
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> work) {
+    return database
+        .async(work)
+        .exceptionally(
+            error -> {
+              if (error.getCause() instanceof Refusal refusal) {
+                throw refusal;
+              }
+              LOG.warn("Sessions cannot be read or stored: {}", Threads.reason(error));
+              throw Refusal.unavailable("Toolgate's database is not available");
+            });
+  }
+}

@@ -1,0 +1,137 @@
+package dev.toolgate.endpoint.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.notice.Audience;
+import dev.toolgate.endpoint.notice.Interests;
+import dev.toolgate.endpoint.notice.Listener;
+import dev.toolgate.endpoint.notice.Watches;
+import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.relay.Mailbox;
+import dev.toolgate.store.Chores;
+import dev.toolgate.store.Signals;
+import dev.toolgate.upstream.Notice;
+import dev.toolgate.upstream.Upstreams;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The sessions' GET streams in this process. A session has one, the newest on any replica. Each
+ * replica has its own link to a server, so the one with the stream holds the session's
+ * subscriptions.
+ */
+@Singleton
+final class Streams {
+  private static final String OPENED = "session-stream";
+
+  private final Map<String, Listener> open = new ConcurrentHashMap<>();
+  private final Sessions sessions;
+  private final Audience audience;
+  private final Watches watches;
+  private final Signals signals;
+  private final String here;
+
+  Streams(
+      Sessions sessions,
+      Audience audience,
+      Watches watches,
+      Signals signals,
+      Mailbox mailbox,
+      Upstreams upstreams,
+      Chores chores) {
+    this.sessions = sessions;
+    this.audience = audience;
+    this.watches = watches;
+    this.signals = signals;
+    here = mailbox.address();
+    sessions.onChange(this::reload);
+    sessions.onEnd(this::end);
+    signals.subscribe(OPENED, this::openedSomewhere);
+    upstreams.listen(
+        notice -> {
+          // A server that was not up when the stream opened can be subscribed to now.
+          if (notice instanceof Notice.ListChanged change && change.list().equals("resources")) {
+            reload(Signals.ALL);
+          }
+        });
+    chores.every(Duration.ofMinutes(10), "look after sessions' streams", this::tidy);
+  }
+
+  void open(Exchange exchange, Session session) {
+    String id = session.id();
+    Listener listener = new Listener(exchange, interests(session), null);
+    Listener older = open.put(id, listener);
+    audience.admit(listener, () -> audience.catchUp(listener, session.openedAt()));
+    if (older != null) {
+      older.end();
+    }
+    exchange.whenOver(() -> open.remove(id, listener));
+    signals.publish(OPENED, id + " " + here);
+    reload(id);
+  }
+
+  /** Also counts as use of the session, so one that only listens does not expire. */
+  private void reload(String id) {
+    if (id.equals(Signals.ALL)) {
+      open.keySet().forEach(this::reload);
+      return;
+    }
+    Listener listener = open.get(id);
+    if (listener != null) {
+      var unused =
+          sessions
+              .find(id)
+              .thenAccept(
+                  session -> {
+                    if (session == null) {
+                      end(id);
+                    } else {
+                      follow(session, listener);
+                    }
+                  });
+    }
+  }
+
+  private void follow(Session session, Listener listener) {
+    Interests interests = interests(session);
+    listener.wants(interests);
+    watches.keepOnly(session.id(), interests.uris());
+    for (Map.Entry<String, JsonNode> entry : session.subscriptions().properties()) {
+      if (!watches.holds(session.id(), entry.getKey())) {
+        Caller caller =
+            new Caller(listener.connection(), session.id(), entry.getValue().textValue(), null);
+        var unused = watches.hold(session.id(), caller, entry.getKey());
+      }
+    }
+  }
+
+  private void openedSomewhere(String signal) {
+    String[] sessionAndReplica = signal.split(" ", 2);
+    if (sessionAndReplica.length == 2 && !sessionAndReplica[1].equals(here)) {
+      end(sessionAndReplica[0]);
+    }
+  }
+
+  private void end(String id) {
+    Listener listener = open.remove(id);
+    if (listener != null) {
+      listener.end();
+    }
+    watches.keepOnly(id, Set.of());
+  }
+
+  private void tidy() {
+    watches.releaseIf(holder -> holder instanceof String id && !open.containsKey(id));
+    reload(Signals.ALL);
+  }
+
+  private static Interests interests(Session session) {
+    Set<String> uris = new HashSet<>();
+    session.subscriptions().fieldNames().forEachRemaining(uris::add);
+    return new Interests(Interests.LISTS, uris, session.logLevel());
+  }
+}

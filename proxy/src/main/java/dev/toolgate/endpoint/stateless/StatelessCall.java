@@ -1,0 +1,153 @@
+package dev.toolgate.endpoint.stateless;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.relay.Client;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stateless client's call in the gate. When an older server asks something in the middle of it,
+ * the client gets {@code input_required} and the call is parked: it goes on waiting at the server,
+ * and the client's retry takes it up again. The server sees one call.
+ */
+final class StatelessCall extends Client {
+  private static final int MOST_QUESTIONS = 100;
+
+  /** Requests that a server sends together reach the client in one round. */
+  private static final int GATHER_MILLIS = 25;
+
+  private record Question(ObjectNode request, CompletableFuture<Reply> answer) {}
+
+  private final Parking parking;
+  private final Caller caller;
+  private final String method;
+  private final ObjectNode payload;
+  private final Map<String, Question> questions = new LinkedHashMap<>();
+  private int asked;
+  private @Nullable Leg leg;
+  private @Nullable Reply outcome;
+  private @Nullable Reply undeclared;
+
+  StatelessCall(
+      HttpLeg first,
+      ObjectNode capabilities,
+      Parking parking,
+      Caller caller,
+      String method,
+      ObjectNode payload) {
+    super(capabilities, first.logLevel(), first.exchange().executor());
+    this.parking = parking;
+    this.caller = caller;
+    this.method = method;
+    this.payload = payload;
+    leg = first;
+  }
+
+  String connection() {
+    return caller.connection().name();
+  }
+
+  String fingerprint() {
+    return Parking.fingerprint(caller, method, payload);
+  }
+
+  @Override
+  public synchronized void notify(String method, ObjectNode params) {
+    if (leg != null) {
+      leg.notify(method, params);
+    }
+  }
+
+  @Override
+  public synchronized CompletableFuture<Reply> ask(String asking, ObjectNode params) {
+    Reply.Failure objection = objection(asking, params);
+    if (objection != null) {
+      undeclared = Rpc.code(objection) == Protocol.MISSING_CAPABILITY ? objection : undeclared;
+      return unsupported(objection);
+    }
+    if (!StatelessForms.INTERACTIVE.contains(method)
+        || outcome != null
+        || cancelled()
+        || questions.size() >= MOST_QUESTIONS) {
+      return cannotAsk("The client cannot be asked anything now");
+    }
+    Question question =
+        new Question(StatelessForms.inputRequest(asking, params), new CompletableFuture<>());
+    questions.put("input-" + ++asked, question);
+    onCancel(
+        () ->
+            question.answer().complete(Reply.failure(Protocol.INTERNAL_ERROR, "The call is over")));
+    askSoon();
+    return question.answer();
+  }
+
+  /** The gate has answered. If the call is parked, the answer waits for the retry. */
+  void complete(Reply reply) {
+    Leg waiting;
+    Reply translated;
+    synchronized (this) {
+      // A server that fails after being refused a capability has failed for the lack of it.
+      translated =
+          reply instanceof Reply.Failure && undeclared != null
+              ? undeclared
+              : StatelessForms.of(method, reply, this);
+      outcome = translated;
+      waiting = leg;
+      leg = null;
+    }
+    if (waiting != null) {
+      waiting.finish(translated);
+    }
+  }
+
+  /** What the responses leave unanswered is asked again. */
+  void resume(Leg retry, ObjectNode responses) {
+    List<Runnable> afterwards = new ArrayList<>();
+    synchronized (this) {
+      Reply reached = outcome;
+      if (reached != null) {
+        afterwards.add(() -> retry.finish(reached));
+      } else {
+        leg = retry;
+        questions.forEach(
+            (key, question) -> {
+              if (responses.get(key) instanceof ObjectNode response) {
+                afterwards.add(() -> question.answer().complete(new Reply.Result(response)));
+              }
+            });
+        afterwards.add(this::askSoon);
+      }
+    }
+    afterwards.forEach(Runnable::run);
+  }
+
+  private void askSoon() {
+    CompletableFuture.delayedExecutor(GATHER_MILLIS, TimeUnit.MILLISECONDS, executor())
+        .execute(this::askNow);
+  }
+
+  private void askNow() {
+    Leg waiting;
+    ObjectNode requests = Json.object();
+    synchronized (this) {
+      questions.values().removeIf(question -> question.answer().isDone());
+      waiting = leg;
+      if (waiting == null || questions.isEmpty()) {
+        return;
+      }
+      questions.forEach((key, question) -> requests.set(key, question.request()));
+      leg = null;
+    }
+    waiting.finish(parking.park(this, requests));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.toolgate.endpoint.stateless;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.rpc.Introduction;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.gate.Gate;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.MirroredHeaders;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Resume;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Streamable HTTP as it is in 2026-07-28, where each request stands alone. */
+@Singleton
+public final class StatelessEndpoint {
+  private final Gate gate;
+  private final Subscriptions subscriptions;
+  private final Parking parking;
+  private final Retries retries;
+
+  StatelessEndpoint(Gate gate, Subscriptions subscriptions, Parking parking, Retries retries) {
+    this.gate = gate;
+    this.subscriptions = subscriptions;
+    this.parking = parking;
+    this.retries = retries;
+  }
+
+  /** Whether the request carries on a call that is already at its server. */
+  public static boolean continuesCall(Message.Call call) {
+    return Parking.issued(call.params().path("requestState").asText());
+  }
+
+  public void call(Exchange exchange, Message.Call call) {
+    checkRevision(exchange, call);
+    if (!(call.meta(Protocol.META_CAPABILITIES) instanceof ObjectNode capabilities)) {
+      throw Refusal.invalidParams("_meta needs the object " + Protocol.META_CAPABILITIES);
+    }
+    checkHeaders(exchange, call);
+    HttpLeg leg = HttpLeg.of(exchange, call);
+    switch (call.method()) {
+      case "server/discover" ->
+          leg.finish(
+              StatelessForms.complete(
+                  call.method(),
+                  Introduction.result().set("supportedVersions", Introduction.revisions())));
+      case "subscriptions/listen" -> subscriptions.listen(exchange, call);
+      case "resources/subscribe", "resources/unsubscribe" ->
+          leg.finish(
+              Reply.failure(
+                  Protocol.METHOD_NOT_FOUND, "In this revision, use subscriptions/listen"));
+      default -> forward(leg, call, capabilities);
+    }
+  }
+
+  private void forward(HttpLeg leg, Message.Call message, ObjectNode capabilities) {
+    String method = message.method();
+    Caller caller = Caller.of(leg.exchange(), null, message);
+    Resume resume = resume(message.params());
+    ObjectNode payload = Caller.payload(message.params());
+    if (resume != null && resume.state() != null && Parking.issued(resume.state())) {
+      Parking.Place place =
+          parking.locate(resume.state(), Parking.fingerprint(caller, method, payload));
+      if (place == null) {
+        throw Refusal.invalidParams(
+            "The requestState is not this call's: repeat the call unchanged, with the state as it was given");
+      }
+      retries.pass(leg, place, requireNonNullElseGet(resume.responses(), Json::object));
+      return;
+    }
+    StatelessCall call = new StatelessCall(leg, capabilities, parking, caller, method, payload);
+    leg.onCancel(call::cancel);
+    leg.exchange()
+        .failIf(
+            message.id(),
+            gate.handle(caller.request(method, payload, resume, call)).thenAccept(call::complete));
+  }
+
+  private static void checkRevision(Exchange exchange, Message.Call call) {
+    String revision = call.meta(Protocol.META_VERSION).textValue();
+    String header = exchange.header(Protocol.VERSION_HEADER);
+    if (revision == null) {
+      throw header == null || header.equals(Protocol.STATELESS)
+          ? Refusal.invalidParams("_meta needs the string " + Protocol.META_VERSION)
+          : Refusal.unsupportedRevision(header);
+    }
+    if (!revision.equals(header)) {
+      throw mismatch(Protocol.VERSION_HEADER);
+    }
+    if (!revision.equals(Protocol.STATELESS)) {
+      throw Refusal.unsupportedRevision(revision);
+    }
+  }
+
+  private void checkHeaders(Exchange exchange, Message.Call call) {
+    ObjectNode tool =
+        call.method().equals("tools/call")
+            ? gate.definition(exchange.connection(), call.params().path("name").asText())
+            : null;
+    String wrong = MirroredHeaders.mismatch(call.method(), call.params(), tool, exchange::header);
+    if (wrong != null) {
+      throw mismatch(wrong);
+    }
+  }
+
+  private static Refusal mismatch(String header) {
+    return new Refusal(
+        400,
+        Protocol.HEADER_MISMATCH,
+        "Header mismatch: " + header + " is missing, or does not agree with the body");
+  }
+
+  private static @Nullable Resume resume(ObjectNode params) {
+    ObjectNode responses = Message.objectOrAbsent(params, "inputResponses");
+    JsonNode state = params.path("requestState");
+    if (params.hasNonNull("requestState") && !state.isTextual()) {
+      throw Refusal.invalidParams("requestState must be the string that was given");
+    }
+    if (responses != null && !responses.valueStream().allMatch(JsonNode::isObject)) {
+      throw Refusal.invalidParams("Each of inputResponses must be a result, which is an object");
+    }
+    return responses == null && !state.isTextual()
+        ? null
+        : new Resume(responses, state.textValue());
+  }
+}
