@@ -63,14 +63,15 @@ final class Doorkeeper {
     if (exchange.standing()) {
       return identify(exchange);
     }
-    return connections.byName(exchange.connection().name()) != null
+    return connections.byIdentity(exchange.connection().identity()) != null
         ? CompletableFuture.completedFuture(true)
         : CompletableFuture.failedFuture(
             unauthorized(exchange, "The connection was revoked. The call's outcome is unknown"));
   }
 
   private Refusal unauthorized(Exchange exchange, String message) {
-    exchange.answerHeader("WWW-Authenticate", connections.challenge());
+    exchange.answerHeader(
+        "WWW-Authenticate", connections.challenge(exchange.header(HttpHeaderNames.HOST)));
     return new Refusal(401, Protocol.INVALID_REQUEST, message);
   }
 

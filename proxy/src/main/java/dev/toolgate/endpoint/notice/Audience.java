@@ -62,7 +62,7 @@ public final class Audience {
   }
 
   private void refresh(Listener listener) {
-    Connection now = connections.byName(listener.connection().name());
+    Connection now = connections.byIdentity(listener.connection().identity());
     if (now == null) {
       listeners.remove(listener);
     } else {

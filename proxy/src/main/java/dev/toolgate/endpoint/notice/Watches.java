@@ -12,36 +12,36 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
- * This process's subscriptions to resources. A server is subscribed once for a connection, which
- * may have many sessions and streams, so it is unsubscribed only when the last of them lets go.
+ * This process's subscriptions to resources, by the session or stream that holds them. Upstream
+ * counts subscribers, so each hold is one subscribe and, if that succeeded, one unsubscribe.
  */
 @Singleton
 public final class Watches {
-  private record Watch(String connection, String uri) {}
+  private record Hold(Caller caller, CompletableFuture<Reply> reply) {}
 
   private final Gate gate;
-  private final Map<Object, Map<String, Caller>> byHolder = new HashMap<>();
-  private final Map<Watch, Integer> holders = new HashMap<>();
+  private final Map<Object, Map<String, Hold>> byHolder = new HashMap<>();
 
   Watches(Gate gate) {
     this.gate = gate;
   }
 
-  /** Every holder passes the gate for itself. */
+  /** Holding a resource again changes nothing. One that is refused is not held. */
   public synchronized CompletableFuture<Reply> hold(Object holder, Caller caller, String uri) {
-    boolean fresh =
-        byHolder.computeIfAbsent(holder, unused -> new HashMap<>()).put(uri, caller) == null;
-    if (fresh) {
-      holders.merge(new Watch(caller.connection().name(), uri), 1, Integer::sum);
+    Map<String, Hold> held = byHolder.computeIfAbsent(holder, unused -> new HashMap<>());
+    Hold known = held.get(uri);
+    if (known != null) {
+      return known.reply();
     }
-    return send("resources/subscribe", caller, uri)
+    Hold hold = new Hold(caller, send("resources/subscribe", caller, uri));
+    held.put(uri, hold);
+    return hold.reply()
         .thenApply(
             reply -> {
-              if (fresh && !(reply instanceof Reply.Result)) {
-                forget(holder, uri);
+              if (!(reply instanceof Reply.Result)) {
+                forget(holder, uri, hold);
               }
               return reply;
             });
@@ -52,9 +52,17 @@ public final class Watches {
   }
 
   public synchronized void release(Object holder, String uri) {
-    Caller last = forget(holder, uri);
-    if (last != null) {
-      var unused = send("resources/unsubscribe", last, uri);
+    Hold hold = byHolder.getOrDefault(holder, Map.of()).get(uri);
+    if (hold != null) {
+      forget(holder, uri, hold);
+      var unused =
+          hold.reply()
+              .thenAccept(
+                  reply -> {
+                    if (reply instanceof Reply.Result) {
+                      var ignored = send("resources/unsubscribe", hold.caller(), uri);
+                    }
+                  });
     }
   }
 
@@ -75,19 +83,11 @@ public final class Watches {
     }
   }
 
-  /** Returns who made the hold if it was the connection's last on the resource. */
-  private synchronized @Nullable Caller forget(Object holder, String uri) {
-    Map<String, Caller> held = byHolder.get(holder);
-    Caller caller = held == null ? null : held.remove(uri);
-    if (held == null || caller == null) {
-      return null;
-    }
-    if (held.isEmpty()) {
+  private synchronized void forget(Object holder, String uri, Hold hold) {
+    Map<String, Hold> held = byHolder.get(holder);
+    if (held != null && held.remove(uri, hold) && held.isEmpty()) {
       byHolder.remove(holder);
     }
-    Watch watch = new Watch(caller.connection().name(), uri);
-    holders.computeIfPresent(watch, (unused, count) -> count > 1 ? count - 1 : null);
-    return holders.containsKey(watch) ? null : caller;
   }
 
   private CompletableFuture<Reply> send(String method, Caller caller, String uri) {

@@ -55,7 +55,7 @@ public final class SessionEndpoint {
     exchange.failIf(
         call.id(),
         sessions
-            .open(exchange.connection().name(), revision, capabilities)
+            .open(exchange.connection().identity(), revision, capabilities)
             .thenAccept(
                 id -> {
                   exchange.answerHeader(Protocol.SESSION_HEADER, id);
@@ -152,7 +152,7 @@ public final class SessionEndpoint {
     Consumer<@Nullable Session> checked =
         session -> {
           // Another connection's session is as unknown as one that never was.
-          if (session == null || !session.connection().equals(exchange.connection().name())) {
+          if (session == null || !session.connection().equals(exchange.connection().identity())) {
             throw new Refusal(
                 404, Protocol.INVALID_REQUEST, "The session is unknown or over: initialize again");
           }

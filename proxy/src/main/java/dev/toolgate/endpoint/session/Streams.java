@@ -101,11 +101,9 @@ final class Streams {
     listener.wants(interests);
     watches.keepOnly(session.id(), interests.uris());
     for (Map.Entry<String, JsonNode> entry : session.subscriptions().properties()) {
-      if (!watches.holds(session.id(), entry.getKey())) {
-        Caller caller =
-            new Caller(listener.connection(), session.id(), entry.getValue().textValue(), null);
-        var unused = watches.hold(session.id(), caller, entry.getKey());
-      }
+      Caller caller =
+          new Caller(listener.connection(), session.id(), entry.getValue().textValue(), null);
+      var unused = watches.hold(session.id(), caller, entry.getKey());
     }
   }
 

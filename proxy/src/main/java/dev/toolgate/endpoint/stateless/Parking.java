@@ -65,7 +65,7 @@ final class Parking {
   static String fingerprint(Caller caller, String method, ObjectNode payload) {
     return Json.digest(
         Json.array()
-            .add(caller.connection().name())
+            .add(caller.connection().identity())
             .add(caller.sender())
             .add(method)
             .add(payload.get("name"))

@@ -54,7 +54,7 @@ final class StatelessCall extends Client {
   }
 
   String connection() {
-    return caller.connection().name();
+    return caller.connection().identity();
   }
 
   String fingerprint() {

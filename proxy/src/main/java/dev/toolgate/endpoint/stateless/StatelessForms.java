@@ -37,9 +37,6 @@ final class StatelessForms {
     ObjectNode error = ((Reply.Failure) reply).error();
     return switch (Rpc.code(reply)) {
       case Protocol.RESOURCE_NOT_FOUND -> recoded(error, Protocol.INVALID_PARAMS);
-      // These speak of Toolgate's request to the server, and the client would correct its own.
-      case Protocol.HEADER_MISMATCH, Protocol.UNSUPPORTED_VERSION ->
-          recoded(error, Protocol.INTERNAL_ERROR);
       case Protocol.URL_ELICITATION_REQUIRED -> visitsFirst(method, error, client);
       default -> reply;
     };

@@ -1,0 +1,164 @@
+package dev.toolgate.endpoint.bridge;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.wire.BadJson;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Threads;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An MCP server on standard streams that passes each message, byte for byte, to a running gateway.
+ * It judges nothing, and never sends again what may have been received.
+ */
+public final class Bridge {
+  private final Output output;
+  private final KeptSession session;
+  private final StatelessRequests stateless;
+  private final Duration patience;
+  private final Map<JsonNode, Flight> flights = new ConcurrentHashMap<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemon("stdio"));
+
+  /** A message waits for a gateway that is away, and the end for the last answers, so long. */
+  public Bridge(URI endpoint, String token, Duration patience, PrintStream out, PrintStream log) {
+    Link link = new Link(endpoint, token, patience);
+    this.patience = patience;
+    output = new Output(out, log);
+    session = new KeptSession(link, output);
+    stateless = new StatelessRequests(link, output);
+  }
+
+  /** Returns when the input has ended. */
+  public void run(InputStream in) throws IOException, InterruptedException {
+    // This charset keeps every byte, so the gateway judges what the client wrote.
+    BufferedReader lines = new BufferedReader(new InputStreamReader(in, ISO_8859_1));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      if (!line.isBlank()) {
+        take(line.getBytes(ISO_8859_1));
+      }
+    }
+    flights.values().stream().filter(Flight::endless).forEach(Flight::abort);
+    threads.shutdown();
+    threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+    session.end();
+  }
+
+  private void take(byte[] bytes) {
+    JsonNode message;
+    try {
+      message = Json.read(bytes);
+    } catch (BadJson e) {
+      output.respond(null, Reply.failure(Protocol.PARSE_ERROR, e.getMessage()));
+      return;
+    }
+    String method = message.path("method").asText();
+    Flight flight = new Flight(method.equals("subscriptions/listen"));
+    JsonNode id = message.has("method") ? Message.idOf(message) : null;
+    if (id != null) {
+      flights.put(id, flight);
+    }
+    if (method.equals("notifications/cancelled")) {
+      Flight cancelled = flights.remove(message.path("params").path("requestId"));
+      if (cancelled != null) {
+        cancelled.abort();
+      }
+    }
+    if (method.equals("initialize")) {
+      fly(flight, id, message, bytes); // What follows needs its session.
+    } else {
+      threads.execute(() -> fly(flight, id, message, bytes));
+    }
+  }
+
+  /** The id is null unless the message is a request. */
+  private void fly(Flight flight, @Nullable JsonNode id, JsonNode message, byte[] bytes) {
+    try {
+      if (flight.begin()) {
+        deliver(flight, id, message, bytes);
+      }
+    } catch (Link.NotSent | IllegalArgumentException e) {
+      fail(flight, id, Reply.failure(Protocol.INTERNAL_ERROR, Threads.reason(e)));
+    } catch (IOException | InterruptedException e) {
+      fail(
+          flight,
+          id,
+          Reply.failure(
+              Protocol.INTERNAL_ERROR,
+              "The connection to Toolgate broke before it answered, so the outcome is unknown. The request was not sent again"));
+    } finally {
+      flight.end();
+      if (id != null) {
+        flights.remove(id, flight);
+      }
+    }
+  }
+
+  private void deliver(Flight flight, @Nullable JsonNode id, JsonNode message, byte[] bytes)
+      throws IOException, InterruptedException {
+    boolean sessionless = StatelessRequests.isStateless(message);
+    if (sessionless && flight.endless()) {
+      stateless.listen(flight, message, bytes);
+      return;
+    }
+    if (!sessionless && message.path("method").asText().equals("initialize")) {
+      output.write(session.initialize(message));
+      return;
+    }
+    try (Answer answer =
+        flight.reading(sessionless ? stateless.post(message, bytes) : session.post(bytes))) {
+      if (answer.refused()) {
+        Reply.Failure refusal = new Reply.Failure(answer.error());
+        if (id == null && !message.has("jsonrpc")) {
+          output.respond(null, refusal);
+        }
+        fail(flight, id, refusal);
+      } else if (!relay(answer, message) && id != null) {
+        throw new IOException("the answer ended with no response");
+      }
+    }
+  }
+
+  /** Returns whether the response came. */
+  private boolean relay(Answer answer, JsonNode request) throws IOException {
+    boolean responded = false;
+    try {
+      for (JsonNode message = answer.next(); message != null; message = answer.next()) {
+        if (message.has("result")) {
+          session.remember(request);
+        }
+        responded |= !message.has("method");
+        output.write(message);
+      }
+    } catch (IOException e) {
+      if (!responded) {
+        throw e;
+      }
+    }
+    return responded;
+  }
+
+  private void fail(Flight flight, @Nullable JsonNode id, Reply.Failure failure) {
+    if (!flight.aborted()) {
+      output.warn(failure.error().path("message").asText());
+      if (id != null) {
+        output.respond(id, failure);
+      }
+    }
+  }
+}

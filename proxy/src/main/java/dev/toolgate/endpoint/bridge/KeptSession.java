@@ -1,0 +1,138 @@
+package dev.toolgate.endpoint.bridge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Threads;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gateway's session for a client that began with {@code initialize}. A stdio client cannot be
+ * told that its session is gone, so a new one is opened and given the same settings.
+ */
+final class KeptSession {
+  private static final String OWN_ID = "toolgate-stdio";
+  private static final long PAUSE_MILLIS = 1000;
+
+  private final Link link;
+  private final Output output;
+  private final Map<String, JsonNode> settings = new LinkedHashMap<>();
+  private @Nullable JsonNode hello;
+  private volatile Map<String, String> headers = Map.of();
+  private volatile boolean ended;
+
+  KeptSession(Link link, Output output) {
+    this.link = link;
+    this.output = output;
+  }
+
+  /** Returns the gateway's response. */
+  synchronized JsonNode initialize(JsonNode request) throws IOException, InterruptedException {
+    JsonNode response = open(request);
+    if (hello == null) {
+      Threads.start("stdio-notices", this::listen);
+    }
+    hello = request;
+    settings.clear();
+    return response;
+  }
+
+  Answer post(byte[] message) throws IOException, InterruptedException {
+    Map<String, String> used = headers;
+    Answer answer = link.post(used, message);
+    return answer.refusedWith(404) && renew(used) ? link.post(headers, message) : answer;
+  }
+
+  /** Notes a request that has succeeded, if its effect lasts. */
+  void remember(JsonNode request) {
+    String uri = request.path("params").path("uri").asText();
+    switch (request.path("method").asText()) {
+      case "logging/setLevel" -> set("level", request);
+      case "resources/subscribe" -> set("uri " + uri, request);
+      case "resources/unsubscribe" -> set("uri " + uri, null);
+      default -> {}
+    }
+  }
+
+  void end() throws InterruptedException {
+    ended = true;
+    try {
+      if (!headers.isEmpty()) {
+        link.delete(headers);
+      }
+    } catch (IOException unreachable) {
+      // The session will expire.
+    }
+  }
+
+  private synchronized void set(String key, @Nullable JsonNode request) {
+    settings.compute(key, (unused, old) -> request);
+  }
+
+  private JsonNode open(JsonNode request) throws IOException, InterruptedException {
+    try (Answer answer = link.post(Map.of(), request)) {
+      JsonNode response = answer.next();
+      String id = answer.session();
+      if (response == null || id == null) {
+        throw new Link.NotSent("The server at TOOLGATE_URL opened no session: is it Toolgate?");
+      }
+      String revision = response.path("result").path("protocolVersion").asText();
+      headers = Map.of(Protocol.SESSION_HEADER, id, Protocol.VERSION_HEADER, revision);
+      return response;
+    }
+  }
+
+  /** Returns whether there is now another session than the one that was lost. */
+  private synchronized boolean renew(Map<String, String> lost)
+      throws IOException, InterruptedException {
+    if (hello == null || ended) {
+      return false;
+    }
+    if (lost.equals(headers)) {
+      open(hello);
+      link.post(headers, Rpc.notification("notifications/initialized", null)).close();
+      for (JsonNode setting : settings.values()) {
+        ObjectNode params = setting.withObjectProperty("params");
+        link.post(headers, Rpc.request(OWN_ID, setting.path("method").asText(), params)).close();
+      }
+      for (String list : List.of("tools", "prompts", "resources")) {
+        output.write(Rpc.notification("notifications/" + list + "/list_changed", null));
+      }
+    }
+    return true;
+  }
+
+  private void listen() {
+    try {
+      while (!ended) {
+        try {
+          relayNotices();
+        } catch (IOException away) {
+          // The client hears of it when it next asks for something.
+        }
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void relayNotices() throws IOException, InterruptedException {
+    Map<String, String> used = headers;
+    try (Answer stream = link.get(used)) {
+      if (stream.refusedWith(404)) {
+        renew(used);
+      } else if (!stream.refused()) {
+        stream.closeWhenSilent();
+        for (JsonNode notice = stream.next(); notice != null; notice = stream.next()) {
+          output.write(notice);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.toolgate.endpoint.bridge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Reply;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** The client's end: whole messages on one stream, and words for a person on the other. */
+record Output(PrintStream messages, PrintStream log) {
+  synchronized void write(JsonNode message) {
+    try {
+      Json.write(message, messages);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    messages.write('\n');
+    messages.flush();
+  }
+
+  void respond(@Nullable JsonNode id, Reply reply) {
+    write(Rpc.response(id, reply));
+  }
+
+  void warn(String problem) {
+    log.println("toolgate: " + problem);
+  }
+}

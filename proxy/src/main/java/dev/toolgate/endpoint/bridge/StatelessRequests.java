@@ -1,0 +1,101 @@
+package dev.toolgate.endpoint.bridge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.MirroredHeaders;
+import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Reply;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Sends a stateless client's requests with the headers that HTTP needs and stdio has not. */
+final class StatelessRequests {
+  private static final long PAUSE_MILLIS = 1000;
+
+  private final Link link;
+  private final Output output;
+  private final Map<String, JsonNode> tools = new ConcurrentHashMap<>();
+
+  StatelessRequests(Link link, Output output) {
+    this.link = link;
+    this.output = output;
+  }
+
+  static boolean isStateless(JsonNode message) {
+    return message.path("params").path("_meta").has(Protocol.META_VERSION);
+  }
+
+  /** Which arguments a tool wants in headers is looked up when the gateway first misses one. */
+  Answer post(JsonNode request, byte[] bytes) throws IOException, InterruptedException {
+    Answer answer = link.post(headers(request), bytes);
+    if (!answer.refusedWith(400)
+        || answer.error().path("code").asInt() != Protocol.HEADER_MISMATCH) {
+      return answer;
+    }
+    ObjectNode params = Json.object().set("_meta", request.path("params").path("_meta"));
+    ObjectNode list = Rpc.request("toolgate-stdio", "tools/list", params);
+    try (Answer listing = link.post(headers(list), list)) {
+      for (JsonNode message = listing.next(); message != null; message = listing.next()) {
+        message.path("result").path("tools").forEach(tool -> tools.put(nameIn(tool), tool));
+      }
+    }
+    return link.post(headers(request), bytes);
+  }
+
+  /** Keeps a subscription going across the gateway's restarts, until it is refused or aborted. */
+  void listen(Flight flight, JsonNode request, byte[] bytes)
+      throws IOException, InterruptedException {
+    boolean acknowledged = false;
+    while (!flight.aborted()) {
+      try (Answer stream = flight.reading(post(request, bytes))) {
+        if (stream.refused() && (!acknowledged || stream.refusedWith(401))) {
+          output.respond(request.get("id"), new Reply.Failure(stream.error()));
+          return;
+        }
+        stream.closeWhenSilent();
+        for (JsonNode message = stream.next(); message != null; message = stream.next()) {
+          if (acknowledged && message.path("params").has("notifications")) {
+            announceChanges(message.withObjectProperty("params"));
+          } else if (message.has("method")) {
+            acknowledged = true;
+            output.write(message);
+          }
+        }
+      } catch (IOException e) {
+        if (!acknowledged) {
+          throw e;
+        }
+      }
+      Thread.sleep(PAUSE_MILLIS);
+    }
+  }
+
+  /** In place of a second acknowledgement: anything may have changed while the stream was down. */
+  private void announceChanges(ObjectNode acknowledgement) {
+    for (Map.Entry<String, JsonNode> agreed : acknowledgement.path("notifications").properties()) {
+      if (agreed.getValue().booleanValue()) {
+        output.write(
+            Rpc.notification(
+                "notifications/" + agreed.getKey().replace("ListChanged", "/list_changed"),
+                Json.shallowCopy(acknowledgement).without("notifications")));
+      }
+    }
+  }
+
+  private Map<String, String> headers(JsonNode request) {
+    String method = request.path("method").asText();
+    JsonNode params = request.path("params");
+    JsonNode tool = method.equals("tools/call") ? tools.get(nameIn(params)) : null;
+    Map<String, String> headers = new HashMap<>(MirroredHeaders.of(method, params, tool));
+    headers.put(Protocol.VERSION_HEADER, params.path("_meta").path(Protocol.META_VERSION).asText());
+    return headers;
+  }
+
+  private static String nameIn(JsonNode object) {
+    return object.path("name").asText();
+  }
+}
