@@ -94,7 +94,7 @@ class OfficialClientsTest {
         HttpClientMcpTransport.builder(older.url() + "/mcp")
             .requestCustomizer(
                 McpHttpRequestCustomizer.fromSync(
-                    (request, context) -> request.header("Authorization", "Bearer " + TOKEN)))
+                    (request, headers, context) -> headers.set("Authorization", "Bearer " + TOKEN)))
             .build();
     var client =
         io.modelcontextprotocol.modern.client.McpClient.sync(transport)

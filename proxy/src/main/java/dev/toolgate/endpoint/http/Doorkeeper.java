@@ -70,8 +70,10 @@ final class Doorkeeper {
   }
 
   private Refusal unauthorized(Exchange exchange, String message) {
+    String challenge = connections.challenge(exchange.header(HttpHeaderNames.HOST));
     exchange.answerHeader(
-        "WWW-Authenticate", connections.challenge(exchange.header(HttpHeaderNames.HOST)));
+        "WWW-Authenticate",
+        token(exchange) == null ? challenge : challenge + ", error=\"invalid_token\"");
     return new Refusal(401, Protocol.INVALID_REQUEST, message);
   }
 
