@@ -1,8 +1,6 @@
 package dev.toolgate.policy.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.tool.Names.Hint;
@@ -35,10 +33,10 @@ final class Extraction {
       Meaning meaning = inner == null ? null : inner.meaning();
       if (inner != null && meaning != null) {
         declared(name, field.getValue(), object, inner, meaning);
-      } else if (inner != null || guesser != null) {
+      } else if (inner != null || (guesser != null && !belongsToCommand(key, object, selectors))) {
         List<String> words = Names.split(key);
         // The name of a file is its path: {"file": {"name": ...}}.
-        Hint hint = outer == Hint.PATH && key.equals("name") ? outer : Names.hint(words);
+        Hint hint = outer == Hint.PATH && key.equals("name") ? outer : hint(key, words, object);
         undeclared(name, words, hint, field.getValue(), object, inner);
       }
     }
@@ -77,54 +75,58 @@ final class Extraction {
       Hint each = hint == Hint.COMMANDS ? Hint.COMMAND : hint;
       value.forEach(item -> undeclared(name + "[]", words, each, item, siblings, selectors));
     } else if (guesser != null && value.isTextual() && !value.textValue().isEmpty()) {
-      if (!belongsToCommand(name, siblings)) {
-        add(name, guesser.guess(words, hint, value.textValue(), siblings), value, siblings);
-      }
+      add(name, guesser.guess(words, hint, value.textValue(), siblings), value, siblings);
     }
   }
 
   /** The words of {@code {"command": "ls", "args": [...]}} are judged as part of the command. */
-  private static boolean belongsToCommand(String name, JsonNode siblings) {
-    return name.endsWith("[]")
-        && siblings.path("command").isTextual()
-        && Names.COMMAND_ARGUMENTS.contains(
-            name.substring(name.lastIndexOf('.') + 1, name.length() - 2));
+  private boolean belongsToCommand(String key, JsonNode object, @Nullable Selectors selectors) {
+    if (guesser == null || !Names.COMMAND_ARGUMENTS.contains(key) || object.get(key).isObject()) {
+      return false;
+    }
+    for (Map.Entry<String, JsonNode> sibling : object.properties()) {
+      Selectors declared = selectors == null ? null : selectors.child(sibling.getKey());
+      Meaning meaning = declared == null ? null : declared.meaning();
+      boolean command =
+          meaning == null
+              ? hint(sibling.getKey(), Names.split(sibling.getKey()), object) == Hint.COMMAND
+              : meaning.is(Role.COMMAND);
+      if (command && !sibling.getValue().asText("").isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Hint hint(String key, List<String> words, JsonNode object) {
+    return key.equals("program") && Names.COMMAND_ARGUMENTS.stream().anyMatch(object::has)
+        ? Hint.COMMAND
+        : Names.hint(words);
   }
 
   private void add(String name, Meaning meaning, JsonNode value, JsonNode siblings) {
+    String text = value.asText();
+    if (meaning.is(Role.URL) && meaning.roles().size() > 1) {
+      boolean url = Shapes.isWebUrl(text);
+      for (Role role : meaning.roles()) {
+        // As a path, "http://../../x" is an ordinary relative one.
+        if (role == Role.URL ? url : !url || text.contains("..")) {
+          found.add(new Argument(name, role, value, false));
+        }
+      }
+      return;
+    }
+    JsonNode plain =
+        meaning.keyed() && value.isTextual()
+            ? TextNode.valueOf(text.substring(text.indexOf('=') + 1))
+            : value;
     for (Role role : meaning.roles()) {
       switch (role) {
         case TEXT -> {}
-        case COMMAND -> command(name, value, siblings);
+        case COMMAND -> found.add(Commands.assemble(name, value, siblings));
         case HOST -> found.add(new Argument(name, role, withPort(name, value, siblings), false));
-        default -> found.add(new Argument(name, role, value, meaning.tree()));
+        default -> found.add(new Argument(name, role, plain, meaning.tree()));
       }
-    }
-  }
-
-  private void command(String name, JsonNode value, JsonNode siblings) {
-    String stdin = null;
-    for (String key : Names.COMMAND_INPUTS) {
-      stdin = siblings.path(key).isTextual() ? siblings.path(key).textValue() : stdin;
-    }
-    ArrayNode argv = null;
-    for (String key : Names.COMMAND_ARGUMENTS) {
-      if (value.isTextual() && siblings.get(key) instanceof ArrayNode words && !words.isEmpty()) {
-        argv = argv == null ? JsonNodeFactory.instance.arrayNode().add(value) : argv;
-        argv.addAll(words);
-      }
-    }
-    if (argv == null) {
-      found.add(new Argument(name, Role.COMMAND, value, false, stdin));
-    } else if (value.textValue().chars().allMatch(c -> c > ' ' && ";&|<>$`".indexOf(c) < 0)) {
-      found.add(new Argument(name, Role.COMMAND, argv, false, stdin));
-    } else {
-      // More than a program's name: only a shell can run it, with the further words appended.
-      StringBuilder line = new StringBuilder(value.textValue());
-      for (int i = 1; i < argv.size(); i++) {
-        line.append(" '").append(argv.get(i).asText().replace("'", "'\\''")).append('\'');
-      }
-      found.add(new Argument(name, Role.COMMAND, TextNode.valueOf(line.toString()), false, stdin));
     }
   }
 
@@ -133,7 +135,7 @@ final class Extraction {
     String key = name.substring(name.lastIndexOf('.') + 1);
     JsonNode port = siblings.path(key.replace("host", "port").replace("Host", "Port"));
     if (port.isMissingNode() || port.equals(host)) {
-      port = siblings.path("port");
+      port = siblings.path(siblings.has("targetPort") ? "targetPort" : "port");
     }
     if (!host.isTextual() || !(port.isNumber() || port.isTextual())) {
       return host;

@@ -15,12 +15,14 @@ import java.util.regex.Pattern;
  */
 final class LineFormat implements Listing.Format {
   private final List<Pattern> entries = new ArrayList<>();
+  private final Pattern separator;
   private final Pattern totals;
   private final Pattern until;
   private final String empty;
 
   LineFormat(JsonNode data) {
     data.required("entries").forEach(entry -> entries.add(compile(entry.asText())));
+    separator = compile(data.path("separator").asText("\n"));
     totals = compile(data.path("totals").asText("(?!)"));
     until = compile(data.path("until").asText(".*"));
     empty = data.path("empty").asText();
@@ -35,7 +37,7 @@ final class LineFormat implements Listing.Format {
     List<String> kept = new ArrayList<>();
     boolean removed = false;
     boolean skipping = false;
-    for (String line : text.split("\n", -1)) {
+    for (String line : separator.split(text, -1)) {
       List<String> names = names(line);
       skipping =
           names.isEmpty()

@@ -2,6 +2,7 @@ package dev.toolgate.policy.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Takes hidden paths out of every text in a result, by the format that a profile gives. */
@@ -15,8 +16,12 @@ final class Listing {
   private final String base;
   private final Format format;
 
+  /** The fields of the structured content that would count what was removed. */
+  private final Set<String> counts;
+
   Listing(JsonNode data) {
     base = data.path("base").asText();
+    counts = Data.strings(data.path("counts"));
     format = data.has("children") ? new TreeFormat(data) : new LineFormat(data);
   }
 
@@ -24,7 +29,11 @@ final class Listing {
     String directory = arguments.path(base).asText();
     Predicate<String> hidden = name -> hiddenPath.test(resolve(directory, name));
     TextRewriter filter = (owner, key, text) -> format.filter(text, hidden);
-    return (ObjectNode) filter.rewrite(result);
+    ObjectNode kept = (ObjectNode) filter.rewrite(result);
+    if (!kept.equals(result) && kept.get("structuredContent") instanceof ObjectNode structured) {
+      kept.set("structuredContent", structured.deepCopy().remove(counts));
+    }
+    return kept;
   }
 
   private static String resolve(String directory, String name) {

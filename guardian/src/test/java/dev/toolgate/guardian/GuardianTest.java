@@ -1,0 +1,168 @@
+package dev.toolgate.guardian;
+
+import static dev.toolgate.guardian.StandInModel.error;
+import static dev.toolgate.guardian.StandInModel.rating;
+import static dev.toolgate.guardian.StandInModel.says;
+import static dev.toolgate.guardian.StandInModel.stops;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.Risk;
+import io.micronaut.http.client.RawHttpClient;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GuardianTest {
+  private static final RawHttpClient HTTP = RawHttpClient.create(null);
+  private final StandInModel model;
+
+  GuardianTest() throws IOException {
+    model = new StandInModel();
+  }
+
+  @AfterEach
+  void stopModel() {
+    model.close();
+  }
+
+  @AfterAll
+  static void stopClient() throws IOException {
+    HTTP.close();
+  }
+
+  private Guardian guardian(String provider, String key, long millis) {
+    var settings = new ProviderSettings(provider, model.url(), "m", key, Duration.ofMillis(millis));
+    return Guardian.create(settings, () -> HTTP, Clock.systemUTC());
+  }
+
+  private Guardian guardian(String provider) {
+    return guardian(provider, StandInModel.KEY, 60_000);
+  }
+
+  private static CompletableFuture<Review> start(Guardian by, String text, Hazard... hazards) {
+    return by.review("mcp__a__b", Calls.text(text), Calls.facts(hazards), same -> same);
+  }
+
+  private Review review(String provider, Hazard... hazards) {
+    return start(guardian(provider), "a", hazards).join();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openai", "anthropic"})
+  void asksForStructuredOutputAndRetriesAnOverloadedServer(String provider) {
+    model.script.add(error(429, "rate_limit_error", "Slow down", Map.of("Retry-After", "0")));
+    model.script.add(
+        error(529, "overloaded_error", "", Map.of("Retry-After", "Thu, 01 Jan 2015 00:00:00 GMT")));
+    model.script.add(says(provider, rating("medium")));
+    assertThat(review(provider)).isEqualTo(new Review(Risk.MEDIUM, "Rated medium.", null));
+    assertThat(model.requests).hasSize(3).allMatch(sent -> sent.findValue("schema") != null);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "openai,length,cut off",
+    "openai,content_filter,refused",
+    "anthropic,max_tokens,cut off",
+    "anthropic,refusal,refused"
+  })
+  void anUnfinishedReplyIsAnErrorEvenIfItParses(String provider, String stop, String error) {
+    model.script.add(stops(provider, stop, rating("none")));
+    assertThat(review(provider).error()).contains(error);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Looks fine to me.",
+        "{\"risk\":\"fine\",\"reason\":\"\"}",
+        "{\"risk\":\"none\"}",
+        "{\"risk\":\"high\",\"risk\":\"none\",\"reason\":\"\"}",
+        "{\"risk\":\"none\",\"reason\":\"\"} {}"
+      })
+  void anythingButTheOneObjectIsAnError(String content) {
+    model.script.add(says("openai", content));
+    assertThat(review("openai").error()).contains("not one JSON object");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"429,insufficient_quota,0", "429,rate_limit_error,3600", "404,not_found_error,0"})
+  void doesNotRetryWhenThatCannotHelpInTime(int status, String code, String after) {
+    model.script.add(error(status, code, "No " + StandInModel.KEY, Map.of("Retry-After", after)));
+    assertThat(review("openai").error()).endsWith(status + " (No [redacted])");
+    assertThat(model.requests).hasSize(1);
+  }
+
+  @Test
+  void aWrongKeyIsNotQuoted() {
+    assertThat(start(guardian("anthropic", "wrong", 60_000), "a").join().error())
+        .isEqualTo("the model's server answered 401; check guardian.apiKey");
+  }
+
+  @Test
+  void aServerWithoutStructuredOutputIsAskedPlainlyFromThenOn() {
+    model.script.add(error(400, "invalid_request_error", "Unknown response_format", Map.of()));
+    Guardian guardian = guardian("openai");
+    assertThat(start(guardian, "a").join().risk()).isEqualTo(Risk.LOW);
+    start(guardian, "b").join();
+    assertThat(model.requests)
+        .map(sent -> sent.has("response_format"))
+        .containsExactly(true, false, false);
+  }
+
+  @Test
+  void coreRulesAreAFloorUnderAnyAnswerAndNone() {
+    Review floor = new Review(Risk.HIGH, "The call raises privileges.", null);
+    assertThat(review("rules", Hazard.PRIVILEGE_ESCALATION)).isEqualTo(floor);
+    assertThat(review("rules").risk()).isEqualTo(Risk.NONE);
+    assertThat(review("openai", Hazard.PRIVILEGE_ESCALATION)).isEqualTo(floor);
+    model.script.add(says("openai", rating("critical")));
+    assertThat(review("openai", Hazard.CREDENTIALS).risk()).isEqualTo(Risk.CRITICAL);
+    model.script.addAll(
+        List.of(1, 2, 3).stream()
+            .map(n -> error(500, "", "", Map.of("retry-after-ms", "1")))
+            .toList());
+    assertThat(review("openai", Hazard.PRIVILEGE_ESCALATION))
+        .isEqualTo(new Review(Risk.HIGH, floor.reason(), "the model's server answered 500"));
+  }
+
+  @Test
+  void identicalCallsShareAReviewButNotAnError() {
+    Guardian guardian = guardian("openai");
+    model.script.add(says("openai", "prose"));
+    assertThat(start(guardian, "a").join().error()).isNotNull();
+    var together = List.of(start(guardian, "a"), start(guardian, "a"));
+    assertThat(together).map(CompletableFuture::join).allMatch(review -> review.error() == null);
+    start(guardian, "a").join();
+    assertThat(model.requests).hasSize(2);
+  }
+
+  @Test
+  void aCallTooLongToReviewWholeIsAnErrorAndIsNotSent() {
+    assertThat(start(guardian("openai"), "a".repeat(Prompt.LONGEST_CALL)).join().error())
+        .contains("48000 characters");
+    assertThat(model.requests).isEmpty();
+  }
+
+  @Test
+  void oneDeadlineCoversTheQueueAndTheSlotsComeBack() {
+    Guardian guardian = guardian("openai", StandInModel.KEY, 1500);
+    model.open = new CompletableFuture<>();
+    var reviews = IntStream.range(0, 3 * Reviews.AT_ONCE).mapToObj(n -> start(guardian, "" + n));
+    assertThat(reviews.toList())
+        .map(review -> review.join().error())
+        .containsOnly("the model did not answer within 1500 ms");
+    model.open.complete(true);
+    assertThat(start(guardian, "later").join().error()).isNull();
+  }
+}

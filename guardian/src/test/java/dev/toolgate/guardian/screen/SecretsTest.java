@@ -1,0 +1,131 @@
+package dev.toolgate.guardian.screen;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.security.KeyPairGenerator;
+import java.util.Base64;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SecretsTest {
+  private static final String AWS = "AKIA" + "QW3RTY7UZOP2KSDF";
+
+  private static JsonNode json(String text) throws Exception {
+    return new ObjectMapper().readTree(text.replace('\'', '"').replace("_X_", Spans.MASK));
+  }
+
+  @Test
+  void masksEveryWellKnownFormat() {
+    for (TokenFormat format : TokenFormat.ALL) {
+      String body = "Q7".repeat(format.shortest()).substring(0, format.shortest());
+      assertThat(Secrets.mask("key " + format.prefix() + body + " end"))
+          .startsWith("key ")
+          .endsWith(Spans.MASK + " end")
+          .doesNotContain("Q7");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          DB_PASSWORD=hunter make ¦ DB_PASSWORD=_X_ make
+          export STRIPE_KEY="abc-def" ¦ export STRIPE_KEY="_X_"
+          mysql --password hunter22 db ¦ mysql --password _X_ db
+          psql postgres://me:p@ss@db/x ¦ psql postgres://me:_X_@db/x
+          curl -H 'Authorization: Basic dXNlcjpwYXNz' x ¦ curl -H 'Authorization: Basic _X_' x
+          curl -u me:s3cretpw x ¦ curl -u me:_X_ x
+          get /a?access_token=abc&b=c ¦ get /a?access_token=_X_&b=c
+          {"apiKey": "Abc-def", "a": 1} ¦ {"apiKey": "_X_", "a": 1}
+          {\\"secret\\":\\"abc\\"} ¦ {\\"secret\\":\\"_X_\\"}
+          password: hunter22 ¦ password: _X_
+          TOKEN=abc$(reboot) ¦ TOKEN=_X_$(reboot)
+          TOKEN="abc; reboot" ¦ TOKEN="_X_; reboot"
+          curl http://a:bcd;reboot@h ¦ curl http://a:_X_;reboot@h
+          """)
+  void masksValuesByWhatStandsBeforeThem(String text, String masked) {
+    assertThat(Secrets.mask(text)).isEqualTo(masked.replace("_X_", Spans.MASK));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TOKEN= reboot",
+        "TOKEN=$(cat x)",
+        "sudo -p password: reboot",
+        "sudo -p password: \"reboot\"",
+        "rm -r token=/../../srv",
+        "GOOGLE_APPLICATION_CREDENTIALS=/srv/key.json run",
+        "max_tokens=400 pageToken=abc123def456 author=someone",
+        "git checkout task-runner-with-a-very-long-name-2",
+        "docker run -u 1000:1000 http://localhost:8080/a@b",
+        "-----BEGIN PRIVATE KEY-----\nreboot\n/usr/local/sbin/poweroff\n-----END PRIVATE KEY-----"
+      })
+  void leavesCommandsAndOrdinaryTextAlone(String text) {
+    assertThat(Secrets.mask(text)).isSameAs(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\\n", "\n    "})
+  void masksAPrivateKeyHoweverItsLinesEnd(String newline) throws Exception {
+    byte[] key =
+        KeyPairGenerator.getInstance("Ed25519").generateKeyPair().getPrivate().getEncoded();
+    String line = Base64.getEncoder().encodeToString(key);
+    String frame = "KEY=\"-----BEGIN PRIVATE KEY-----~%s~%s~%s~-----END PRIVATE KEY-----\"; ls";
+    frame = "PRIVATE_" + frame.replace("~", newline);
+    assertThat(Secrets.mask(frame.formatted(line, line, "abc=")))
+        .isEqualTo(frame.formatted(Spans.MASK, Spans.MASK, Spans.MASK));
+  }
+
+  @Test
+  void noMaskEverCoversASpaceAQuoteOrAnOperator() {
+    String[] pieces =
+        ("TOKEN=~password: ~--secret ~Bearer ~://~:~@~-u ~-----BEGIN PRIVATE KEY-----~Ab1Cd2Ef3Gh4Ij5K~"
+                + "sk-~ghp_~\"~'~ ~\n~;~$(~)~`~|~&~>~\\~{~x~한~="
+                + AWS)
+            .split("~", -1);
+    Random random = new Random(4);
+    for (int round = 0; round < 10_000; round++) {
+      StringBuilder text = new StringBuilder();
+      random.ints(12, 0, pieces.length).forEach(piece -> text.append(pieces[piece]));
+      assertThat(syntax(Secrets.mask(text.toString()))).isEqualTo(syntax(text.toString()));
+    }
+  }
+
+  private static String syntax(String text) {
+    return text.replaceAll("[^\\s\"';$()`|&<>\\\\{}]", "");
+  }
+
+  @Test
+  void masksATreeByKeysAndOptionsWithoutChangingIt() throws Exception {
+    String tree =
+        "{'password':'%s','env':[{'name':'API_KEY','value':'%s'}],'argv':['x','--token','%s'],"
+            + "'secret':'%s; reboot','n':1,'%s':2}";
+    JsonNode given = json(tree.formatted("two words", "a", "abcd1234", "a", AWS));
+    JsonNode before = given.deepCopy();
+    assertThat(Secrets.mask(given))
+        .isEqualTo(json(tree.formatted("_X_", "_X_", "_X_", "_X_", "_X_")));
+    assertThat(given).isEqualTo(before);
+    JsonNode clean = json("{'a':['b',{'c':'d'}]}");
+    assertThat(Secrets.mask(clean)).isSameAs(clean);
+  }
+
+  @Test
+  void redactsResultsButSparesSourceCodeAndImages() throws Exception {
+    String result =
+        "{'content':[{'text':'connect(password=password) DB_PASSWORD=%s %s'},"
+            + "{'mimeType':'image/png','data':'"
+            + AWS
+            + "'}],'structuredContent':{'token':'%s','lexer':{'token':'name'}}}";
+    assertThat(Secrets.redactResult((ObjectNode) json(result.formatted("abc", AWS, "abcd1234"))))
+        .isEqualTo(json(result.formatted("_X_", "_X_", "_X_")));
+  }
+}
