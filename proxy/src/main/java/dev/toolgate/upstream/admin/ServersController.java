@@ -74,8 +74,9 @@ final class ServersController {
   }
 
   @Post("/servers/{name}/accept-tools")
-  HttpResponse<byte[]> acceptTools(Actor actor, String name, @Body byte @Nullable [] body) {
-    JsonNode tools = Bodies.object(body, "tools").get("tools");
+  HttpResponse<byte[]> acceptTools(Actor actor, String name, @Body @Nullable String body) {
+    JsonNode tools =
+        Bodies.object(body == null ? null : body.getBytes(UTF_8), "tools").get("tools");
     if (tools != null && !(tools.isObject() && tools.valueStream().allMatch(JsonNode::isTextual))) {
       throw Problem.invalid("tools: expected an object that gives each tool's digest.");
     }

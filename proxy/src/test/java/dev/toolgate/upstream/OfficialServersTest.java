@@ -1,0 +1,130 @@
+package dev.toolgate.upstream;
+
+import static dev.toolgate.upstream.Rig.json;
+import static dev.toolgate.upstream.Rig.result;
+import static dev.toolgate.upstream.Rig.soon;
+import static dev.toolgate.upstream.Rig.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.Scratch;
+import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The official servers, and servers made with the official SDKs. */
+class OfficialServersTest {
+  private static final Path FILES = Scratch.directory();
+  private static Fixture sdk;
+  private static Rig rig;
+
+  @BeforeAll
+  static void start() {
+    sdk = Fixture.serve("official.mjs", "", "/v1");
+    rig =
+        new Rig(
+            """
+            mcpServers:
+              files: %s
+              one: %s
+              two: %s
+              modernStdio: %s
+              v1: {url: "%s"}
+              sse: {url: "%s"}
+              both: {url: "%s"}
+              modern: {url: "%s"}
+            """
+                .formatted(
+                    Peers.filesystem(FILES),
+                    Peers.everything(),
+                    Peers.everything(),
+                    Peers.entry(Path.of(Fixture.script("official.mjs")), "stdio"),
+                    sdk.url("/v1"),
+                    sdk.url("/sse"),
+                    sdk.url("/both"),
+                    sdk.url("/modern")));
+    Stream.of("files", "one", "two")
+        .forEach(name -> soon().until(() -> rig.upstreams().ready(name)));
+  }
+
+  @AfterAll
+  static void stop() {
+    rig.close();
+    sdk.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "v1,2025-11-25",
+    "sse,2025-11-25",
+    "both,2026-07-28",
+    "modern,2026-07-28",
+    "modernStdio,2026-07-28"
+  })
+  void theNewestRevisionIsAgreed(String server, String revision) {
+    JsonNode item = rig.settled(server);
+    assertThat(item.path("revision").asText()).as(Json.text(item)).isEqualTo(revision);
+    assertThat(result(rig.call(server, "greet", "{}")))
+        .isEqualTo(json("{'content':[{'type':'text','text':'hello'}]}"));
+  }
+
+  @Test
+  void aFileIsRead() {
+    Path file = Scratch.write(FILES.resolve("notes.txt"), "안녕");
+    assertThat(
+            text(rig.call("files", "read_text_file", Json.object().put("path", file.toString()))))
+        .isEqualTo("안녕");
+    assertThat(rig.item("files").path("tools"))
+        .anyMatch(
+            tool ->
+                tool.path("name").asText().equals("write_file")
+                    && tool.path("kind").asText().equals("edit"));
+  }
+
+  @Test
+  void twinServersKeepTheirPromptsResourcesAndTemplatesApart() {
+    Catalog catalog = rig.upstreams().catalog();
+    assertThat(catalog.prompt("mcp__two__simple-prompt").name()).isEqualTo("simple-prompt");
+    assertThat(catalog.resources().stream().map(resource -> resource.listed().path("uri").asText()))
+        .isNotEmpty()
+        .doesNotHaveDuplicates();
+
+    String template =
+        catalog
+            .templates()
+            .get(catalog.templates().size() - 1)
+            .listed()
+            .path("uriTemplate")
+            .asText();
+    Located located = catalog.locate(template.replace("{resourceId}", "7")).get(0);
+    assertThat(located.server().name()).isEqualTo("two");
+    assertThat(
+            result(rig.request("two", "resources/read", "{'uri':'" + located.uri() + "'}", "agent"))
+                .path("contents"))
+        .isNotEmpty();
+  }
+
+  @Test
+  void aLinkInAResultLeadsBackToTheServerThatGaveIt() {
+    String uri =
+        result(rig.call("two", "get-resource-links", "{'count':1}")).findValue("uri").asText();
+    assertThat(rig.upstreams().catalog().locate(uri))
+        .extracting(located -> located.server().name())
+        .containsExactly("two", "one");
+  }
+
+  @Test
+  void elicitationReachesTheCaller() {
+    soon().until(() -> rig.tool("one", "trigger-elicitation-request") != null);
+    FakeClient client = new FakeClient("agent");
+    rig.call("one", "trigger-elicitation-request", Json.object(), client).join();
+    assertThat(client.heard).anyMatch(message -> message.startsWith("elicitation/create"));
+    assertThat(rig.tool("one", "trigger-sampling-request")).isNull();
+  }
+}

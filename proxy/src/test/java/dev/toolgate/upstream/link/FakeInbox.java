@@ -1,0 +1,28 @@
+package dev.toolgate.upstream.link;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Visible;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Records what it is given, in order. */
+public final class FakeInbox implements Inbox {
+  public final List<String> heard = new CopyOnWriteArrayList<>();
+
+  @Override
+  public void received(JsonNode message, Outgoing cause) {
+    heard.add(Visible.shortened(Json.text(message), 30));
+  }
+
+  @Override
+  public void unreadable(long id, Outcome outcome) {
+    heard.add(id + " " + outcome);
+  }
+
+  @Override
+  public void ended(Ending ending) {
+    heard.add(ending.reason());
+  }
+}
