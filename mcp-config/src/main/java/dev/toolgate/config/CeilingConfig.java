@@ -13,6 +13,7 @@ import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ShellAccess;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import dev.toolgate.policy.tool.ToolSpec;
 import java.nio.file.Path;
@@ -43,10 +44,14 @@ public record CeilingConfig(
    */
   public record Denial(String rule, String reason, @Nullable String hiddenPath) {}
 
-  /** Reads a device's ceiling, or throws a {@link ConfigException}. */
-  public static CeilingConfig load(Path file, Map<String, String> environment) {
+  /** Reads the ceiling for a device's server, or throws a {@link ConfigException}. */
+  public static CeilingConfig load(
+      Path file, Map<String, String> environment, List<String> command) {
     String home = Locations.of(file, environment).home();
-    return CeilingReader.read(file, LocalDisk.machine(home, List.of(Path.of(home, ".toolgate"))));
+    Machine machine = LocalDisk.machine(home, List.of(Path.of(home, ".toolgate")));
+    String recognised =
+        Profiles.recognise(command.get(0), command.subList(1, command.size()), null);
+    return CeilingReader.read(file, machine, recognised);
   }
 
   /** Whether the kernel confines the server. */

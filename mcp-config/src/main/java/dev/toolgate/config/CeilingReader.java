@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code ceiling.toml}. Variables are not expanded: the environment is the caller's. */
 final class CeilingReader {
@@ -22,7 +23,8 @@ final class CeilingReader {
 
   private CeilingReader() {}
 
-  static CeilingConfig read(Path file, Machine around) {
+  /** The server's own profile counts where the ceiling names none. */
+  static CeilingConfig read(Path file, Machine around, @Nullable String profile) {
     Node root = Document.toml(file, Document.text(file));
     requirePrivate(file);
     root.only(
@@ -53,7 +55,7 @@ final class CeilingReader {
         path,
         FirewallReader.compile(root, spec, machine),
         machine,
-        ServerReader.profile(root),
+        ServerReader.profile(root, profile),
         ServerReader.tools(root),
         root.get("runAs").optional(Node::text),
         Digest.of(root.json(), ""));

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an entry of {@code mcpServers}. */
@@ -59,13 +58,13 @@ record ServerReader(Locations locations, Machine machine) {
       }
     }
     List<String> args = entry.get("args").list(ServerReader::processText);
-    String profile = profile(entry);
+    String profile =
+        profile(entry, Profiles.recognise(command, args, url == null ? null : url.toString()));
     Map<String, ToolConfig> tools = new LinkedHashMap<>(tools(entry));
-    CeilingConfig ceiling = entry.get("ceiling").limit(this::ceiling);
+    CeilingConfig ceiling = entry.get("ceiling").limit(file -> ceiling(file, profile));
     if (ceiling != null) {
       // Otherwise an entry could describe a command as text, and so take it past the ceiling.
       tools.putAll(ceiling.tools());
-      profile = ceiling.profile() == null ? profile : ceiling.profile();
     }
     ServerConfig server =
         new ServerConfig(
@@ -80,9 +79,7 @@ record ServerReader(Locations locations, Machine machine) {
             entry
                 .get("timeout")
                 .duration(Duration.ofMillis(1), Duration.ofDays(1), Duration.ofMinutes(5)),
-            profile != null
-                ? profile
-                : Profiles.recognise(command, args, url == null ? null : url.toString()),
+            ceiling == null ? profile : ceiling.profile(),
             Collections.unmodifiableMap(tools),
             entry.get("trustAnnotations").flag(false),
             entry.get("pinTools").flag(true),
@@ -105,8 +102,9 @@ record ServerReader(Locations locations, Machine machine) {
     return server;
   }
 
-  static @Nullable String profile(Node entry) {
-    return entry.get("profile").optional(name -> name.choice(new TreeSet<>(Profiles.names())));
+  static @Nullable String profile(Node entry, @Nullable String recognised) {
+    Node chosen = entry.get("profile");
+    return chosen.present() ? chosen.choice(Profiles.names()) : recognised;
   }
 
   static Map<String, ToolConfig> tools(Node entry) {
@@ -137,9 +135,9 @@ record ServerReader(Locations locations, Machine machine) {
     return node.anyText();
   }
 
-  private CeilingConfig ceiling(Node file) {
+  private CeilingConfig ceiling(Node file, @Nullable String profile) {
     try {
-      return CeilingReader.read(locations.local(file), machine);
+      return CeilingReader.read(locations.local(file), machine, profile);
     } catch (ConfigException e) {
       throw file.error(String.valueOf(e.getMessage()));
     }

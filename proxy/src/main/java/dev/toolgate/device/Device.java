@@ -1,0 +1,103 @@
+package dev.toolgate.device;
+
+import dev.toolgate.config.CeilingConfig;
+import dev.toolgate.sandbox.Confinement;
+import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.upstream.link.Intake;
+import dev.toolgate.upstream.stdio.Launch;
+import dev.toolgate.upstream.stdio.ProcessTree;
+import dev.toolgate.wire.Limits;
+import dev.toolgate.wire.Threads;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A stdio MCP server that is another one, held under this machine's ceiling. */
+public final class Device {
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(10);
+
+  private Device() {}
+
+  /**
+   * Serves on this process's standard streams until the client or the server leaves.
+   *
+   * @return the exit status: the server's, if it left first
+   * @throws IOException if the server cannot be started as the ceiling demands
+   */
+  public static int run(CeilingConfig ceiling, List<String> command) throws IOException {
+    ProcessTree tree = new ProcessTree(launch(ceiling, command));
+    Process server = tree.root();
+    Line toServer = new Line(server.getOutputStream());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> tree.end(toServer::close)));
+    Relay relay =
+        new Relay(
+            new Guard(ceiling, Path.of("").toAbsolutePath().toString()),
+            RefusalLog.of(ceiling, System.getenv(), Clock.systemUTC()),
+            new Line(new FileOutputStream(FileDescriptor.out)),
+            toServer);
+
+    CompletableFuture<?> errors =
+        pump("errors", () -> server.getErrorStream().transferTo(System.err));
+    CompletableFuture<?> answers = pump("server", () -> hear(server.getInputStream(), relay));
+    CompletableFuture<?> requests =
+        pump(
+            "client",
+            () -> Lines.read(System.in, Limits.REQUEST_BYTES, relay::fromClient, relay::tooLarge));
+    CompletableFuture.anyOf(requests, answers, server.onExit()).join();
+    tree.remember();
+    boolean clientLeft = requests.isDone();
+    if (clientLeft) {
+      await(CompletableFuture.anyOf(relay.idle(), answers), LAST_ANSWERS);
+      toServer.close();
+    }
+    await(CompletableFuture.allOf(errors, answers, server.onExit()), Duration.ofSeconds(1));
+    return server.isAlive() ? (clientLeft ? 0 : 1) : server.exitValue();
+  }
+
+  private static Launch launch(CeilingConfig ceiling, List<String> command) throws IOException {
+    Launch plain;
+    try {
+      plain = Launch.of(command, System.getenv(), null);
+    } catch (IOException e) {
+      throw new IOException("cannot start " + command.get(0) + ": " + e.getMessage(), e);
+    }
+    return new Launch(Confinement.command(ceiling, plain.command()), plain.environment(), null);
+  }
+
+  private static void hear(InputStream output, Relay relay) throws IOException {
+    ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
+    new Intake(relay, null, budget).readLines(output);
+  }
+
+  private static void await(CompletableFuture<?> event, Duration patience) {
+    event.copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS).join();
+  }
+
+  /** Completes when the stream has ended, however that came about. */
+  private static CompletableFuture<?> pump(String name, Reading reading) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    Threads.start(
+        name,
+        () -> {
+          try {
+            reading.run();
+          } catch (IOException closed) {
+            // A pipe closes under its reader when the other side is killed.
+          } finally {
+            done.complete(true);
+          }
+        });
+    return done;
+  }
+
+  private interface Reading {
+    void run() throws IOException;
+  }
+}
