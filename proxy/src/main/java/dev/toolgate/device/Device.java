@@ -49,7 +49,7 @@ public final class Device {
     CompletableFuture<?> requests =
         pump(
             "client",
-            () -> Lines.read(System.in, Limits.REQUEST_BYTES, relay::fromClient, relay::tooLarge));
+            () -> Lines.split(System.in, Lines.bounded(Limits.REQUEST_BYTES, relay::fromClient)));
     CompletableFuture.anyOf(requests, answers, server.onExit()).join();
     tree.remember();
     boolean clientLeft = requests.isDone();
@@ -73,7 +73,17 @@ public final class Device {
 
   private static void hear(InputStream output, Relay relay) throws IOException {
     ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
-    new Intake(relay, null, budget).readLines(output);
+    Intake intake = new Intake(relay, null, budget);
+    Lines.split(
+        output,
+        (bytes, offset, length, last) -> {
+          if (last) {
+            intake.finish(bytes, offset, length);
+          } else {
+            intake.append(bytes, offset, length);
+          }
+          intake.backlog().join();
+        });
   }
 
   private static void await(CompletableFuture<?> event, Duration patience) {

@@ -5,43 +5,39 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
 
-/** Splits the client's stream into lines of a bounded length. */
+/** Splits a stream into lines, without holding more of one than its reader wants. */
 final class Lines {
   private Lines() {}
 
-  /**
-   * @param tooLong is given the start of a longer line
-   */
-  static void read(InputStream in, int limit, Consumer<byte[]> lines, Consumer<byte[]> tooLong)
-      throws IOException {
+  /** Takes a line piece by piece. */
+  interface Pieces {
+    void take(byte[] bytes, int offset, int length, boolean last);
+  }
+
+  static void split(InputStream in, Pieces pieces) throws IOException {
     byte[] buffer = new byte[32 << 10];
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
     for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-      int start = 0;
-      for (int i = 0; i < length; i++) {
-        if (buffer[i] == '\n') {
-          append(line, buffer, start, i, limit);
-          deliver(line, limit, lines, tooLong);
-          line = new ByteArrayOutputStream();
-          start = i + 1;
+      for (int start = 0, end = 0; start < length; start = ++end) {
+        while (end < length && buffer[end] != '\n') {
+          end++;
         }
+        pieces.take(buffer, start, end - start, end < length);
       }
-      append(line, buffer, start, length, limit);
     }
-    deliver(line, limit, lines, tooLong);
+    pieces.take(buffer, 0, 0, true);
   }
 
-  private static void append(
-      ByteArrayOutputStream line, byte[] from, int start, int end, int limit) {
-    line.write(from, start, Math.min(end - start, limit + 1 - line.size()));
-  }
-
-  private static void deliver(
-      ByteArrayOutputStream line, int limit, Consumer<byte[]> lines, Consumer<byte[]> tooLong) {
-    if (line.size() > limit) {
-      tooLong.accept(line.toByteArray());
-    } else if (line.size() > 1) {
-      lines.accept(line.toByteArray());
-    }
+  /** Gives each line that is not empty. One over the limit is cut to one byte more than that. */
+  static Pieces bounded(int limit, Consumer<byte[]> lines) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    return (bytes, offset, length, last) -> {
+      line.write(bytes, offset, Math.min(length, limit + 1 - line.size()));
+      if (last) {
+        if (line.size() > 1) {
+          lines.accept(line.toByteArray());
+        }
+        line.reset();
+      }
+    };
   }
 }

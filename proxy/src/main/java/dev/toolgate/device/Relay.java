@@ -51,6 +51,14 @@ final class Relay implements Inbox {
 
   /** For one thread only. */
   void fromClient(byte[] line) {
+    if (line.length > Limits.REQUEST_BYTES) {
+      String limit = (Limits.REQUEST_BYTES >> 20) + " MiB";
+      refuse(
+          Messages.idOf(line),
+          Protocol.INVALID_REQUEST,
+          "The request is larger than the limit of " + limit);
+      return;
+    }
     JsonNode message;
     try {
       message = Json.readRequest(line, 0, line.length);
@@ -80,14 +88,6 @@ final class Relay implements Inbox {
     } else if (NOTIFICATIONS.contains(method.asText())) {
       server.send(Messages.call(method.asText(), params));
     }
-  }
-
-  void tooLarge(byte[] start) {
-    String limit = (Limits.REQUEST_BYTES >> 20) + " MiB";
-    refuse(
-        Messages.idOf(start),
-        Protocol.INVALID_REQUEST,
-        "The request is larger than the limit of " + limit);
   }
 
   /** Completes once no request awaits its answer. */
