@@ -115,12 +115,13 @@ final class Relay implements Inbox {
 
   private void cancel(ObjectNode params) {
     JsonNode cancelled = params.path("requestId");
-    for (var request : pending.entrySet()) {
-      if (request.getValue().clientId().equals(cancelled)) {
-        pending.remove(request.getKey());
-        server.send(Messages.call(CANCELLED, params.put("requestId", request.getKey())));
-      }
-    }
+    pending.forEach(
+        (id, request) -> {
+          if (request.clientId().equals(cancelled)) {
+            pending.remove(id);
+            server.send(Messages.call(CANCELLED, params.put("requestId", id)));
+          }
+        });
   }
 
   private void refuse(JsonNode id, int code, String why) {
