@@ -41,11 +41,7 @@ public final class Refusal extends RuntimeException {
             Protocol.UNSUPPORTED_VERSION,
             "Unsupported protocol version. Requests with no session use %s; earlier revisions begin with initialize"
                 .formatted(Protocol.STATELESS));
-    refusal
-        .error
-        .putObject("data")
-        .put("requested", requested)
-        .set("supported", Introduction.revisions());
+    refusal.error.putObject("data").put("requested", requested).set("supported", Rpc.revisions());
     return refusal;
   }
 

@@ -1,6 +1,7 @@
 package dev.toolgate.endpoint.rpc;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
@@ -36,6 +37,11 @@ public final class Rpc {
     return response.get("result") instanceof ObjectNode result
         ? new Reply.Result(result)
         : Reply.failure(Protocol.INVALID_REQUEST, "The response has no result object");
+  }
+
+  /** Every revision that a client may use, newest first. */
+  public static ArrayNode revisions() {
+    return Json.array(Protocol.WITH_SESSIONS).insert(0, Protocol.STATELESS);
   }
 
   public static Reply emptyResult() {

@@ -101,6 +101,8 @@ final class SessionCall extends Client {
                 (reply, error) -> {
                   if (error != null) {
                     outcome.completeExceptionally(error);
+                  } else if (super.cancelled()) {
+                    outcome.complete(null);
                   } else if (reply instanceof Reply.InputNeeded needed) {
                     gather(needed);
                   } else {

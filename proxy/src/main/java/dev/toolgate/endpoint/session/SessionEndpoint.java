@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.rpc.Introduction;
+import dev.toolgate.endpoint.relay.Introduction;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Refusal;
 import dev.toolgate.endpoint.rpc.Rpc;
@@ -29,12 +29,15 @@ public final class SessionEndpoint {
   private final Methods methods;
   private final Streams streams;
   private final Calls calls;
+  private final Introduction introduction;
 
-  SessionEndpoint(Sessions sessions, Methods methods, Streams streams, Calls calls) {
+  SessionEndpoint(
+      Sessions sessions, Methods methods, Streams streams, Calls calls, Introduction introduction) {
     this.sessions = sessions;
     this.methods = methods;
     this.streams = streams;
     this.calls = calls;
+    this.introduction = introduction;
   }
 
   public void initialize(Exchange exchange, Message.Call call) {
@@ -50,14 +53,17 @@ public final class SessionEndpoint {
       throw Refusal.invalidParams(
           "capabilities is larger than the limit of " + (CAPABILITY_CHARACTERS >> 10) + " KiB");
     }
-    ObjectNode result = Introduction.result().put("protocolVersion", revision);
-    result.set("serverInfo", Protocol.implementation());
+
     exchange.failIf(
         call.id(),
         sessions
             .open(exchange.connection().identity(), revision, capabilities)
-            .thenAccept(
-                id -> {
+            .thenAcceptBoth(
+                introduction.to(exchange.connection()),
+                (id, result) -> {
+                  result
+                      .put("protocolVersion", revision)
+                      .set("serverInfo", Protocol.implementation());
                   exchange.answerHeader(Protocol.SESSION_HEADER, id);
                   exchange.finish(200, Rpc.response(call.id(), new Reply.Result(result)));
                 }));

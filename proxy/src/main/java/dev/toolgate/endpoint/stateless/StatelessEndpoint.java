@@ -6,9 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.rpc.Introduction;
+import dev.toolgate.endpoint.relay.Introduction;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.gate.Gate;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.MirroredHeaders;
@@ -25,12 +26,19 @@ public final class StatelessEndpoint {
   private final Subscriptions subscriptions;
   private final Parking parking;
   private final Retries retries;
+  private final Introduction introduction;
 
-  StatelessEndpoint(Gate gate, Subscriptions subscriptions, Parking parking, Retries retries) {
+  StatelessEndpoint(
+      Gate gate,
+      Subscriptions subscriptions,
+      Parking parking,
+      Retries retries,
+      Introduction introduction) {
     this.gate = gate;
     this.subscriptions = subscriptions;
     this.parking = parking;
     this.retries = retries;
+    this.introduction = introduction;
   }
 
   /** Whether the request carries on a call that is already at its server. */
@@ -47,10 +55,16 @@ public final class StatelessEndpoint {
     HttpLeg leg = HttpLeg.of(exchange, call);
     switch (call.method()) {
       case "server/discover" ->
-          leg.finish(
-              StatelessForms.complete(
-                  call.method(),
-                  Introduction.result().set("supportedVersions", Introduction.revisions())));
+          exchange.failIf(
+              call.id(),
+              introduction
+                  .to(exchange.connection())
+                  .thenAccept(
+                      result ->
+                          leg.finish(
+                              StatelessForms.complete(
+                                  call.method(),
+                                  result.set("supportedVersions", Rpc.revisions())))));
       case "subscriptions/listen" -> subscriptions.listen(exchange, call);
       case "resources/subscribe", "resources/unsubscribe" ->
           leg.finish(

@@ -60,7 +60,17 @@ class SessionTest {
             .result();
 
     assertThat(result.path("protocolVersion").asText()).isEqualTo("2025-11-25");
-    assertThat(result.path("instructions").asText()).contains("approval_wait");
+    assertThat(result.path("instructions").asText()).contains("approval_wait", "Mind the fixture");
+  }
+
+  @Test
+  void serversInstructionsGoOnlyToThoseWhoReachIt() {
+    JsonNode result =
+        Mcp.stateless(gateway, "outsider", "{}").request("server/discover", "{}").result();
+
+    assertThat(result.path("instructions").asText())
+        .contains("approval_wait")
+        .doesNotContain("fixture");
   }
 
   @Test

@@ -1,11 +1,14 @@
-package dev.toolgate.endpoint.rpc;
+package dev.toolgate.endpoint.relay;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
+import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
 
 /** What Toolgate tells a client of itself, in answer to {@code initialize} or discovery. */
+@Singleton
 public final class Introduction {
   private static final String INSTRUCTIONS =
       """
@@ -14,15 +17,14 @@ public final class Introduction {
       call approval_wait with that id until the request is settled, and if it is approved repeat \
       the call with the same arguments. Do not retry or work around a call that was denied.""";
 
-  private Introduction() {}
+  private final Upstreams upstreams;
 
-  /** Newest first. */
-  public static ArrayNode revisions() {
-    return Json.array(Protocol.WITH_SESSIONS).insert(0, Protocol.STATELESS);
+  Introduction(Upstreams upstreams) {
+    this.upstreams = upstreams;
   }
 
   /** Declares everything, since a server that offers it can be added at any time. */
-  public static ObjectNode result() {
+  public CompletableFuture<ObjectNode> to(Connection connection) {
     ObjectNode result = Json.object();
     ObjectNode capabilities = result.putObject("capabilities");
     capabilities.putObject("tools").put("listChanged", true);
@@ -30,6 +32,22 @@ public final class Introduction {
     capabilities.putObject("resources").put("subscribe", true).put("listChanged", true);
     capabilities.putObject("completions");
     capabilities.putObject("logging");
-    return result.put("instructions", INSTRUCTIONS);
+    return upstreams
+        .started()
+        .thenApply(started -> result.put("instructions", instructions(connection)));
+  }
+
+  private String instructions(Connection connection) {
+    StringBuilder text = new StringBuilder(INSTRUCTIONS);
+    upstreams
+        .catalog()
+        .instructions()
+        .forEach(
+            (server, its) -> {
+              if (connection.suspended() == null && connection.reaches(server)) {
+                text.append("\n\nFrom the server ").append(server).append(":\n").append(its);
+              }
+            });
+    return text.toString();
   }
 }
