@@ -19,6 +19,8 @@ final class KeptSession {
   private static final String OWN_ID = "toolgate-stdio";
   private static final long PAUSE_MILLIS = 1000;
 
+  private record Opened(JsonNode response, Map<String, String> headers) {}
+
   private final Link link;
   private final Output output;
   private final Map<String, JsonNode> settings = new LinkedHashMap<>();
@@ -33,13 +35,14 @@ final class KeptSession {
 
   /** Returns the gateway's response. */
   synchronized JsonNode initialize(JsonNode request) throws IOException, InterruptedException {
-    JsonNode response = open(request);
+    Opened opened = open(request);
+    headers = opened.headers();
     if (hello == null) {
       Threads.start("stdio-notices", this::listen);
     }
     hello = request;
     settings.clear();
-    return response;
+    return opened.response();
   }
 
   Answer post(byte[] message) throws IOException, InterruptedException {
@@ -74,7 +77,7 @@ final class KeptSession {
     settings.compute(key, (unused, old) -> request);
   }
 
-  private JsonNode open(JsonNode request) throws IOException, InterruptedException {
+  private Opened open(JsonNode request) throws IOException, InterruptedException {
     try (Answer answer = link.post(Map.of(), request)) {
       JsonNode response = answer.next();
       String id = answer.session();
@@ -82,8 +85,8 @@ final class KeptSession {
         throw new Link.NotSent("The server at TOOLGATE_URL opened no session: is it Toolgate?");
       }
       String revision = response.path("result").path("protocolVersion").asText();
-      headers = Map.of(Protocol.SESSION_HEADER, id, Protocol.VERSION_HEADER, revision);
-      return response;
+      return new Opened(
+          response, Map.of(Protocol.SESSION_HEADER, id, Protocol.VERSION_HEADER, revision));
     }
   }
 
@@ -94,12 +97,13 @@ final class KeptSession {
       return false;
     }
     if (lost.equals(headers)) {
-      open(hello);
-      link.post(headers, Rpc.notification("notifications/initialized", null)).close();
+      Map<String, String> fresh = open(hello).headers();
+      link.post(fresh, Rpc.notification("notifications/initialized", null)).close();
       for (JsonNode setting : settings.values()) {
         ObjectNode params = setting.withObjectProperty("params");
-        link.post(headers, Rpc.request(OWN_ID, setting.path("method").asText(), params)).close();
+        link.post(fresh, Rpc.request(OWN_ID, setting.path("method").asText(), params)).close();
       }
+      headers = fresh;
       for (String list : List.of("tools", "prompts", "resources")) {
         output.write(Rpc.notification("notifications/" + list + "/list_changed", null));
       }

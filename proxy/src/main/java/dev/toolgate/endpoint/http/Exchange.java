@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Exchange {
   private static final int TICKS_PER_KEEP_ALIVE = 3;
+  private static final int MOST_QUEUED = 10_000;
   private static final long DROP_ABOVE = 1 << 20;
   private static final long CUT_OFF_ABOVE = 4 << 20;
 
@@ -92,6 +93,10 @@ public final class Exchange {
 
   /** Streams a message. A client that is too far behind to be given it is cut off. */
   public void send(JsonNode message) {
+    if (queued.get() > MOST_QUEUED) {
+      outbox.cutOff();
+      return;
+    }
     inOrder(
         () -> {
           if (outbox.waiting() > CUT_OFF_ABOVE) {
@@ -104,6 +109,9 @@ public final class Exchange {
 
   /** Streams a message that the client can do without, if it takes streams and is keeping up. */
   public void offer(JsonNode message) {
+    if (queued.get() > MOST_QUEUED / 2) {
+      return;
+    }
     inOrder(
         () -> {
           if (outbox.waiting() <= DROP_ABOVE && acceptsStream()) {
@@ -193,8 +201,13 @@ public final class Exchange {
   }
 
   private void run(Runnable step) {
-    if (!finished) {
-      step.run();
+    try {
+      if (!finished) {
+        step.run();
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      outbox.cutOff(); // Or the client would wait for ever for an answer that could not be made.
+      throw e;
     }
   }
 }

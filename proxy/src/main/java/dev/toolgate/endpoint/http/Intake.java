@@ -216,7 +216,7 @@ final class Intake {
     } catch (BadJson e) {
       int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
       exchange.fail(null, new Refusal(400, code, e.getMessage()));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       exchange.fail(null, e);
     }
   }
