@@ -16,9 +16,11 @@ import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One gateway for most of the access tests, each of which makes users of its own. */
-public final class Office {
+public final class Office implements BeforeAllCallback {
   /** RFC 6238's example key. */
   public static final String TOTP = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
 
@@ -52,11 +54,14 @@ public final class Office {
 
   private static final AtomicInteger NAMES = new AtomicInteger();
 
-  static {
-    Runtime.getRuntime().addShutdownHook(new Thread(GATEWAY::close));
+  /** Stops the gateway after the last test of all. */
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    ExtensionContext.Store store =
+        context.getRoot().getStore(ExtensionContext.Namespace.create(Office.class));
+    store.put("upstream", UPSTREAM);
+    store.put("gateway", GATEWAY);
   }
-
-  private Office() {}
 
   public static <T> T bean(Class<T> type) {
     return GATEWAY.bean(type);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.ApiFilter;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.wire.Json;
+import io.micronaut.core.annotation.Nullable;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
@@ -12,7 +13,6 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import org.jspecify.annotations.Nullable;
 
 /** Uses a one-time link from a terminal. The link's secret is the bearer token. */
 @Controller(ApiFilter.BY_LINK)
@@ -32,7 +32,7 @@ final class EnrolmentRoutes {
   }
 
   @Post(consumes = "*/*")
-  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body byte @Nullable [] bytes) {
+  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body @Nullable byte[] bytes) {
     String secret = ApiFilter.bearer(request);
     String user = enrolment.link(secret).user();
     ObjectNode body = Bodies.object(bytes, "ticket", "newCode");

@@ -124,7 +124,8 @@ public final class Passkeys {
       }
       var options = FinishAssertionOptions.builder().request(request(user, challenge));
       result = party().finishAssertion(options.response(credential).build());
-    } catch (IOException | AssertionFailedException | IllegalArgumentException e) {
+    } catch (IOException | AssertionFailedException | RuntimeException e) {
+      // The library also throws plain RuntimeException, as for a signature that is not DER.
       return null;
     }
     if (!result.isSuccess() || !spent.spend(challenge.getHex())) {
@@ -143,7 +144,7 @@ public final class Passkeys {
       }
       var options = FinishRegistrationOptions.builder().request(creation(user, challenge));
       return party().finishRegistration(options.response(credential).build());
-    } catch (IOException | RegistrationFailedException | IllegalArgumentException e) {
+    } catch (IOException | RegistrationFailedException | RuntimeException e) {
       return null;
     }
   }

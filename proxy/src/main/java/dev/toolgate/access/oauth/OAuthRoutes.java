@@ -13,6 +13,7 @@ import dev.toolgate.access.credential.Pace;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
+import io.micronaut.core.annotation.Nullable;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -24,7 +25,6 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.time.Clock;
-import org.jspecify.annotations.Nullable;
 
 /** The endpoints that an OAuth client calls itself. */
 @Controller(consumes = "*/*")
@@ -55,7 +55,7 @@ final class OAuthRoutes {
   }
 
   @Post(REGISTER)
-  HttpResponse<byte[]> register(HttpRequest<?> request, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> register(HttpRequest<?> request, @Body @Nullable byte[] body) {
     if (!pace.admits(addresses.of(request))) {
       throw new OAuthError(
           OAuth2Error.TEMPORARILY_UNAVAILABLE.setHTTPStatusCode(429),
@@ -65,13 +65,13 @@ final class OAuthRoutes {
   }
 
   @Post(TOKEN)
-  HttpResponse<byte[]> token(HttpRequest<?> request, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> token(HttpRequest<?> request, @Body @Nullable byte[] body) {
     Parameters form = form(body);
     return Bodies.ok(tokens.issue(client(request, form), form));
   }
 
   @Post(REVOKE)
-  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body @Nullable byte[] body) {
     Parameters form = form(body);
     revocations.revoke(client(request, form), form.require("token"));
     return Bodies.ok(Json.object());
@@ -104,11 +104,11 @@ final class OAuthRoutes {
     }
   }
 
-  private static Parameters form(byte @Nullable [] body) {
+  private static Parameters form(@Nullable byte[] body) {
     return Parameters.parse(body == null ? "" : new String(body, UTF_8));
   }
 
-  private static JsonNode metadata(byte @Nullable [] body) {
+  private static JsonNode metadata(@Nullable byte[] body) {
     if (body == null || body.length > Client.LARGEST) {
       throw new OAuthError(INVALID_CLIENT_METADATA, "Expected a JSON object of at most 16 KiB.");
     }

@@ -17,6 +17,7 @@ import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.Office;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.SecondFactor;
 import dev.toolgate.access.Sessions;
@@ -25,12 +26,15 @@ import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Totp;
 import dev.toolgate.testing.Http;
-import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpMethod;
 import io.micronaut.http.cookie.SameSite;
+import io.micronaut.http.simple.SimpleHttpRequest;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(Office.class)
 class SignInTest {
   private static final String PASSWORD = "caf\u00e9 horse battery";
 
@@ -111,7 +115,11 @@ class SignInTest {
     Sessions sessions = bean(Sessions.class);
     Sessions.Opened first = sessions.open(user);
     Sessions.Opened second = sessions.open(user);
-    assertThat(sessions.signOut(HttpRequest.GET("/").cookie(first.cookie())).getMaxAge()).isZero();
+    assertThat(
+            sessions
+                .signOut(new SimpleHttpRequest<>(HttpMethod.POST, "/", "").cookie(first.cookie()))
+                .getMaxAge())
+        .isZero();
     assertThat(statusOfMe("Cookie", cookie(first))).isEqualTo(401);
     assertThat(statusOfMe("Cookie", cookie(second))).isEqualTo(200);
     GATEWAY.clock().advance(Duration.ofDays(7));

@@ -1,0 +1,46 @@
+// Signs an official TypeScript client in: oauth-client.mjs sdk|client URL
+// It prints the authorization address, reads the redirect from standard input, and reports what it could do.
+import { createInterface } from 'node:readline/promises';
+
+const [which, url] = process.argv.slice(2);
+const { Client, StreamableHTTPClientTransport } = which === 'client'
+  ? await import('@modelcontextprotocol/client')
+  : { ...await import('@modelcontextprotocol/sdk/client/index.js'), ...await import('@modelcontextprotocol/sdk/client/streamableHttp.js') };
+
+const input = createInterface({ input: process.stdin });
+const lines = input[Symbol.asyncIterator]();
+const kept = {};
+const redirectUrl = 'http://127.0.0.1:7777/callback';
+const authProvider = {
+  redirectUrl,
+  clientMetadata: { client_name: 'Official', redirect_uris: [redirectUrl], grant_types: ['authorization_code', 'refresh_token'] },
+  clientInformation: () => kept.client,
+  saveClientInformation: client => { kept.client = client; },
+  tokens: () => kept.tokens,
+  saveTokens: tokens => { kept.tokens = tokens; },
+  codeVerifier: () => kept.verifier,
+  saveCodeVerifier: verifier => { kept.verifier = verifier; },
+  discoveryState: () => kept.discovery,
+  saveDiscoveryState: state => { kept.discovery = state; },
+  redirectToAuthorization: address => console.log(address.href),
+};
+const newTransport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider });
+const newClient = () => new Client({ name: 'official', version: '1' });
+
+const first = newTransport();
+await newClient().connect(first).catch(error => {
+  if (!kept.verifier) throw error;
+});
+const answer = new URL((await lines.next()).value).searchParams;
+await first.finishAuth(which === 'client' ? answer : answer.get('code'));
+
+const client = newClient();
+await client.connect(newTransport());
+console.log((await client.listTools()).tools.map(tool => tool.name).sort().join(' '));
+
+await lines.next(); // The test has let the access token expire.
+const before = kept.tokens.refresh_token;
+const result = await client.callTool({ name: 'mcp__up__look', arguments: { text: 'ran' } });
+console.log(result.content[0].text, kept.tokens.refresh_token === before ? 'unrefreshed' : 'refreshed');
+await client.close();
+input.close();
