@@ -6,7 +6,6 @@ import dev.toolgate.api.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.wire.Json;
-import io.micronaut.core.annotation.Nullable;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
@@ -18,6 +17,8 @@ import io.micronaut.http.annotation.Put;
 import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The four routes that every {@link Registry} has, and each one's controller. */
 @ExecuteOn(TaskExecutors.BLOCKING)
@@ -42,8 +43,8 @@ abstract class RegistryRoutes {
   }
 
   @Put(value = "/{name}", consumes = ANY)
-  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body @Nullable byte[] body) {
-    return Bodies.ok(registry.put(actor, name, Bodies.object(body)));
+  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body Optional<byte[]> body) {
+    return Bodies.ok(registry.put(actor, name, Bodies.object(body.orElse(null))));
   }
 
   @Delete(value = "/{name}", consumes = ANY)

@@ -13,7 +13,6 @@ import dev.toolgate.access.credential.Pace;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
-import io.micronaut.core.annotation.Nullable;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -25,6 +24,7 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.time.Clock;
+import java.util.Optional;
 
 /** The endpoints that an OAuth client calls itself. */
 @Controller(consumes = "*/*")
@@ -34,6 +34,7 @@ final class OAuthRoutes {
   static final String TOKEN = "/oauth/token";
   static final String REVOKE = "/oauth/revoke";
   private static final int REGISTRATIONS_PER_MINUTE = 60;
+  private static final byte[] NONE = {};
 
   private final Registrations registrations;
   private final Tokens tokens;
@@ -55,24 +56,25 @@ final class OAuthRoutes {
   }
 
   @Post(REGISTER)
-  HttpResponse<byte[]> register(HttpRequest<?> request, @Body @Nullable byte[] body) {
+  HttpResponse<byte[]> register(HttpRequest<?> request, @Body Optional<byte[]> body) {
     if (!pace.admits(addresses.of(request))) {
       throw new OAuthError(
           OAuth2Error.TEMPORARILY_UNAVAILABLE.setHTTPStatusCode(429),
           "Too many registrations. Try again in a minute.");
     }
-    return Bodies.ok(registrations.register(metadata(body))).status(HttpStatus.CREATED);
+    return Bodies.ok(registrations.register(metadata(body.orElse(NONE))))
+        .status(HttpStatus.CREATED);
   }
 
   @Post(TOKEN)
-  HttpResponse<byte[]> token(HttpRequest<?> request, @Body @Nullable byte[] body) {
-    Parameters form = form(body);
+  HttpResponse<byte[]> token(HttpRequest<?> request, @Body Optional<byte[]> body) {
+    Parameters form = form(body.orElse(NONE));
     return Bodies.ok(tokens.issue(client(request, form), form));
   }
 
   @Post(REVOKE)
-  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body @Nullable byte[] body) {
-    Parameters form = form(body);
+  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body Optional<byte[]> body) {
+    Parameters form = form(body.orElse(NONE));
     revocations.revoke(client(request, form), form.require("token"));
     return Bodies.ok(Json.object());
   }
@@ -104,12 +106,12 @@ final class OAuthRoutes {
     }
   }
 
-  private static Parameters form(@Nullable byte[] body) {
-    return Parameters.parse(body == null ? "" : new String(body, UTF_8));
+  private static Parameters form(byte[] body) {
+    return Parameters.parse(new String(body, UTF_8));
   }
 
-  private static JsonNode metadata(@Nullable byte[] body) {
-    if (body == null || body.length > Client.LARGEST) {
+  private static JsonNode metadata(byte[] body) {
+    if (body.length > Client.LARGEST) {
       throw new OAuthError(INVALID_CLIENT_METADATA, "Expected a JSON object of at most 16 KiB.");
     }
     try {
