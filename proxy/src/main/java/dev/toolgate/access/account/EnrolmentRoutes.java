@@ -12,7 +12,7 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Uses a one-time link from a terminal. The link's secret is the bearer token. */
 @Controller(ApiFilter.BY_LINK)
@@ -32,10 +32,10 @@ final class EnrolmentRoutes {
   }
 
   @Post(consumes = "*/*")
-  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body Optional<byte[]> bytes) {
+  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body @Nullable String json) {
     String secret = ApiFilter.bearer(request);
     String user = enrolment.link(secret).user();
-    ObjectNode body = Bodies.object(bytes.orElse(null), "ticket", "newCode");
+    ObjectNode body = Bodies.parse(json, "ticket", "newCode");
     String token =
         enrolment.withToken(secret, Replies.text(body, "ticket"), Replies.text(body, "newCode"));
     return Bodies.ok(Json.object().put("user", user).put("token", token));

@@ -17,7 +17,7 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.http.annotation.Put;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The caller's own account. Passkeys are made only in the console, which is their origin. */
 @Controller(value = "/api/v1/me", consumes = "*/*")
@@ -49,8 +49,8 @@ final class MeRoutes {
   }
 
   @Post("/token")
-  HttpResponse<byte[]> newToken(Actor actor, @Body Optional<byte[]> bytes) {
-    String token = account.newToken(actor, Proof.in(Bodies.object(bytes.orElse(null), "code")));
+  HttpResponse<byte[]> newToken(Actor actor, @Body @Nullable String json) {
+    String token = account.newToken(actor, Proof.in(Bodies.parse(json, "code")));
     return Bodies.ok(Json.object().put("token", token));
   }
 
@@ -66,16 +66,16 @@ final class MeRoutes {
   }
 
   @Put("/authenticator")
-  HttpResponse<byte[]> setAuthenticator(Actor actor, @Body Optional<byte[]> bytes) {
-    ObjectNode body = Bodies.object(bytes.orElse(null), "code", "ticket", "newCode");
+  HttpResponse<byte[]> setAuthenticator(Actor actor, @Body @Nullable String json) {
+    ObjectNode body = Bodies.parse(json, "code", "ticket", "newCode");
     account.setAuthenticator(
         actor, Proof.in(body), Replies.text(body, "ticket"), Replies.text(body, "newCode"));
     return show(actor);
   }
 
   @Put("/password")
-  HttpResponse<byte[]> setPassword(Actor actor, @Body Optional<byte[]> bytes) {
-    ObjectNode body = Bodies.object(bytes.orElse(null), "code", "password");
+  HttpResponse<byte[]> setPassword(Actor actor, @Body @Nullable String json) {
+    ObjectNode body = Bodies.parse(json, "code", "password");
     account.setPassword(actor, Proof.in(body), Replies.text(body, "password"));
     return show(actor);
   }

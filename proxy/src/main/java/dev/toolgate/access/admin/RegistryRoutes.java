@@ -17,7 +17,6 @@ import io.micronaut.http.annotation.Put;
 import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The four routes that every {@link Registry} has, and each one's controller. */
@@ -43,8 +42,8 @@ abstract class RegistryRoutes {
   }
 
   @Put(value = "/{name}", consumes = ANY)
-  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body Optional<byte[]> body) {
-    return Bodies.ok(registry.put(actor, name, Bodies.object(body.orElse(null))));
+  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body @Nullable String json) {
+    return Bodies.ok(registry.put(actor, name, Bodies.parse(json)));
   }
 
   @Delete(value = "/{name}", consumes = ANY)

@@ -2,6 +2,7 @@ package dev.toolgate.access.oauth;
 
 import static com.nimbusds.oauth2.sdk.client.RegistrationError.INVALID_CLIENT_METADATA;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.oauth2.sdk.ErrorObject;
@@ -24,7 +25,7 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.time.Clock;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints that an OAuth client calls itself. */
 @Controller(consumes = "*/*")
@@ -34,7 +35,6 @@ final class OAuthRoutes {
   static final String TOKEN = "/oauth/token";
   static final String REVOKE = "/oauth/revoke";
   private static final int REGISTRATIONS_PER_MINUTE = 60;
-  private static final byte[] NONE = {};
 
   private final Registrations registrations;
   private final Tokens tokens;
@@ -56,25 +56,24 @@ final class OAuthRoutes {
   }
 
   @Post(REGISTER)
-  HttpResponse<byte[]> register(HttpRequest<?> request, @Body Optional<byte[]> body) {
+  HttpResponse<byte[]> register(HttpRequest<?> request, @Body @Nullable String body) {
     if (!pace.admits(addresses.of(request))) {
       throw new OAuthError(
           OAuth2Error.TEMPORARILY_UNAVAILABLE.setHTTPStatusCode(429),
           "Too many registrations. Try again in a minute.");
     }
-    return Bodies.ok(registrations.register(metadata(body.orElse(NONE))))
-        .status(HttpStatus.CREATED);
+    return Bodies.ok(registrations.register(metadata(body))).status(HttpStatus.CREATED);
   }
 
   @Post(TOKEN)
-  HttpResponse<byte[]> token(HttpRequest<?> request, @Body Optional<byte[]> body) {
-    Parameters form = form(body.orElse(NONE));
+  HttpResponse<byte[]> token(HttpRequest<?> request, @Body @Nullable String body) {
+    Parameters form = Parameters.parse(requireNonNullElse(body, ""));
     return Bodies.ok(tokens.issue(client(request, form), form));
   }
 
   @Post(REVOKE)
-  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body Optional<byte[]> body) {
-    Parameters form = form(body.orElse(NONE));
+  HttpResponse<byte[]> revoke(HttpRequest<?> request, @Body @Nullable String body) {
+    Parameters form = Parameters.parse(requireNonNullElse(body, ""));
     revocations.revoke(client(request, form), form.require("token"));
     return Bodies.ok(Json.object());
   }
@@ -106,11 +105,8 @@ final class OAuthRoutes {
     }
   }
 
-  private static Parameters form(byte[] body) {
-    return Parameters.parse(new String(body, UTF_8));
-  }
-
-  private static JsonNode metadata(byte[] body) {
+  private static JsonNode metadata(@Nullable String text) {
+    byte[] body = requireNonNullElse(text, "").getBytes(UTF_8);
     if (body.length > Client.LARGEST) {
       throw new OAuthError(INVALID_CLIENT_METADATA, "Expected a JSON object of at most 16 KiB.");
     }
