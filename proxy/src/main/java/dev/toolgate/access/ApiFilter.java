@@ -8,7 +8,9 @@ import dev.toolgate.config.UserConfig;
 import dev.toolgate.wire.Hashes;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
+import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
+import io.micronaut.http.annotation.ResponseFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
@@ -41,6 +43,13 @@ public final class ApiFilter {
       boolean hasToken = request.getHeaders().getAuthorization().isPresent();
       request.setAttribute(
           Actor.ATTRIBUTE, hasToken ? byToken(bearer(request)) : byCookie(request));
+    }
+  }
+
+  @ResponseFilter
+  void nameScheme(MutableHttpResponse<?> response) {
+    if (response.code() == 401) {
+      response.getHeaders().set("WWW-Authenticate", SCHEME.strip());
     }
   }
 

@@ -42,8 +42,8 @@ abstract class RegistryRoutes {
   }
 
   @Put(value = "/{name}", consumes = ANY)
-  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body @Nullable String json) {
-    return Bodies.ok(registry.put(actor, name, Bodies.parse(json)));
+  HttpResponse<byte[]> put(Actor actor, @PathVariable String name, @Body byte[] body) {
+    return Bodies.ok(registry.put(actor, name, Bodies.object(body)));
   }
 
   @Delete(value = "/{name}", consumes = ANY)
