@@ -8,9 +8,8 @@ import dev.toolgate.config.UserConfig;
 import dev.toolgate.wire.Hashes;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.MutableHttpResponse;
+import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
-import io.micronaut.http.annotation.ResponseFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
@@ -38,18 +37,17 @@ public final class ApiFilter {
 
   @RequestFilter
   @ExecuteOn(TaskExecutors.BLOCKING)
-  void authenticate(HttpRequest<?> request) {
-    if (!request.getPath().equals(BY_LINK)) {
+  @Nullable HttpResponse<?> authenticate(HttpRequest<?> request) {
+    if (request.getPath().equals(BY_LINK)) {
+      return null;
+    }
+    try {
       boolean hasToken = request.getHeaders().getAuthorization().isPresent();
       request.setAttribute(
           Actor.ATTRIBUTE, hasToken ? byToken(bearer(request)) : byCookie(request));
-    }
-  }
-
-  @ResponseFilter
-  void nameScheme(MutableHttpResponse<?> response) {
-    if (response.code() == 401) {
-      response.getHeaders().set("WWW-Authenticate", SCHEME.strip());
+      return null;
+    } catch (Problem problem) {
+      return problem.response().header("WWW-Authenticate", SCHEME.strip());
     }
   }
 

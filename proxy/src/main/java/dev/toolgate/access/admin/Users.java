@@ -72,6 +72,7 @@ public final class Users implements Registry {
         change -> {
           change.authority.requireOverUser(name);
           if (change.stored(Section.USERS, name) == null) {
+            change.before.validate(Section.USERS, name, entry);
             departures.delete(change.edit, name);
           }
           Config after = change.put(Section.USERS, name, entry);
