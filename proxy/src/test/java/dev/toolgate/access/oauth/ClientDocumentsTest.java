@@ -78,7 +78,7 @@ class ClientDocumentsTest {
             .loadKeyMaterial(store, password, password)
             .loadTrustMaterial(store, password)
             .build();
-    server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
     server.createContext("/", ClientDocumentsTest::answer);
     server.start();
