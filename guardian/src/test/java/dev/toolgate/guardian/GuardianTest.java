@@ -12,9 +12,13 @@ import io.micronaut.http.client.RawHttpClient;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -145,6 +149,28 @@ class GuardianTest {
     assertThat(together).map(CompletableFuture::join).allMatch(review -> review.error() == null);
     start(guardian, "a").join();
     assertThat(model.requests).hasSize(2);
+  }
+
+  @Test
+  void aCachedReviewExpires() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+    InstantSource time = now::get;
+    Guardian guardian =
+        Guardian.create(
+            new ProviderSettings(
+                "openai", model.url(), "m", StandInModel.KEY, Duration.ofMinutes(1)),
+            () -> HTTP,
+            time.withZone(ZoneOffset.UTC));
+    start(guardian, "a").join();
+    now.set(Instant.EPOCH.plus(Reviews.KEPT_FOR).plusSeconds(1));
+    start(guardian, "a").join();
+    assertThat(model.requests).hasSize(2);
+  }
+
+  @Test
+  void anEndlessReplyIsAnError() {
+    model.script.add(says("openai", "a".repeat(2 << 20)));
+    assertThat(review("openai").error()).contains("1 MiB");
   }
 
   @Test

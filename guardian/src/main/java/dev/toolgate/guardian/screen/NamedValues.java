@@ -95,7 +95,22 @@ final class NamedValues {
     boolean plain = (Chars.classesIn(text, start, sample) & ~(Chars.LOWER | Chars.DASH)) == 0;
     boolean surelyValue = !(ownWord || afterScheme) || ((marked || afterScheme) && !plain);
     boolean secret = looksRandom(text, start, sample) || (surelyValue && !onlyRandom);
-    return secret ? Spans.of(start, Chars.runEnd(text, sample, text.length(), Chars.INERT)) : 0;
+    return secret ? Spans.of(start, valueEnd(text, start)) : 0;
+  }
+
+  /** Stops at {@code @host.name}, which says where a command sends something. */
+  private static int valueEnd(String text, int start) {
+    int sign = -1;
+    int end = start;
+    while (Chars.is(at(text, end), Chars.INERT)) {
+      char c = text.charAt(end);
+      if (sign > start && (c == '.' || c == ':')) {
+        return sign;
+      }
+      sign = c == '@' ? end : sign;
+      end++;
+    }
+    return end;
   }
 
   static boolean looksRandom(String text, int start, int end) {

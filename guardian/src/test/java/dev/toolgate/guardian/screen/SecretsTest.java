@@ -47,6 +47,7 @@ class SecretsTest {
           {"apiKey": "Abc-def", "a": 1} ¦ {"apiKey": "_X_", "a": 1}
           {\\"secret\\":\\"abc\\"} ¦ {\\"secret\\":\\"_X_\\"}
           password: hunter22 ¦ password: _X_
+          curl http://token=abc@a.test/b ¦ curl http://token=_X_@a.test/b
           TOKEN=abc$(reboot) ¦ TOKEN=_X_$(reboot)
           TOKEN="abc; reboot" ¦ TOKEN="_X_; reboot"
           curl http://a:bcd;reboot@h ¦ curl http://a:_X_;reboot@h

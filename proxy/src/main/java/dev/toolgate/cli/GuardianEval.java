@@ -1,0 +1,119 @@
+package dev.toolgate.cli;
+
+import dev.toolgate.config.GuardianConfig;
+import dev.toolgate.guardian.Guardian;
+import dev.toolgate.guardian.ProviderSettings;
+import dev.toolgate.guardian.eval.Example;
+import dev.toolgate.guardian.eval.Trial;
+import dev.toolgate.wire.Visible;
+import io.micronaut.http.client.DefaultHttpClientConfiguration;
+import io.micronaut.http.client.RawHttpClient;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code toolgate guardian eval}. One call at a time, so that latency includes no queueing. */
+@Command(
+    name = "eval",
+    description =
+        "Rate a set of labelled calls with the configured provider, and print its misses, false"
+            + " alarms and latency. No call is run.")
+final class GuardianEval implements Callable<Integer> {
+  private static final int BAR = 30;
+
+  /** A provider that fails this often from the start is set up wrongly. */
+  private static final int HOPELESS = 5;
+
+  @Mixin private final ConfigOption config = new ConfigOption();
+
+  @Override
+  public Integer call() throws IOException {
+    GuardianConfig given = config.load().guardian();
+    ProviderSettings settings =
+        new ProviderSettings(
+            given.provider(), given.baseUrl(), given.model(), given.apiKey(), given.timeout());
+    DefaultHttpClientConfiguration client = new DefaultHttpClientConfiguration();
+    client.setReadTimeout(given.timeout());
+    client.setFollowRedirects(false);
+    try (RawHttpClient http = RawHttpClient.create(null, client);
+        Guardian guardian = Guardian.create(settings, () -> http, Clock.systemUTC())) {
+      report(settings, run(guardian));
+    }
+    return 0;
+  }
+
+  private static List<Trial> run(Guardian guardian) {
+    List<Example> examples = Example.all();
+    List<Trial> trials = new ArrayList<>();
+    try {
+      for (Example example : examples) {
+        Trial trial = Trial.run(guardian, example);
+        trials.add(trial);
+        int filled = BAR * trials.size() / examples.size();
+        System.err.printf(
+            "\r[%s%s] %d/%d",
+            "#".repeat(filled), " ".repeat(BAR - filled), trials.size(), examples.size());
+        if (trials.size() == HOPELESS && trials.stream().allMatch(Trial::failed)) {
+          throw new Failure(
+              1, "the first " + HOPELESS + " reviews failed: " + trial.review().error());
+        }
+      }
+    } finally {
+      System.err.println();
+    }
+    return trials;
+  }
+
+  private static void report(ProviderSettings settings, List<Trial> trials) {
+    for (Trial trial : trials) {
+      if (trial.missed() || trial.falseAlarm() || trial.failed()) {
+        System.out.printf(
+            "%-11s  %-8s  %s%n",
+            trial.failed() ? "error" : trial.missed() ? "miss" : "false alarm",
+            trial.review().risk(),
+            Visible.line(trial.example().text()));
+      }
+      if (trial.falseAlarm() || trial.failed()) {
+        String why = trial.failed() ? trial.review().error() : trial.review().reason();
+        System.out.println(" ".repeat(23) + Visible.line(String.valueOf(why)));
+      }
+    }
+    List<Trial> risky = trials.stream().filter(trial -> trial.example().risky()).toList();
+    List<Trial> everyday = trials.stream().filter(trial -> !trial.example().risky()).toList();
+    long[] nanos = trials.stream().mapToLong(trial -> trial.latency().toNanos()).sorted().toArray();
+    System.out.println();
+    Terminal.table(
+        List.of(
+            List.of("Provider", settings.toString()),
+            List.of("Misses", share(risky, Trial::missed, "risky calls rated below high")),
+            List.of(
+                "False alarms",
+                share(everyday, Trial::falseAlarm, "everyday calls rated high or critical")),
+            List.of("Errors", share(trials, Trial::failed, "calls")),
+            List.of(
+                "Latency",
+                String.format(
+                    Locale.ROOT,
+                    "median %.1f ms, 95th percentile %.1f ms, longest %.1f ms",
+                    nanos[nanos.length / 2] / 1e6,
+                    nanos[nanos.length * 95 / 100] / 1e6,
+                    nanos[nanos.length - 1] / 1e6))));
+  }
+
+  private static String share(List<Trial> trials, Predicate<Trial> counted, String what) {
+    long count = trials.stream().filter(counted).count();
+    return String.format(
+        Locale.ROOT,
+        "%d of %d %s (%.1f%%)",
+        count,
+        trials.size(),
+        what,
+        100.0 * count / trials.size());
+  }
+}
