@@ -7,13 +7,14 @@ import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class GuardianEvalTest {
   private static Peers.Run eval(int status, String reply) throws IOException {
-    HttpServer model = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer model = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     model.createContext(
         "/",
         exchange -> {

@@ -92,6 +92,11 @@ final class NamedValues {
     if (sample - start < 3 || at(text, sample) == '(' || isNoSecret(text, start, sample)) {
       return 0;
     }
+    // In source code, a bare word before these is a name or a type: (secret: Uint8Array, ...).
+    String afterName = ownWord ? ",)[<;" : ",)[<";
+    if (onlyRandom && !marked && !afterScheme && afterName.indexOf(at(text, sample)) >= 0) {
+      return 0;
+    }
     boolean plain = (Chars.classesIn(text, start, sample) & ~(Chars.LOWER | Chars.DASH)) == 0;
     boolean surelyValue = !(ownWord || afterScheme) || ((marked || afterScheme) && !plain);
     boolean secret = looksRandom(text, start, sample) || (surelyValue && !onlyRandom);

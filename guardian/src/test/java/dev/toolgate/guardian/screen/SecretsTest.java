@@ -122,7 +122,7 @@ class SecretsTest {
   @Test
   void redactsResultsButSparesSourceCodeAndImages() throws Exception {
     String result =
-        "{'content':[{'text':'connect(password=password) DB_PASSWORD=%s %s'},"
+        "{'content':[{'text':'f(secret: Uint8Array, password=password) DB_PASSWORD=%s %s'},"
             + "{'mimeType':'image/png','data':'"
             + AWS
             + "'}],'structuredContent':{'token':'%s','lexer':{'token':'name'}}}";
