@@ -23,9 +23,9 @@ async function old(request, response, body) {
     const reply = await answer(JSON.parse(body), send);
     return reply && send(reply);
   }
-  if (request.method !== 'GET') return response.writeHead(405).end();
+  if (request.method !== 'GET' && request.url !== '/sse-any-method') return response.writeHead(405).end();
   stand(response);
-  response.write(`event: endpoint\ndata: ${request.url === '/sse' ? '' : `http://localhost:${server.address().port}`}/messages\n\n`);
+  response.write(`event: endpoint\ndata: ${request.url !== '/sse-abroad' ? '' : `http://localhost:${server.address().port}`}/messages\n\n`);
 }
 
 async function streamable(request, response, body) {

@@ -47,6 +47,7 @@ export function scripted(news, hooks = {}) {
       case 'ask': {
         const request = { method: args.method, params: { message: args.text } };
         if (stateless) return inputResponses ? say(JSON.stringify({ inputResponses, requestState })) : { resultType: 'input_required', inputRequests: { q: request }, requestState: 'opaque' };
+        if (args.ms) await sleep(args.ms);
         const id = `q${++asked}`;
         send(JSON.stringify({ jsonrpc: '2.0', id, ...request }));
         return say(JSON.stringify(await new Promise(answered => questions.set(id, answered))));

@@ -18,6 +18,7 @@ final class FakeClient implements Downstream {
   final String session;
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   String logLevel;
+  boolean silent;
 
   FakeClient(String connection, String session) {
     this.connection = connection;
@@ -50,7 +51,9 @@ final class FakeClient implements Downstream {
   @Override
   public CompletableFuture<Reply> ask(String method, ObjectNode params) {
     notify(method, params);
-    return completedFuture(new Reply.Result(Json.object().put("answeredBy", connection)));
+    return silent
+        ? new CompletableFuture<>()
+        : completedFuture(new Reply.Result(Json.object().put("answeredBy", connection)));
   }
 
   @Override

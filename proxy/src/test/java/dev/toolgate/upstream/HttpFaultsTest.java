@@ -141,6 +141,12 @@ class HttpFaultsTest {
   }
 
   @Test
+  void anOldServerThatOpensItsStreamOnAPostIsRecognised() {
+    rig.add("old", Fixture.http("2024-11-05", "/sse-any-method"));
+    assertThat(text(rig.call("old", "echo", "{}"))).isEqualTo("echo");
+  }
+
+  @Test
   void eachStreamsQuestionGoesToItsOwnCaller() {
     List<CompletableFuture<Outcome>> calls =
         IntStream.range(0, 10)

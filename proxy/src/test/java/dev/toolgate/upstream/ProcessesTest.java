@@ -96,6 +96,20 @@ class ProcessesTest {
   }
 
   @Test
+  void aQuestionPassesOverACallThatAlreadyWaitsForAnAnswer() {
+    rig.add("asking", Fixture.stdio(SESSIONS, ""));
+    FakeClient parked = new FakeClient("one", "s");
+    parked.silent = true;
+    CompletableFuture<Outcome> earlier =
+        rig.call("asking", "ask", ELICIT.deepCopy().put("ms", 500), new FakeClient("one", "s"));
+    CompletableFuture<Outcome> later = rig.call("asking", "ask", ELICIT, parked);
+    assertThat(text(earlier.join())).contains("answeredBy");
+    parked.cancel();
+    assertThat(later.join()).isInstanceOf(Outcome.Unknown.class);
+    soon().until(() -> rig.fixture("asking").received("The call has ended").size() == 1);
+  }
+
+  @Test
   void aCallThatTimedOutIsUnknownAndMayStillBeTheOneAsking() {
     Fixture slow = Fixture.stdio(SESSIONS, "");
     slow.entry().put("timeout", "500ms");

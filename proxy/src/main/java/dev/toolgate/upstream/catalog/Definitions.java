@@ -15,10 +15,10 @@ import io.modelcontextprotocol.modern.ToolParamHeaderAnnotations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,13 +28,15 @@ import org.slf4j.LoggerFactory;
 public final class Definitions {
   private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
   private static final int LONGEST_NAME = 512;
+  private static final int MOST_WARNINGS = 100;
   private static final List<String> OPTIONAL =
       List.of("title", "description", "outputSchema", "annotations", "icons", "_meta");
 
   private final ServerConfig server;
   private final Pins pins;
+  private final Set<String> warnedOf = new HashSet<>();
   private List<Tool> seen = List.of();
-  private @Nullable Set<String> withheld;
+  private boolean asPinned;
 
   /** For use by one thread. Its methods block. */
   public Definitions(ServerConfig server, Pins pins) {
@@ -57,7 +59,7 @@ public final class Definitions {
 
   /** Makes the next {@link #tools} look at the pins even if no definition has changed. */
   public void pinsMoved() {
-    withheld = null;
+    asPinned = false;
   }
 
   /** With {@code mirrored}, the transport copies the arguments marked {@code x-mcp-header}. */
@@ -71,10 +73,10 @@ public final class Definitions {
         now.add(earlier.containsKey(digest) ? earlier.get(digest) : described(definition, digest));
       }
     }
-    Set<String> changed =
-        withheld != null && now.equals(seen) ? withheld : pins.compare(server, now);
+    // While any is withheld the pins are always read, since word of its acceptance can get lost.
+    Set<String> changed = asPinned && now.equals(seen) ? Set.of() : pins.compare(server, now);
     seen = now;
-    withheld = changed;
+    asPinned = changed.isEmpty();
     return now.stream().map(tool -> finished(tool, changed.contains(tool.name()), device)).toList();
   }
 
@@ -104,7 +106,9 @@ public final class Definitions {
         && !headersValid(name, schema)) {
       fault = "it has an x-mcp-header that the specification forbids";
     }
-    if (fault != null) {
+    if (fault != null
+        && warnedOf.size() < MOST_WARNINGS
+        && warnedOf.add(Visible.shortened(name, 80))) {
       LOG.warn(
           "Server {}: the tool {} is left out: {}",
           server.name(),

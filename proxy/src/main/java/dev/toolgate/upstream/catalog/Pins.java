@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Pins {
   private static final String TOPIC = "pins";
+  private static final int MOST_PINS = 20_000;
 
   private final Database database;
   private final Signals signals;
@@ -49,9 +50,15 @@ public final class Pins {
         handle -> {
           Map<String, Row> rows = rows(handle, server.name());
           Set<String> changed = new HashSet<>();
+          int room = MOST_PINS - rows.size();
           for (Tool tool : tools) {
             Row row = rows.remove(tool.name());
-            if (row != null && server.pinTools() && !row.digest().equals(tool.digest())) {
+            if (row == null && room-- <= 0) {
+              // A server that keeps inventing tools must not fill the database.
+              if (server.pinTools()) {
+                changed.add(tool.name());
+              }
+            } else if (row != null && server.pinTools() && !row.digest().equals(tool.digest())) {
               changed.add(tool.name());
               noteChange(handle, tool, row);
             } else {

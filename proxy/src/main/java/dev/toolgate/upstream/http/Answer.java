@@ -50,7 +50,7 @@ abstract class Answer implements Receiver {
       challenge = response.header("WWW-Authenticate");
       location = response.header("Location");
     } else if (requireNonNullElse(response.header("Content-Type"), "")
-        .regionMatches(true, 0, "text/event-stream", 0, 17)) {
+        .regionMatches(true, 0, Address.EVENTS, 0, Address.EVENTS.length())) {
       events = new EventReader(intake, this::endpoint);
     } else {
       length = response.getHeaders().contentLength().orElse(-1);

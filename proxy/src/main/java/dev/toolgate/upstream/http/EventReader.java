@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolgate.upstream.link.Intake;
 import java.io.ByteArrayOutputStream;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +41,8 @@ final class EventReader {
   }
 
   /** How long the server wants a client to wait before it reconnects. */
-  long retryMillis() {
-    return retryMillis;
+  Duration retry() {
+    return Duration.ofMillis(retryMillis);
   }
 
   void feed(byte[] bytes) {

@@ -21,7 +21,7 @@ public final class SseTransport implements Transport {
     this.inbox = inbox;
     remote.stream(
         url,
-        remote.headers("text/event-stream"),
+        remote.headers(Address.EVENTS),
         new Answer(remote.intake(inbox, null)) {
           @Override
           void endpoint(String reference) {
@@ -64,9 +64,7 @@ public final class SseTransport implements Transport {
         };
     var unused =
         endpoint.thenAccept(
-            url ->
-                remote.post(
-                    url, remote.headers("application/json, text/event-stream"), message, receipt));
+            url -> remote.post(url, remote.headers(Address.EITHER), message, receipt));
   }
 
   @Override

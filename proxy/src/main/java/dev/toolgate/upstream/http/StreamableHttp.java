@@ -20,20 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The Streamable HTTP transport, with a session (2025) or without (2026). */
 public final class StreamableHttp implements Transport {
-  private static final String EVENTS = "text/event-stream";
-  private static final String EITHER = "application/json, " + EVENTS;
   private static final int REDIRECTS = 3;
   private static final Duration LINGER = Duration.ofSeconds(2);
 
   private final Remote remote;
   private final Inbox inbox;
-  private volatile URI url;
+  private volatile Address address;
   private volatile boolean contacted;
-  private volatile @Nullable String session;
-  private volatile @Nullable String revision;
 
   public StreamableHttp(URI url, Remote remote, Inbox inbox) {
-    this.url = url;
+    this.address = new Address(url, null, null);
     this.remote = remote;
     this.inbox = inbox;
   }
@@ -44,38 +40,10 @@ public final class StreamableHttp implements Transport {
   }
 
   private void post(Outgoing message, int redirects) {
-    Map<String, String> headers = headers(EITHER);
+    Address to = address;
+    Map<String, String> headers = to.headers(remote, Address.EITHER);
     headers.putAll(message.headers());
-    remote.post(url, headers, message, new Posted(message, redirects));
-  }
-
-  private Map<String, String> headers(String accept) {
-    Map<String, String> headers = remote.headers(accept);
-    if (session != null) {
-      headers.put(HttpHeaders.MCP_SESSION_ID, session);
-    }
-    if (revision != null) {
-      headers.put(HttpHeaders.PROTOCOL_VERSION, revision);
-    }
-    return headers;
-  }
-
-  private Map<String, String> resuming(@Nullable String lastEvent) {
-    Map<String, String> headers = headers(EVENTS);
-    if (lastEvent != null) {
-      headers.put(HttpHeaders.LAST_EVENT_ID, lastEvent);
-    }
-    return headers;
-  }
-
-  private void later(long millis, Runnable action) {
-    Deadlines.after(
-        Duration.ofMillis(millis),
-        () -> {
-          if (!remote.closed()) {
-            action.run();
-          }
-        });
+    remote.post(to.url(), headers, message, new Posted(message, to, redirects));
   }
 
   @Override
@@ -84,21 +52,20 @@ public final class StreamableHttp implements Transport {
   }
 
   @Override
-  public void initialized(String agreed) {
-    revision = agreed;
+  public void initialized(String revision) {
+    Address known = address;
+    address = new Address(known.url(), known.session(), revision);
   }
 
   @Override
   public void listen() {
-    if (revision != null) {
-      remote.stream(url, resuming(null), new Standing(null, false));
-    }
+    new EventStreams(address, remote, inbox).stand(null, false);
   }
 
   @Override
   public void close() {
     remote.close();
-    if (session != null) {
+    if (address.session() != null) {
       CompletableFuture<Void> done = new CompletableFuture<>();
       Answer ignored =
           new Answer(remote.intake(inbox, null)) {
@@ -107,7 +74,9 @@ public final class StreamableHttp implements Transport {
               done.complete(null);
             }
           };
-      Exchange farewell = remote.bodiless(HttpMethod.DELETE, url, headers(EITHER), ignored);
+      Exchange farewell =
+          remote.bodiless(
+              HttpMethod.DELETE, address.url(), address.headers(remote, Address.EITHER), ignored);
       done.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
       farewell.hangUp();
     }
@@ -116,13 +85,15 @@ public final class StreamableHttp implements Transport {
   /** The response to a message. */
   private final class Posted extends Answer {
     private final Outgoing message;
+    private final Address to;
     private final int redirects;
-    private final boolean inSession = session != null;
+    private final boolean first = !contacted;
     private volatile @Nullable Timeout linger;
 
-    Posted(Outgoing message, int redirects) {
+    Posted(Outgoing message, Address to, int redirects) {
       super(remote.intake(inbox, message));
       this.message = message;
+      this.to = to;
       this.redirects = redirects;
     }
 
@@ -135,8 +106,8 @@ public final class StreamableHttp implements Transport {
     public void head(HttpResponse<?> response) {
       super.head(response);
       if (succeeded()) {
-        if (!contacted) {
-          session = response.header(HttpHeaders.MCP_SESSION_ID);
+        if (first) {
+          address = new Address(to.url(), response.header(HttpHeaders.MCP_SESSION_ID), null);
           contacted = true;
         }
         message.delivered();
@@ -148,12 +119,23 @@ public final class StreamableHttp implements Transport {
       }
     }
 
+    // Some HTTP+SSE servers open their stream for any method, where they should answer 405.
+    @Override
+    void endpoint(String reference) {
+      if (first) {
+        message.refused(405, "the server speaks HTTP+SSE");
+      }
+    }
+
     @Override
     void ended(@Nullable String failure) {
       if (linger != null) {
         linger.cancel();
       }
-      if (message.outcome().isDone() || followed() || resumed(message, events(), null)) {
+      if (message.outcome().isDone()
+          || followed()
+          || (to.revision() != null
+              && new EventStreams(to, remote, inbox).resume(message, events(), null))) {
         return;
       }
       JsonNode complaint = complaint();
@@ -163,8 +145,9 @@ public final class StreamableHttp implements Transport {
               && complaint.path("id").asLong() == message.id();
       boolean lacksMethod =
           answers && complaint.path("error").path("code").asInt() == Protocol.METHOD_NOT_FOUND;
-      if (status() == 401
-          || (inSession && (status() == 404 ? !lacksMethod : !answers && forgotSession()))) {
+      boolean forgotten =
+          to.session() != null && forgotSession() && (status() == 404 ? !lacksMethod : !answers);
+      if (status() == 401 || forgotten) {
         inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
       } else if (answers) {
         inbox.received(complaint, message);
@@ -179,72 +162,15 @@ public final class StreamableHttp implements Transport {
     private boolean followed() {
       String redirect = redirect();
       URI target =
-          contacted || redirect == null || redirects == REDIRECTS
+          !first || redirect == null || redirects == REDIRECTS
               ? null
-              : Remote.within(url, redirect);
+              : Remote.within(to.url(), redirect);
       if (target != null) {
-        url = target;
+        address = new Address(target, null, null);
         message.redirected();
         post(message, redirects + 1);
       }
       return target != null;
-    }
-  }
-
-  /** A 2025 server may close a request's stream early, and give the rest when asked for it. */
-  private boolean resumed(
-      Outgoing message, @Nullable EventReader events, @Nullable String earlier) {
-    String lastEvent = events == null ? null : events.lastId() == null ? earlier : events.lastId();
-    if (events == null || lastEvent == null || revision == null) {
-      return false;
-    }
-    Answer rest =
-        new Answer(remote.intake(inbox, message)) {
-          @Override
-          void ended(@Nullable String failure) {
-            if (!message.outcome().isDone() && !resumed(message, events(), lastEvent)) {
-              message.fail(problem(failure));
-            }
-          }
-        };
-    later(
-        events.retryMillis(),
-        () -> {
-          if (!message.outcome().isDone()) {
-            Exchange exchange = remote.bodiless(HttpMethod.GET, url, resuming(lastEvent), rest);
-            var unused =
-                message.outcome().thenRun(exchange::hangUp); // Servers leave this one open.
-          }
-        });
-    return true;
-  }
-
-  /** The stream of what belongs to no request. A server need not offer one. */
-  private final class Standing extends Answer {
-    private final @Nullable String earlier;
-    private final boolean offered;
-
-    Standing(@Nullable String earlier, boolean offered) {
-      super(remote.intake(inbox, null));
-      this.earlier = earlier;
-      this.offered = offered;
-    }
-
-    @Override
-    void ended(@Nullable String failure) {
-      EventReader events = events();
-      if (events != null) {
-        String lastEvent = events.lastId() == null ? earlier : events.lastId();
-        later(
-            events.retryMillis(),
-            () -> remote.stream(url, resuming(lastEvent), new Standing(lastEvent, true)));
-      } else if (offered && (status() == 401 || forgotSession())) {
-        inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
-      } else if (offered && status() == 0) {
-        inbox.ended(ending(Ending.Kind.UNREACHABLE, failure));
-      } else if (offered || status() == 0 || status() >= 500) {
-        later(10_000, () -> remote.stream(url, resuming(null), new Standing(null, offered)));
-      }
     }
   }
 }

@@ -10,8 +10,6 @@ import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
 import com.nimbusds.oauth2.sdk.ResponseType;
 import com.nimbusds.oauth2.sdk.Scope;
-import com.nimbusds.oauth2.sdk.http.HTTPRequest;
-import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
@@ -80,7 +78,7 @@ public final class SignIns {
       if (!scope.isEmpty() && authority.supports("scopes", OFFLINE)) {
         scope.add(OFFLINE);
       }
-      Client client = client(server, authority);
+      Client client = Registration.client(server, authority, callback());
       State state = new State();
       CodeVerifier verifier = new CodeVerifier();
       AuthorizationRequest.Builder request =
@@ -108,69 +106,6 @@ public final class SignIns {
     } catch (IOException e) {
       throw failed(server.name(), e);
     }
-  }
-
-  private Client client(ServerConfig server, Authority authority) throws IOException {
-    ServerConfig.OAuth configured = server.oauth();
-    String methods = "token_endpoint_auth_methods";
-    boolean basic =
-        authority.supports(methods, "client_secret_basic")
-            || !authority.supports(methods, "client_secret_post");
-    if (configured != null && configured.clientId() != null) {
-      return new Client(
-          authority.issuer(),
-          authority.endpoint("token"),
-          authority.resource(),
-          configured.clientId(),
-          configured.clientSecret(),
-          basic);
-    }
-    if (!authority.metadata().has("registration_endpoint")) {
-      throw new IOException(
-          "the authorization server takes no registrations; register "
-              + callback()
-              + " with it, and set oauth.clientId");
-    }
-    String method =
-        authority.supports(methods, "none")
-            ? "none"
-            : basic ? "client_secret_basic" : "client_secret_post";
-    ObjectNode wish =
-        Json.object()
-            .put("client_name", "Toolgate")
-            .put("application_type", Web.loopback(callback()) ? "native" : "web")
-            .put("token_endpoint_auth_method", method);
-    wish.putArray("redirect_uris").add(callback().toString());
-    wish.putArray("grant_types").add("authorization_code").add("refresh_token");
-    wish.putArray("response_types").add("code");
-    HTTPRequest request =
-        new HTTPRequest(HTTPRequest.Method.POST, authority.endpoint("registration"));
-    request.setHeader("Content-Type", "application/json");
-    request.setBody(Json.text(wish));
-    HTTPResponse response = Web.send(request);
-    JsonNode given = Web.json(response);
-    if (!response.indicatesSuccess() || given.path("client_id").asText().isBlank()) {
-      throw new IOException(
-          "the authorization server refused to register "
-              + callback()
-              + " (HTTP "
-              + response.getStatusCode()
-              + " "
-              + given.path("error_description").asText(given.path("error").asText())
-              + "); register it there, and set oauth.clientId");
-    }
-    method = given.path("token_endpoint_auth_method").asText(method);
-    String secret =
-        method.equals("none") || given.path("client_secret").asText("").isBlank()
-            ? null
-            : given.get("client_secret").asText();
-    return new Client(
-        authority.issuer(),
-        authority.endpoint("token"),
-        authority.resource(),
-        given.get("client_id").asText(),
-        secret,
-        method.equals("client_secret_basic"));
   }
 
   /** Takes the callback's query, and returns the name of the server that is now signed in to. */

@@ -55,7 +55,7 @@ final class Calls {
     if (stream != null) {
       return pending.get(stream.id());
     }
-    Call latest = null;
+    Call likeliest = null;
     Call.Caller sole = null;
     for (Call call : pending.values()) {
       Call.Caller caller = call.caller();
@@ -66,10 +66,10 @@ final class Calls {
         return null;
       }
       sole = caller;
-      latest = latest == null || call.message().id() > latest.message().id() ? call : latest;
+      likeliest = likeliest == null || call.likelierToAskThan(likeliest) ? call : likeliest;
     }
     return sole != null && abandoned.values().stream().allMatch(sole.connection()::equals)
-        ? latest
+        ? likeliest
         : null;
   }
 }

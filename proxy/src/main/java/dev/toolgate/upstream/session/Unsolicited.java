@@ -105,6 +105,7 @@ final class Unsolicited {
       return completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, UNATTRIBUTABLE));
     }
     CompletableFuture<Reply> question = call.caller().client().ask(method, params);
+    call.question().set(question);
     var unused =
         call.message()
             .outcome()

@@ -54,7 +54,7 @@ class EventReaderTest {
       }
       assertThat(inbox.heard).containsExactly("/post?a=b:c", "{\"a\":\"한\"}", "[2]");
       assertThat(reader.lastId()).isEqualTo("2");
-      assertThat(reader.retryMillis()).isEqualTo(20);
+      assertThat(reader.retry()).hasMillis(20);
     }
   }
 }

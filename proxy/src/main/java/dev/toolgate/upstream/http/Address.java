@@ -1,0 +1,28 @@
+package dev.toolgate.upstream.http;
+
+import io.modelcontextprotocol.spec.HttpHeaders;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a Streamable HTTP server is, and what each request to it must say.
+ *
+ * @param session null until the server has given one
+ * @param revision null until the handshake is over, and for a stateless server
+ */
+record Address(URI url, @Nullable String session, @Nullable String revision) {
+  static final String EVENTS = "text/event-stream";
+  static final String EITHER = "application/json, " + EVENTS;
+
+  Map<String, String> headers(Remote remote, String accept) {
+    Map<String, String> headers = remote.headers(accept);
+    if (session != null) {
+      headers.put(HttpHeaders.MCP_SESSION_ID, session);
+    }
+    if (revision != null) {
+      headers.put(HttpHeaders.PROTOCOL_VERSION, revision);
+    }
+    return headers;
+  }
+}

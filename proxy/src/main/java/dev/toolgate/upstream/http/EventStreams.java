@@ -1,0 +1,90 @@
+package dev.toolgate.upstream.http;
+
+import dev.toolgate.upstream.link.Deadlines;
+import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.Inbox;
+import dev.toolgate.upstream.link.Outgoing;
+import io.micronaut.http.HttpMethod;
+import io.modelcontextprotocol.spec.HttpHeaders;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The streams that a session of the 2025 revisions opens with GET, and resumes when they break. */
+record EventStreams(Address address, Remote remote, Inbox inbox) {
+  private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
+
+  /** Opens the stream of what belongs to no request. A server need not offer one. */
+  void stand(@Nullable String lastEvent, boolean offered) {
+    remote.stream(
+        address.url(),
+        headers(lastEvent),
+        new Answer(remote.intake(inbox, null)) {
+          @Override
+          void ended(@Nullable String failure) {
+            EventReader events = events();
+            if (events != null) {
+              later(events.retry(), () -> stand(latest(events, lastEvent), true));
+            } else if (offered && (status() == 401 || forgotSession())) {
+              inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
+            } else if (offered && status() == 0) {
+              inbox.ended(ending(Ending.Kind.UNREACHABLE, failure));
+            } else if (offered || status() == 0 || status() >= 500) {
+              later(AFTER_FAILURE, () -> stand(null, offered));
+            }
+          }
+        });
+  }
+
+  /**
+   * Asks for the rest of a request's stream, which a server may close early. That does not repeat
+   * the request. Returns false if the stream cannot be resumed.
+   */
+  boolean resume(Outgoing message, @Nullable EventReader events, @Nullable String earlier) {
+    String lastEvent = events == null ? null : latest(events, earlier);
+    if (events == null || lastEvent == null) {
+      return false;
+    }
+    Answer rest =
+        new Answer(remote.intake(inbox, message)) {
+          @Override
+          void ended(@Nullable String failure) {
+            if (!message.outcome().isDone() && !resume(message, events(), lastEvent)) {
+              message.fail(problem(failure));
+            }
+          }
+        };
+    later(
+        events.retry(),
+        () -> {
+          if (!message.outcome().isDone()) {
+            Exchange exchange =
+                remote.bodiless(HttpMethod.GET, address.url(), headers(lastEvent), rest);
+            var unused = message.outcome().thenRun(exchange::hangUp); // Servers leave it open.
+          }
+        });
+    return true;
+  }
+
+  private static @Nullable String latest(EventReader events, @Nullable String earlier) {
+    return events.lastId() == null ? earlier : events.lastId();
+  }
+
+  private Map<String, String> headers(@Nullable String lastEvent) {
+    Map<String, String> headers = address.headers(remote, Address.EVENTS);
+    if (lastEvent != null) {
+      headers.put(HttpHeaders.LAST_EVENT_ID, lastEvent);
+    }
+    return headers;
+  }
+
+  private void later(Duration delay, Runnable action) {
+    Deadlines.after(
+        delay,
+        () -> {
+          if (!remote.closed()) {
+            action.run();
+          }
+        });
+  }
+}
