@@ -2,13 +2,18 @@ package dev.toolgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Questions to the person at the terminal. Prompts go to standard error; results do not. */
@@ -31,6 +36,39 @@ final class Terminal {
     } catch (IOException e) {
       throw new Failure(1, "cannot read standard input: " + e.getMessage());
     }
+  }
+
+  /** Drops what was typed before a question was shown, so that it cannot answer it. */
+  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
+  static void discardTypedAhead() {
+    try {
+      while (System.console() != null && IN.ready()) {
+        IN.read();
+      }
+    } catch (IOException e) {
+      throw new Failure(1, "cannot read standard input: " + e.getMessage());
+    }
+  }
+
+  /** Prints these members of each item, with objects shortened. */
+  static void table(List<JsonNode> items, String... columns) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        Stream.of(columns)
+            .map(column -> column.replaceAll("([A-Z])", " $1").toUpperCase(Locale.ROOT))
+            .toList());
+    for (JsonNode item : items) {
+      rows.add(
+          Stream.of(columns)
+              .map(item::path)
+              .map(
+                  value ->
+                      value.isContainerNode()
+                          ? Visible.shortened(Json.text(value), 70)
+                          : value.asText(""))
+              .toList());
+    }
+    table(rows);
   }
 
   /** Asks without echo, or returns null if there is no terminal. */

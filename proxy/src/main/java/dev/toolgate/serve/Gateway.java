@@ -1,6 +1,8 @@
 package dev.toolgate.serve;
 
+import dev.toolgate.approval.Waits;
 import dev.toolgate.config.Config;
+import dev.toolgate.endpoint.Drain;
 import dev.toolgate.settings.Launch;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
@@ -10,9 +12,13 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Clock;
+import java.time.Duration;
 
 /** A running gateway. */
 public final class Gateway implements AutoCloseable {
+  /** How long calls in flight get to finish at a shutdown. */
+  private static final Duration DRAIN_TIME = Duration.ofSeconds(15);
+
   private final Database database;
   private final ApplicationContext context;
 
@@ -74,6 +80,8 @@ public final class Gateway implements AutoCloseable {
 
   @Override
   public void close() {
+    bean(Waits.class).close();
+    bean(Drain.class).drain(DRAIN_TIME);
     context.close();
     database.close();
   }

@@ -1,0 +1,124 @@
+package dev.toolgate.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.wire.Json;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * {@code toolgate approvals}: the requests of a running gateway, and what is remembered of them.
+ */
+@Command(name = "approvals", description = "Lists and answers the requests of a running gateway.")
+final class ApprovalsCommand implements Callable<Integer> {
+  @Override
+  public Integer call() {
+    list("pending");
+    return 0;
+  }
+
+  @Command(description = "Lists requests (the default).")
+  void list(
+      @Option(
+              names = "--status",
+              paramLabel = "STATUS",
+              defaultValue = "pending",
+              description = "pending (default), approved, denied, expired or used.")
+          String status) {
+    List<JsonNode> items =
+        ApiClient.fromEnvironment().list("/approvals?status=" + ApiClient.encode(status));
+    if (items.isEmpty()) {
+      System.err.println("No request is " + status + ".");
+    } else {
+      Terminal.table(items, "id", "connection", "risk", "expiresAt", "tool", "arguments");
+    }
+  }
+
+  @Command(description = "Shows all of a request.")
+  void show(@Parameters(paramLabel = "ID") String id) {
+    System.out.print(RequestView.of(ApiClient.fromEnvironment().get(route(id))));
+  }
+
+  @Command(
+      description = "Approves a request. It asks for a code where one is needed and none is given.")
+  void approve(
+      @Parameters(paramLabel = "ID") String id,
+      @Option(names = "--code", paramLabel = "CODE", description = "Your authenticator's code.")
+          @Nullable String code,
+      @Option(
+              names = "--remember",
+              paramLabel = "SCOPE",
+              description = "once (default), session or always.")
+          @Nullable String remember,
+      @Option(
+              names = "--path-prefix",
+              paramLabel = "DIR",
+              description = "Remember it only for paths under this directory.")
+          @Nullable String pathPrefix) {
+    ApiClient api = ApiClient.fromEnvironment();
+    JsonNode item = api.get(route(id));
+    ObjectNode body =
+        Json.object().put("code", code).put("remember", remember).put("pathPrefix", pathPrefix);
+    if (code == null
+        && item.path("secondFactor").asBoolean()
+        && item.path("status").asText().equals("pending")) {
+      System.err.print(RequestView.of(item));
+      body.put("code", Terminal.ask("Authenticator code: "));
+    }
+    System.out.println(RequestView.outcome(api.call("POST", route(id) + "/approve", body)));
+  }
+
+  @Command(description = "Denies a request.")
+  void deny(
+      @Parameters(paramLabel = "ID") String id,
+      @Option(names = "--reason", paramLabel = "TEXT", description = "What the agent is told.")
+          @Nullable String reason) {
+    System.out.println(
+        RequestView.outcome(
+            ApiClient.fromEnvironment()
+                .call("POST", route(id) + "/deny", Json.object().put("reason", reason))));
+  }
+
+  @Command(description = "Shows each request as it comes, and asks: once, session, always or no.")
+  void watch() throws InterruptedException {
+    new ApprovalsWatch(ApiClient.fromEnvironment()).run();
+  }
+
+  @Command(description = "Lists what has been allowed for a session or always.")
+  void allowances() {
+    Terminal.table(
+        ApiClient.fromEnvironment().list("/allowances"),
+        "id",
+        "scope",
+        "connection",
+        "tool",
+        "covers");
+  }
+
+  @Command(description = "Revokes an allowance.")
+  void revoke(@Parameters(paramLabel = "ID") String id) {
+    ApiClient.fromEnvironment().call("DELETE", "/allowances/" + ApiClient.encode(id), null);
+    System.out.println("Revoked " + id + ".");
+  }
+
+  @Command(description = "Lists the connections that escalation has demoted or promoted.")
+  void escalations() {
+    Terminal.table(
+        ApiClient.fromEnvironment().list("/escalations"), "connection", "level", "successes");
+  }
+
+  @Command(description = "Returns a demoted or promoted connection to its policy's mode.")
+  void reset(@Parameters(paramLabel = "CONNECTION") String connection) {
+    ApiClient.fromEnvironment()
+        .call("DELETE", "/escalations/" + ApiClient.encode(connection), null);
+    System.out.println("Reset " + connection + ".");
+  }
+
+  static String route(String id) {
+    return "/approvals/" + ApiClient.encode(id);
+  }
+}

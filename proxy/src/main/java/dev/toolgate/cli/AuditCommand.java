@@ -1,0 +1,106 @@
+package dev.toolgate.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.audit.Export;
+import dev.toolgate.audit.Verifier;
+import dev.toolgate.store.Database;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code toolgate audit}. */
+@Command(
+    name = "audit",
+    description = "Searches or exports a running gateway's audit log, newest first.")
+final class AuditCommand implements Callable<Integer> {
+  @Option(
+      names = "--type",
+      paramLabel = "TYPE",
+      description = "Such as call_forwarded or firewall_block.")
+  private String type = "";
+
+  @Option(names = "--connection", paramLabel = "NAME", description = "One connection's records.")
+  private String connection = "";
+
+  @Option(names = "--tool", paramLabel = "NAME", description = "A tool's full name.")
+  private String tool = "";
+
+  @Option(names = "--since", paramLabel = "TIME", description = "A date, or an RFC 3339 time.")
+  private String since = "";
+
+  @Option(
+      names = "--text",
+      paramLabel = "TEXT",
+      description = "What the tool, arguments or detail contain.")
+  private String text = "";
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many at most. Default: 50, or all with --format.")
+  private @Nullable Long limit;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "jsonl or csv, in place of a table.")
+  private @Nullable Export format;
+
+  @Override
+  public Integer call() {
+    if (limit != null && limit < 1) {
+      throw new Failure(2, "--limit: expected 1 or more");
+    }
+    ApiClient api = ApiClient.fromEnvironment();
+    Export export = format;
+    if (export == null) {
+      List<JsonNode> items = new ArrayList<>();
+      search(api, requireNonNullElse(limit, 50L), items::add);
+      Terminal.table(items, "time", "type", "connection", "tool", "arguments", "detail");
+    } else {
+      System.out.print(export.heading());
+      search(
+          api,
+          requireNonNullElse(limit, Long.MAX_VALUE),
+          item -> System.out.print(export.line(item)));
+    }
+    return 0;
+  }
+
+  private void search(ApiClient api, long most, Consumer<JsonNode> reader) {
+    String query =
+        Map.of("type", type, "connection", connection, "tool", tool, "since", since, "text", text)
+            .entrySet()
+            .stream()
+            .map(filter -> filter.getKey() + "=" + ApiClient.encode(filter.getValue()))
+            .collect(Collectors.joining("&"));
+    AtomicLong read = new AtomicLong();
+    api.each(
+        "/audit?" + query,
+        item -> {
+          reader.accept(item);
+          return read.incrementAndGet() < most;
+        });
+  }
+
+  @Command(
+      description =
+          "Checks the hash chain in the database, and exits 1 if it is broken. The gateway need not run.")
+  int verify(@Mixin ConfigOption config) {
+    try (Database database = Offline.existing(config.load())) {
+      Verifier.Finding finding = new Verifier(database).verify();
+      System.out.println(finding.message());
+      return finding.intact() ? 0 : 1;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.toolgate;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.toolgate.upstream.Permit;
+import dev.toolgate.wire.Protocol;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** Each package may use only those before it. */
+  private static final List<String> ORDER =
+      List.of(
+          "policy",
+          "guardian",
+          "config",
+          "wire",
+          "store",
+          "settings",
+          "api",
+          "telemetry",
+          "audit",
+          "sandbox",
+          "access",
+          "upstream",
+          "approval",
+          "hooks",
+          "gate",
+          "endpoint",
+          "console",
+          "serve",
+          "device",
+          "cli");
+
+  private static final JavaClasses MAIN =
+      new ClassFileImporter()
+          .withImportOption(
+              file ->
+                  !file.contains("/test-classes/")
+                      && !file.contains("/test/")
+                      && !file.contains("/$"))
+          .importPackages("dev.toolgate");
+
+  @Test
+  void dependenciesPointOneWay() {
+    for (JavaClass type : MAIN) {
+      assertThat(rank(type)).as("%s is in a known package", type.getName()).isNotNegative();
+      assertThat(type.getDirectDependenciesFromSelf())
+          .noneMatch(used -> rank(used.getTargetClass()) > rank(type));
+    }
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.toolgate.(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void theDecisionNeedsNoFrameworkDiskNetworkOrClock() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.toolgate.policy..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "io\\.micronaut\\..*|java\\.nio\\.file\\..*|java\\.io\\.File.*|java\\.net\\.(Socket|InetAddress|URL|http\\..*)|java\\.time\\.(Clock|Instant)")
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyTheGateMakesPermits() {
+    classes()
+        .that()
+        .implement(Permit.class)
+        .should()
+        .resideInAPackage("dev.toolgate.gate")
+        .andShould()
+        .notHaveModifier(JavaModifier.PUBLIC)
+        .check(MAIN);
+  }
+
+  @Test
+  void nothingButTheGateReachesAServer() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.toolgate.gate", "dev.toolgate.upstream..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Permit.class)
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.toolgate.upstream.session", "dev.toolgate.upstream.http")
+        .check(MAIN);
+  }
+
+  @Test
+  void theCoreKnowsNoProtocolRevision() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.toolgate.gate..", "dev.toolgate.approval..", "dev.toolgate.audit..")
+        .should()
+        .accessField(Protocol.class, "WITH_SESSIONS")
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.modelcontextprotocol..", "io.netty..")
+        .check(MAIN);
+  }
+
+  private static int rank(JavaClass type) {
+    String[] parts = type.getBaseComponentType().getPackageName().split("\\.");
+    return parts.length > 2 && parts[1].equals("toolgate") ? ORDER.indexOf(parts[2]) : -1;
+  }
+}
