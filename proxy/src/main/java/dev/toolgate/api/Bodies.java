@@ -1,5 +1,7 @@
 package dev.toolgate.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.wire.Json;
@@ -11,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** JSON in and out of routes, which take {@code @Body byte @Nullable []} to keep it exact. */
+/** JSON in and out of routes, which take it as bytes or text to keep it exact. */
 public final class Bodies {
   private Bodies() {}
 
@@ -34,6 +36,11 @@ public final class Bodies {
       }
     }
     return object;
+  }
+
+  /** The same for a body that may be left out, which Micronaut cannot give as bytes. */
+  public static ObjectNode object(@Nullable String body, String... keys) {
+    return object(body == null ? null : body.getBytes(UTF_8), keys);
   }
 
   /** A member that must be a string if it is there. */

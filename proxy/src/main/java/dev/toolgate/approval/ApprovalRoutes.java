@@ -62,21 +62,21 @@ final class ApprovalRoutes {
   }
 
   @Post("/{id}/approve")
-  HttpResponse<byte[]> approve(Actor actor, String id, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> approve(Actor actor, String id, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "code", "passkey", "remember", "pathPrefix");
     return Bodies.ok(
         approvals.item(answers.approve(actor, yes(List.of(id), json), Proof.in(json)).get(0)));
   }
 
   @Post("/{id}/deny")
-  HttpResponse<byte[]> deny(Actor actor, String id, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> deny(Actor actor, String id, @Body @Nullable String body) {
     return Bodies.ok(
         approvals.item(
             answers.deny(actor, id, Bodies.text(Bodies.object(body, "reason"), "reason"))));
   }
 
   @Post("/approve")
-  HttpResponse<byte[]> approveAll(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> approveAll(Actor actor, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "ids", "code", "passkey", "remember", "pathPrefix");
     return Bodies.ok(
         new Page<>(answers.approve(actor, yes(ids(json), json), Proof.in(json)), null)
@@ -84,7 +84,7 @@ final class ApprovalRoutes {
   }
 
   @Post("/passkey-options")
-  HttpResponse<byte[]> passkeyOptions(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> passkeyOptions(Actor actor, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "ids", "remember", "pathPrefix");
     return Bodies.ok(answers.passkeyOptions(actor, yes(ids(json), json)));
   }

@@ -98,14 +98,14 @@ final class Forwarder {
     Connection judged = passed.attempt().connection();
     Connection now = connections.byIdentity(judged.identity());
     if (now == null || !now.digest().equals(judged.digest())) {
-      return "The connection or its policy changed while the call was being checked";
+      return "the connection or its policy changed while the call was being checked";
     }
     if (passed.attempt().request().client().cancelled()) {
-      return "The client cancelled it";
+      return "the client cancelled it";
     }
     return upstreams.ready(passed.server())
         ? null
-        : "The server "
+        : "the server "
             + passed.server()
             + " is not running; an admin can see why with `toolgate servers`";
   }

@@ -97,13 +97,13 @@ record Refusal(String text, @Nullable ObjectNode decision) {
 
   static Refusal unavailable(String reason) {
     return new Refusal(
-        "This call was not sent. " + sentence(reason) + " It is safe to repeat it later.",
+        "This call was not sent: " + sentence(reason) + " It is safe to repeat it later.",
         status("upstream_unavailable").put("reason", reason));
   }
 
   static Refusal unknown(String reason) {
     return new Refusal(
-        "This call was sent, but no answer came, so it may or may not have taken effect. "
+        "This call was sent, but no answer came, so it may or may not have taken effect: "
             + sentence(reason)
             + " Find out before you repeat it.",
         status("outcome_unknown").put("reason", reason));
@@ -144,10 +144,6 @@ record Refusal(String text, @Nullable ObjectNode decision) {
   }
 
   private static String sentence(String text) {
-    return text.isEmpty()
-        ? text
-        : Character.toUpperCase(text.charAt(0))
-            + text.substring(1)
-            + (text.endsWith(".") ? "" : ".");
+    return text.isEmpty() || text.matches("(?s).*[.!?]") ? text : text + ".";
   }
 }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.serve.Gateway;
+import dev.toolgate.serve.StartFailure;
 import dev.toolgate.settings.Launch;
 import dev.toolgate.wire.Json;
 import java.nio.file.Path;
@@ -78,7 +79,11 @@ public final class TestGateway implements AutoCloseable {
 
   public void restart() {
     gateway.close();
-    launch();
+    // Netty lets go of the port a moment after it has stopped.
+    await()
+        .pollDelay(Duration.ZERO)
+        .ignoreException(StartFailure.class)
+        .untilAsserted(this::launch);
   }
 
   /** Without a trailing slash. */

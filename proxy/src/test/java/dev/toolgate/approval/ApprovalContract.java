@@ -1,0 +1,447 @@
+package dev.toolgate.approval;
+
+import static dev.toolgate.testing.TestClient.decision;
+import static dev.toolgate.testing.TestClient.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolgate.config.Section;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.Http;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Hashes;
+import dev.toolgate.wire.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** How approvals behave, on whichever database a subclass names. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ApprovalContract {
+  private static final String ECHO = "mcp__up__echo";
+  private static final String SAVE = "mcp__up__save";
+  private static final String RUN = "mcp__up__run";
+  private static final String PLAIN = "{\"approval\": {\"secondFactor\": \"optional\"}}";
+
+  @AutoClose final FakeUpstream up = new FakeUpstream();
+  @AutoClose TestGateway gateway;
+  private final AtomicInteger made = new AtomicInteger();
+
+  abstract String database();
+
+  @BeforeAll
+  void start() {
+    gateway = TestGateway.start("mcpServers:\n  up: " + up.entry() + database());
+  }
+
+  /** Makes a policy and a connection of the member dev's, and returns their name. */
+  private String connection(String policy) {
+    String name = "c" + made.incrementAndGet();
+    assertThat(gateway.api("PUT", "/policies/" + name, policy).status()).isLessThan(300);
+    ObjectNode entry =
+        Json.object()
+            .put("user", "dev")
+            .put("policy", name)
+            .put("id", name)
+            .put("tokenHash", Hashes.sha256Hex(TestGateway.token(name)));
+    gateway.bean(Settings.class).put(Section.CONNECTIONS, name, entry, handle -> {});
+    return name;
+  }
+
+  private TestClient agent() {
+    return gateway.client(connection(PLAIN));
+  }
+
+  private static String say(String text) {
+    return "{\"text\": \"" + text + "\"}";
+  }
+
+  private static String waited(TestClient agent, String id) {
+    return agent.status("approval_wait", "{\"id\": \"" + id + "\", \"timeout_seconds\": 0}");
+  }
+
+  private Http.Response remember(String id, String body) {
+    return gateway.api("POST", "/approvals/" + id + "/approve", body);
+  }
+
+  @Test
+  void aHeldCallRunsOnceAfterApprovalAndNotBefore() {
+    TestClient agent = agent();
+    JsonNode held = agent.call(ECHO, "{\"a\": 1, \"text\": \"round trip\"}");
+    String id = decision(held).path("id").asText();
+    assertThat(held.path("isError").asBoolean()).isTrue();
+    assertThat(text(held))
+        .contains(id, "approval_wait", "dev, boss", decision(held).path("url").asText());
+    CompletableFuture<JsonNode> waiting =
+        agent.callAsync("approval_wait", "{\"id\": \"" + id + "\"}");
+
+    assertThat(gateway.api("POST", "/approvals/" + id + "/approve", null, "dev").status())
+        .isEqualTo(200);
+    assertThat(decision(waiting.join()).path("arguments"))
+        .isEqualTo(Json.read("{\"a\": 1, \"text\": \"round trip\"}"));
+    assertThat(up.calls("round trip")).isEmpty();
+
+    assertThat(agent.status(ECHO, "{\"text\": \"round trip\", \"confirm\": true, \"a\": 1}"))
+        .isEqualTo("ran");
+    assertThat(up.calls("round trip")).singleElement().asString().doesNotContain("confirm");
+    assertThat(waited(agent, id)).isEqualTo("used");
+    assertThat(agent.pending(ECHO, "{\"a\": 1, \"text\": \"round trip\"}")).isNotEqualTo(id);
+    assertThat(gateway.audited("call_forwarded", id).path("detail").path("approvedBy"))
+        .containsExactly(TextNode.valueOf("dev"));
+  }
+
+  @Test
+  void anApprovalCoversNoOtherDigitAndNoOtherConnection() {
+    TestClient agent = agent();
+    TestClient other = agent();
+    String id = agent.pending(ECHO, "{\"n\": 9007199254740993}");
+    gateway.approve(id);
+    agent.pending(ECHO, "{\"n\": 9007199254740992}");
+    other.pending(ECHO, "{\"n\": 9007199254740993}");
+    assertThat(other.call("approval_wait", "{\"id\": \"" + id + "\"}").path("isError").asBoolean())
+        .isTrue();
+    assertThat(up.calls("900719925474099")).isEmpty();
+  }
+
+  @Test
+  void concurrentRepeatsRunOnceAndShareOneNewRequest() {
+    TestClient agent = agent();
+    gateway.approve(agent.pending(ECHO, say("race")));
+    List<CompletableFuture<JsonNode>> repeats =
+        Stream.generate(() -> agent.callAsync(ECHO, say("race"))).limit(24).toList();
+    assertThat(
+            repeats.stream()
+                .map(repeat -> decision(repeat.join()).path("id").asText("ran"))
+                .distinct())
+        .hasSize(2)
+        .contains("ran");
+    assertThat(up.calls("race")).hasSize(1);
+  }
+
+  @Test
+  void aRequestExpiresAfterTenMinutesAndWakesItsWaiter() {
+    TestClient agent = agent();
+    String id = agent.pending(ECHO, say("too late"));
+    gateway.clock().advance(Duration.ofMinutes(9));
+    assertThat(waited(agent, id)).isEqualTo("pending");
+    CompletableFuture<JsonNode> waiting =
+        agent.callAsync("approval_wait", "{\"id\": \"" + id + "\"}");
+    gateway.clock().advance(Duration.ofMinutes(1));
+    assertThat(gateway.approve(id).status()).isEqualTo(409);
+    assertThat(decision(waiting.join()).path("status").asText()).isEqualTo("expired");
+    gateway.audited("permission_timeout", id);
+    assertThat(agent.pending(ECHO, say("too late"))).isNotEqualTo(id);
+  }
+
+  @Test
+  void anUnusedApprovalExpiresAsLongAfterTheDecision() {
+    TestClient agent = agent();
+    List<String> ids =
+        List.of(agent.pending(ECHO, say("in time")), agent.pending(ECHO, say("stale")));
+    gateway.clock().advance(Duration.ofMinutes(9));
+    ids.forEach(gateway::approve);
+    gateway.clock().advance(Duration.ofMinutes(9));
+    assertThat(agent.status(ECHO, say("in time"))).isEqualTo("ran");
+    gateway.clock().advance(Duration.ofMinutes(1));
+    assertThat(agent.status(ECHO, say("stale"))).isEqualTo("pending");
+  }
+
+  @Test
+  void aDenialStandsUntilItsRequestWouldHaveExpired() {
+    TestClient agent = agent();
+    String id = agent.pending(ECHO, say("unwanted"));
+    gateway.api("POST", "/approvals/" + id + "/deny", "{\"reason\": \"not on a Friday\"}");
+    assertThat(text(agent.call(ECHO, say("unwanted")))).contains("not on a Friday", "Do not retry");
+    assertThat(gateway.approve(id).status()).isEqualTo(409);
+    gateway.clock().advance(Duration.ofMinutes(10));
+    assertThat(agent.status(ECHO, say("unwanted"))).isEqualTo("pending");
+  }
+
+  @Test
+  void aConnectionHasTwentyPendingAtMostAndARepeatJoinsItsRequest() {
+    TestClient agent = agent();
+    List<CompletableFuture<JsonNode>> calls =
+        IntStream.range(0, 23).mapToObj(n -> agent.callAsync(ECHO, say("flood " + n))).toList();
+    List<String> statuses =
+        calls.stream().map(call -> decision(call.join()).path("status").asText()).toList();
+    assertThat(statuses).filteredOn("rate_limited"::equals).hasSize(3);
+    int held = statuses.indexOf("pending");
+    assertThat(agent.pending(ECHO, say("flood " + held)))
+        .isEqualTo(decision(calls.get(held).join()).path("id").asText());
+  }
+
+  @Test
+  void aChangedPolicyVoidsAnApprovalForGood() {
+    String name = connection(PLAIN);
+    TestClient agent = gateway.client(name);
+    String id = agent.pending(ECHO, say("void"));
+    gateway.approve(id);
+    gateway.api(
+        "PUT",
+        "/policies/" + name,
+        "{\"shell\": \"off\", \"approval\": {\"secondFactor\": \"optional\"}}");
+    assertThat(waited(agent, id)).isEqualTo("expired");
+    gateway.audited("permission_timeout", id);
+    gateway.api("PUT", "/policies/" + name, PLAIN);
+    assertThat(agent.status(ECHO, say("void"))).isEqualTo("pending");
+  }
+
+  @Test
+  void disablingAnApproverVoidsWhatTheyAllowed() {
+    ObjectNode admin =
+        Json.object()
+            .put("role", "admin")
+            .put("tokenHash", Hashes.sha256Hex(TestGateway.token("leaver")));
+    gateway.bean(Settings.class).put(Section.USERS, "leaver", admin, handle -> {});
+    TestClient agent = agent();
+    String id = agent.pending(ECHO, say("leaver"));
+    assertThat(
+            gateway
+                .api(
+                    "POST", "/approvals/" + id + "/approve", "{\"remember\": \"always\"}", "leaver")
+                .status())
+        .isEqualTo(200);
+    gateway
+        .bean(Settings.class)
+        .put(Section.USERS, "leaver", admin.put("disabled", true), handle -> {});
+    assertThat(agent.status(ECHO, say("leaver"))).isEqualTo("pending");
+  }
+
+  @Test
+  void aQuorumCountsPeopleAndCannotBeRemembered() {
+    TestClient agent =
+        gateway.client(
+            connection("{\"approval\": {\"secondFactor\": \"optional\", \"quorum\": 2}}"));
+    String id = agent.pending(ECHO, say("pair"));
+    assertThat(remember(id, "{\"remember\": \"session\"}").status()).isEqualTo(422);
+    gateway.approve(id);
+    assertThat(gateway.approve(id).json().path("status").asText()).isEqualTo("pending");
+    assertThat(
+            gateway
+                .api("POST", "/approvals/" + id + "/approve", "{}", "dev")
+                .json()
+                .path("status")
+                .asText())
+        .isEqualTo("approved");
+  }
+
+  @Test
+  void aBatchIsApprovedWholeOrNotAtAll() {
+    TestClient agent = agent();
+    List<String> ids =
+        List.of(
+            agent.pending(ECHO, say("one")),
+            agent.pending(ECHO, say("two")),
+            agent.pending(ECHO, say("three")));
+    gateway.api("POST", "/approvals/" + ids.get(2) + "/deny", null);
+    assertThat(
+            gateway
+                .api("POST", "/approvals/approve", "{\"ids\": " + Json.array(ids) + "}")
+                .status())
+        .isEqualTo(409);
+    assertThat(waited(agent, ids.get(0))).isEqualTo("pending");
+    gateway.api("POST", "/approvals/approve", "{\"ids\": " + Json.array(ids.subList(0, 2)) + "}");
+    assertThat(ids.stream().map(id -> waited(agent, id)))
+        .containsExactly("approved", "approved", "denied");
+  }
+
+  @Test
+  void approvingTakesASecondFactorByDefault() {
+    String id = gateway.client(connection("{}")).pending(ECHO, say("factor"));
+    assertThat(gateway.approve(id).status()).isEqualTo(403);
+    assertThat(gateway.api("POST", "/approvals/" + id + "/deny", null, "dev").status())
+        .isEqualTo(200);
+  }
+
+  @Test
+  void aSessionAllowanceCoversItsToolUnderItsPrefixUntilTheSessionEnds() {
+    String name = connection(PLAIN);
+    TestClient agent = gateway.client(name);
+    String id = agent.pending(SAVE, "{\"path\": \"/srv/app/src/a\"}");
+    assertThat(
+            remember(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/sr\"}").status())
+        .isEqualTo(422);
+    remember(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/src/\"}");
+    assertThat(
+            Stream.of("src/b", "src/../b", "src2/b", "src/.env")
+                .map(path -> agent.status(SAVE, "{\"path\": \"/srv/app/" + path + "\"}")))
+        .containsExactly("ran", "pending", "pending", "denied");
+    assertThat(gateway.client(name).status(SAVE, "{\"path\": \"/srv/app/src/c\"}"))
+        .isEqualTo("pending");
+    agent.endSession();
+    await().until(() -> !gateway.api("GET", "/allowances", null).text().contains('"' + name + '"'));
+  }
+
+  @Test
+  void aStatelessClientsSessionAllowanceEndsAfterThirtyIdleMinutes() {
+    String name = connection(PLAIN);
+    Function<String, JsonNode> call =
+        text ->
+            decision(
+                Http.send(
+                        "POST",
+                        gateway.url() + "/mcp",
+                        """
+        {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "arguments": %s, "_meta": {
+          "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}}
+        """
+                            .formatted(ECHO, say(text)),
+                        "Authorization",
+                        "Bearer " + TestGateway.token(name),
+                        "Content-Type",
+                        "application/json",
+                        "Accept",
+                        "application/json, text/event-stream",
+                        "MCP-Protocol-Version",
+                        "2026-07-28",
+                        "Mcp-Method",
+                        "tools/call",
+                        "Mcp-Name",
+                        ECHO)
+                    .json()
+                    .path("result"));
+    remember(call.apply("first").path("id").asText(), "{\"remember\": \"session\"}");
+    for (int minutes : new int[] {20, 20}) {
+      gateway.clock().advance(Duration.ofMinutes(minutes));
+      assertThat(call.apply("busy").isMissingNode()).isTrue();
+    }
+    gateway.clock().advance(Duration.ofMinutes(31));
+    assertThat(call.apply("idle").path("status").asText()).isEqualTo("pending");
+  }
+
+  @Test
+  void alwaysCoversOneCommandUntilItIsRevoked() {
+    String name = connection(PLAIN);
+    TestClient agent = gateway.client(name);
+    remember(agent.pending(RUN, "{\"command\": \"npm test\"}"), "{\"remember\": \"always\"}");
+    assertThat(
+            Stream.of(
+                    "\"npm test\"",
+                    "\"npm test\", \"timeout_ms\": 5",
+                    "\"npm test; npm publish\"",
+                    "\"npm test\", \"cwd\": \"/other\"",
+                    "\"npm test\", \"stdin\": \"y\"")
+                .map(rest -> agent.status(RUN, "{\"command\": " + rest + "}")))
+        .containsExactly("ran", "ran", "pending", "pending", "pending");
+    JsonNode allowance = gateway.api("GET", "/allowances", null, "dev").json().path("items").get(0);
+    assertThat(allowance.path("covers").asText()).contains("npm test");
+    assertThat(
+            gateway
+                .api("DELETE", "/allowances/" + allowance.path("id").asText(), null, "dev")
+                .status())
+        .isEqualTo(204);
+    assertThat(agent.status(RUN, "{\"command\": \"npm test\"}")).isEqualTo("pending");
+  }
+
+  @Test
+  void aPersonsYesStandsInForConfirmButAnAllowanceDoesNot() {
+    TestClient agent = agent();
+    remember(agent.pending(RUN, "{\"command\": \"git clean -f\"}"), "{\"remember\": \"always\"}");
+    assertThat(agent.status(RUN, "{\"command\": \"git clean -f\"}")).isEqualTo("ran");
+    assertThat(agent.status(RUN, "{\"command\": \"git clean -f\"}"))
+        .isEqualTo("confirmation_required");
+    assertThat(agent.status(RUN, "{\"command\": \"git clean -f\", \"confirm\": true}"))
+        .isEqualTo("ran");
+  }
+
+  @Test
+  void aHardAskIsNeitherRememberedNorLiftedByThePolicysAllowances() {
+    TestClient agent =
+        gateway.client(
+            connection(
+                """
+        {"allowances": [{"tool": "echo"}, {"tool": "save"}], "approval": {"secondFactor": "optional", "tools": ["save"]}}"""));
+    assertThat(agent.status(ECHO, "{}")).isEqualTo("ran");
+    assertThat(
+            remember(agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"always\"}")
+                .status())
+        .isEqualTo(422);
+  }
+
+  @Test
+  void aRestartKeepsRequestsDemotionsAndAlwaysButEndsSessionAllowances() {
+    TestClient agent = agent();
+    remember(agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"session\"}");
+    remember(agent.pending(ECHO, say("kept")), "{\"remember\": \"always\"}");
+    agent.call(ECHO, say("kept"));
+    String id = agent.pending(ECHO, say("durable"));
+    String wayward =
+        connection("{\"mode\": \"auto\", \"escalation\": {\"manualOnPaths\": [\"/srv/billing\"]}}");
+    TestClient demoted = gateway.client(wayward);
+    demoted.pending("mcp__up__look", "{\"path\": \"/srv/billing/a\"}");
+
+    gateway.restart();
+
+    assertThat(gateway.approve(id).status()).isEqualTo(200);
+    assertThat(
+            List.of(
+                agent.status(ECHO, say("durable")),
+                agent.status(ECHO, say("kept")),
+                agent.status(SAVE, "{\"path\": \"/srv/b\"}"),
+                demoted.status(ECHO, "{}")))
+        .containsExactly("ran", "ran", "pending", "pending");
+    assertThat(gateway.api("DELETE", "/escalations/" + wayward, null, "dev").status())
+        .isEqualTo(403);
+    gateway.api("DELETE", "/escalations/" + wayward, null);
+    assertThat(demoted.status(ECHO, say("reset"))).isEqualTo("ran");
+  }
+
+  @Test
+  void failuresDemoteAndSuccessesPromoteButACommandsExitCountsForNothing() {
+    TestClient agent =
+        gateway.client(
+            connection(
+                """
+        {"mode": "auto", "escalation": {"promoteAfterSuccesses": 2}, "approval": {"secondFactor": "optional"}}"""));
+    IntStream.range(0, 3)
+        .forEach(n -> agent.call(RUN, "{\"command\": \"false\", \"fails\": true}"));
+    agent.call("mcp__up__fail", "{}");
+    agent.call("mcp__up__look", "{\"path\": \"/etc/passwd\"}");
+    assertThat(agent.status("mcp__up__fail", "{}")).isEqualTo("ran");
+    for (String path : List.of("{\"path\": \"/srv/1\"}", "{\"path\": \"/srv/2\"}")) {
+      String id = agent.pending("mcp__up__look", path);
+      assertThat(gateway.approve(id).json().path("hard").asBoolean()).isTrue();
+      agent.call("mcp__up__look", path);
+    }
+    assertThat(List.of(agent.status(SAVE, "{\"path\": \"/srv/a\"}"), agent.status(ECHO, "{}")))
+        .containsExactly("ran", "pending");
+  }
+
+  @Test
+  void theListIsNewestFirstInPagesAndMasksSecrets() {
+    TestClient agent = agent();
+    String older = agent.pending(ECHO, say("page \\u0000"));
+    String newer = agent.pending(ECHO, say("with " + TestGateway.token("boss")));
+    for (String filter : List.of("?limit=1", "?limit=1&status=pending")) {
+      Http.Response first = gateway.api("GET", "/approvals" + filter, null, "dev");
+      JsonNode second =
+          gateway
+              .api(
+                  "GET",
+                  "/approvals" + filter + "&cursor=" + first.json().path("next").asText(),
+                  null,
+                  "dev")
+              .json();
+      assertThat(
+              List.of(first.json().at("/items/0/id").asText(), second.at("/items/0/id").asText()))
+          .containsExactly(newer, older);
+      assertThat(first.text()).doesNotContain(TestGateway.token("boss"));
+    }
+    assertThat(gateway.api("GET", "/approvals?status=soon", null).status()).isEqualTo(422);
+    assertThat(gateway.api("POST", "/approvals/" + older + "/approve", "{\"remembr\": 1}").text())
+        .contains("remembr");
+  }
+}

@@ -1,0 +1,8 @@
+package dev.toolgate.approval;
+
+class SqliteApprovalTest extends ApprovalContract {
+  @Override
+  String database() {
+    return "";
+  }
+}
