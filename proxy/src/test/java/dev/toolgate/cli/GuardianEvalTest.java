@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class GuardianEvalTest {
   private static Peers.Run eval(int status, String reply) throws IOException {
-    HttpServer model = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer model =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     model.createContext(
         "/",
         exchange -> {
