@@ -63,7 +63,7 @@ final class ServersController {
   }
 
   @Put("/servers/{name}")
-  HttpResponse<byte[]> put(Actor actor, String name, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> put(Actor actor, String name, @Body @Nullable String body) {
     return Bodies.ok(item(actor, servers.put(actor, name, Bodies.object(body))));
   }
 
@@ -75,8 +75,7 @@ final class ServersController {
 
   @Post("/servers/{name}/accept-tools")
   HttpResponse<byte[]> acceptTools(Actor actor, String name, @Body @Nullable String body) {
-    JsonNode tools =
-        Bodies.object(body == null ? null : body.getBytes(UTF_8), "tools").get("tools");
+    JsonNode tools = Bodies.object(body, "tools").get("tools");
     if (tools != null && !(tools.isObject() && tools.valueStream().allMatch(JsonNode::isTextual))) {
       throw Problem.invalid("tools: expected an object that gives each tool's digest.");
     }
