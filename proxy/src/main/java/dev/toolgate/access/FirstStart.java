@@ -64,6 +64,7 @@ public final class FirstStart {
                   .put("user", owner)
                   .put("policy", policy)
                   .put("tokenHash", Hashes.sha256Hex(token))
+                  .put("selfMade", true)
                   .put("id", Hashes.randomId(16)));
           String change =
               "first start: made the owner " + owner + " and the connection " + CONNECTION;

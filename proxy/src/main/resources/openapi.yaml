@@ -1,0 +1,847 @@
+openapi: 3.1.0
+info:
+  title: Toolgate
+  version: "1"
+  description: >-
+    Answers requests for approval, and administers a gateway. An operation's x-needs is the least that
+    its caller must have: user (any enabled one), a permission, admin (or owner), offer (a policy that
+    they may choose), factor (their authenticator's code) or link (a one-time link's secret).
+    A connection's token gets 401 everywhere.
+servers: [{url: /api/v1}]
+security: [{user: []}]
+paths:
+  /approvals:
+    get:
+      summary: List the requests that the caller may see
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ApprovalPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a request
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/{id}/approve:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Approve a request
+      x-needs: user
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Yes"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/{id}/deny:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Deny a request
+      x-needs: user
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/No"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/approve:
+    post:
+      summary: Approve several requests with one code or passkey
+      x-needs: user
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/YesToMany"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ApprovalPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/passkey-options:
+    post:
+      summary: Get a WebAuthn challenge that is bound to these requests
+      x-needs: user
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Shown"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Object"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /allowances:
+    get:
+      summary: List the allowances that the caller may see
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AllowancePage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /allowances/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Revoke an allowance
+      x-needs: user
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /escalations:
+    get:
+      summary: List demoted and promoted connections
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/EscalationPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /escalations/{connection}:
+    parameters: [{name: connection, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Reset a connection to its policy's mode
+      x-needs: policies.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    get:
+      summary: Search the log
+      x-needs: audit.read
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/connection"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/text"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AuditRecordPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit/export:
+    get:
+      summary: Export the log
+      x-needs: audit.read
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/connection"
+        - $ref: "#/components/parameters/tool"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/text"
+        - $ref: "#/components/parameters/format"
+      responses:
+        "200": {description: JSON lines or CSV}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit/verify:
+    get:
+      summary: Check the log's hash chain
+      x-needs: audit.read
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /servers:
+    get:
+      summary: List the servers that the caller reaches or manages
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ServerPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /servers/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a server
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a server
+      x-needs: servers.manage
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ServerEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a server
+      x-needs: servers.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /servers/{name}/accept-tools:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Accept changed tool definitions
+      x-needs: servers.manage
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/SeenTools"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Accepted"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /servers/{name}/sign-in:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Begin the gateway's OAuth sign-in to a server
+      x-needs: servers.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Link"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /server-sign-in:
+    get:
+      summary: Finish that sign-in; the server's authorization server sends the browser here
+      x-needs: servers.manage
+      responses:
+        "303": {description: "On to the server's page"}
+        default: {$ref: "#/components/responses/Problem"}
+  /policies:
+    get:
+      summary: "List the policies offered to the caller, or all with policies.manage"
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PolicyPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /policies/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a policy
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a policy
+      x-needs: policies.manage
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PolicyEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a policy
+      x-needs: policies.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /connections:
+    get:
+      summary: "List the caller's connections, or all with users.manage"
+      x-needs: user
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ConnectionPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /connections/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a connection
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a connection
+      x-needs: offer
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ConnectionEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Revoke a connection
+      x-needs: user
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /connections/{name}/token:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Replace a connection's token
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users:
+    get:
+      summary: List the users
+      x-needs: users.manage
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/UserPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a user
+      x-needs: users.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a user
+      x-needs: users.manage
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/UserEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a user
+      x-needs: users.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}/link:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Make an invitation or recovery link for another user
+      x-needs: users.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Link"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}/token:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Replace another user's API token
+      x-needs: users.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /groups:
+    get:
+      summary: List the groups
+      x-needs: users.manage
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/GroupPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /groups/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a group
+      x-needs: users.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a group
+      x-needs: users.manage
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/GroupEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a group
+      x-needs: users.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /roles:
+    get:
+      summary: List the roles
+      x-needs: users.manage
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/RolePage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /roles/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a role
+      x-needs: users.manage
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a role
+      x-needs: users.manage
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RoleEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a role
+      x-needs: users.manage
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /hooks:
+    get:
+      summary: List the hooks
+      x-needs: admin
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/HookPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /hooks/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Show a hook
+      x-needs: admin
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Make or replace a hook
+      x-needs: admin
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/HookEntry"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete a hook
+      x-needs: admin
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /hooks/{name}/test:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Send a test notice
+      x-needs: admin
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /push:
+    get:
+      summary: Get the gateway's web push key
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PushKey"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /push/subscriptions:
+    post:
+      summary: Subscribe the caller's browser; the body is its PushSubscription
+      x-needs: user
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Object"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Id"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /push/subscriptions/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Unsubscribe a browser
+      x-needs: user
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /me:
+    get:
+      summary: Show the caller
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Me"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/token:
+    post:
+      summary: Replace the caller's API token
+      x-needs: factor
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Code"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Revoke the caller's issued API token
+      x-needs: user
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/authenticator:
+    post:
+      summary: Get a new authenticator secret to confirm
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Offer"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: "Confirm it, with a code from the present authenticator"
+      x-needs: factor
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Confirmation"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Me"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/password:
+    put:
+      summary: Set the caller's password
+      x-needs: factor
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Password"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Me"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /enrolment:
+    get:
+      summary: Get an authenticator secret for a link's user
+      x-needs: link
+      security: [{link: []}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Offer"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      summary: "Confirm it, use the link up, and get an API token"
+      x-needs: link
+      security: [{link: []}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Confirmation"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /openapi.json:
+    get:
+      summary: Get this description
+      x-needs: user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Object"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    user: {type: http, scheme: bearer, description: A user's API token. The console sends its cookie instead.}
+    link: {type: http, scheme: bearer, description: The last segment of a one-time link.}
+  responses:
+    Problem:
+      description: >-
+        RFC 9457. 401 not signed in, 403 not permitted or second factor missing or wrong, 404 unknown,
+        409 already settled or defined in the file, 422 invalid, 429 too many wrong codes.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+  parameters:
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    cursor: {name: cursor, in: query, description: The last page's next., schema: {type: string}}
+    status: {name: status, in: query, schema: {enum: [pending, approved, denied, expired, used]}}
+    type: {name: type, in: query, schema: {type: string}}
+    connection: {name: connection, in: query, schema: {type: string}}
+    tool: {name: tool, in: query, schema: {type: string}}
+    since: {name: since, in: query, schema: {type: string}}
+    text: {name: text, in: query, schema: {type: string}}
+    format: {name: format, in: query, schema: {type: string}}
+  schemas:
+    Object:
+      type: object
+    Problem:
+      type: object
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+    Approval:
+      type: object
+      properties:
+        id: {type: string}
+        status: {enum: [pending, approved, denied, expired, used]}
+        connection: {type: string}
+        requester: {type: string}
+        sender: {type: [string, "null"]}
+        server: {type: string}
+        tool: {type: string}
+        arguments: {type: object}
+        rule: {type: string}
+        reason: {type: string}
+        risk: {enum: [none, low, medium, high, critical]}
+        guardianReason: {type: [string, "null"]}
+        hard: {type: boolean}
+        mayRemember: {type: boolean}
+        secondFactor: {type: boolean}
+        quorum: {type: integer}
+        approvers: {type: array, items: {type: string}}
+        approvedBy: {type: array, items: {type: string}}
+        facts: {type: object}
+        decidedBy: {type: [string, "null"]}
+        note: {type: [string, "null"]}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        url: {type: string}
+    Yes:
+      type: object
+      properties:
+        code: {type: string}
+        passkey: {type: object}
+        remember: {enum: [once, session, always]}
+        pathPrefix: {type: string}
+    YesToMany:
+      type: object
+      required: [ids]
+      properties:
+        ids: {type: array, items: {type: string}}
+        code: {type: string}
+        passkey: {type: object}
+        remember: {enum: [once, session, always]}
+        pathPrefix: {type: string}
+    Shown:
+      type: object
+      required: [ids]
+      properties:
+        ids: {type: array, items: {type: string}}
+        remember: {enum: [once, session, always]}
+        pathPrefix: {type: string}
+    No:
+      type: object
+      properties:
+        reason: {type: string}
+    Allowance:
+      type: object
+      properties:
+        id: {type: string}
+        scope: {enum: [session, always]}
+        connection: {type: string}
+        requester: {type: string}
+        sender: {type: [string, "null"]}
+        tool: {type: string}
+        pathPrefix: {type: [string, "null"]}
+        covers: {type: string}
+        grantedBy: {type: string}
+        createdAt: {type: string, format: date-time}
+    Escalation:
+      type: object
+      properties:
+        connection: {type: string}
+        level: {type: string}
+        failures: {type: integer}
+        successes: {type: integer}
+    AuditRecord:
+      type: object
+      properties:
+        seq: {type: integer}
+        type: {type: string}
+        time: {type: string, format: date-time}
+        connection: {type: [string, "null"]}
+        tool: {type: [string, "null"]}
+        arguments: {type: [object, "null"]}
+        detail: {type: object}
+        hash: {type: string}
+    Verification:
+      type: object
+      properties:
+        intact: {type: boolean}
+        records: {type: integer}
+        last: {type: integer}
+        hash: {type: string}
+        message: {type: string}
+    Server:
+      description: Never has a secret. Only a single server has tools.
+      type: object
+      properties:
+        name: {type: string}
+        status: {enum: [starting, ready, failed, disabled]}
+        error: {type: [string, "null"]}
+        signInNeeded: {type: boolean}
+        revision: {type: [string, "null"]}
+        inFile: {type: boolean}
+        toolCount: {type: integer}
+        withheldCount: {type: integer}
+        entry: {type: [object, "null"]}
+        changes: {type: array, items: {type: object}}
+        tools: {type: array, items: {type: object}}
+    ServerEntry:
+      description: An mcpServers entry of the configuration. Only owners and admins give a command.
+      type: object
+    SeenTools:
+      description: "Each tool's digest as it was shown. Without it, every change is accepted."
+      type: object
+      properties:
+        tools: {type: object}
+    Accepted:
+      type: object
+      properties:
+        accepted: {type: array, items: {type: string}}
+    Policy:
+      description: "With policies.manage, also the entry's keys."
+      type: object
+      properties:
+        name: {type: string}
+        source: {enum: [api, file, built-in]}
+        mode: {type: string}
+        warnings: {type: array, items: {type: string}}
+    PolicyEntry:
+      description: A policies entry of the configuration.
+      type: object
+    Connection:
+      description: Null servers or scopes mean all. Only the reply that makes a connection has its token.
+      type: object
+      properties:
+        name: {type: string}
+        source: {enum: [api, file, built-in]}
+        user: {type: string}
+        policy: {type: string}
+        servers: {type: [array, "null"], items: {type: string}}
+        scopes: {type: [array, "null"], items: {type: string}}
+        channel: {type: [string, "null"]}
+        client: {type: [string, "null"]}
+        suspended: {type: [string, "null"]}
+        token: {type: string}
+    ConnectionEntry:
+      description: "The user defaults to the caller, and the token to a random one."
+      type: object
+      properties:
+        user: {type: string}
+        policy: {type: string}
+        servers: {type: array, items: {type: string}}
+        scopes: {type: array, items: {type: string}}
+        channel: {type: string}
+        token: {type: string}
+    User:
+      type: object
+      properties:
+        name: {type: string}
+        source: {enum: [api, file, built-in]}
+        role: {type: string}
+        email: {type: [string, "null"]}
+        disabled: {type: boolean}
+        enrolled: {type: boolean}
+        groups: {type: array, items: {type: string}}
+    UserEntry:
+      description: A secret that is left out stays as it was.
+      type: object
+      properties:
+        role: {type: string}
+        email: {type: string}
+        disabled: {type: boolean}
+        token: {type: string}
+        totpSecret: {type: string}
+    Group:
+      type: object
+      properties:
+        name: {type: string}
+        source: {enum: [api, file, built-in]}
+        members: {type: array, items: {type: string}}
+        servers: {type: array, items: {type: string}}
+    GroupEntry:
+      type: object
+      properties:
+        members: {type: array, items: {type: string}}
+        servers: {type: array, items: {type: string}}
+    Role:
+      type: object
+      properties:
+        name: {type: string}
+        source: {enum: [api, file, built-in]}
+        permissions: {type: array, items: {type: string}}
+    RoleEntry:
+      type: object
+      properties:
+        permissions: {type: array, items: {type: string}}
+    Hook:
+      description: "Also the entry's keys, with its secrets masked."
+      type: object
+      properties:
+        name: {type: string}
+        type: {type: string}
+        status: {type: string}
+        unsent: {type: integer}
+        inFile: {type: boolean}
+        failures: {type: array, items: {type: object}}
+    HookEntry:
+      description: A hooks entry of the configuration.
+      type: object
+    Me:
+      type: object
+      properties:
+        name: {type: string}
+        role: {type: string}
+        permissions: {type: array, items: {type: string}}
+        authenticator: {type: boolean}
+        password: {type: boolean}
+        passkeys: {type: array, items: {type: object}}
+    Offer:
+      description: Has no secret if the configuration file gives the authenticator.
+      type: object
+      properties:
+        user: {type: string}
+        secret: {type: string}
+        uri: {type: string}
+        ticket: {type: string}
+    Confirmation:
+      description: "With a link, leave code out."
+      type: object
+      properties:
+        ticket: {type: string}
+        newCode: {type: string}
+        code: {type: string}
+    Code:
+      type: object
+      required: [code]
+      properties:
+        code: {type: string}
+    Password:
+      type: object
+      required: [code, password]
+      properties:
+        code: {type: string}
+        password: {type: string}
+    Token:
+      description: Shown only this once.
+      type: object
+      properties:
+        token: {type: string}
+        user: {type: string}
+    Link:
+      type: object
+      properties:
+        url: {type: string}
+        expiresAt: {type: string, format: date-time}
+    PushKey:
+      type: object
+      properties:
+        publicKey: {type: string}
+    Id:
+      type: object
+      properties:
+        id: {type: string}
+    ApprovalPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+        next: {type: [string, "null"]}
+    AllowancePage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Allowance"}}
+        next: {type: [string, "null"]}
+    EscalationPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Escalation"}}
+        next: {type: [string, "null"]}
+    AuditRecordPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/AuditRecord"}}
+        next: {type: [string, "null"]}
+    ServerPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Server"}}
+        next: {type: [string, "null"]}
+    PolicyPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Policy"}}
+        next: {type: [string, "null"]}
+    ConnectionPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Connection"}}
+        next: {type: [string, "null"]}
+    UserPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/User"}}
+        next: {type: [string, "null"]}
+    GroupPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Group"}}
+        next: {type: [string, "null"]}
+    RolePage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Role"}}
+        next: {type: [string, "null"]}
+    HookPage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Hook"}}
+        next: {type: [string, "null"]}

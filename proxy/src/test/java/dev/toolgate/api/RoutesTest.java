@@ -1,0 +1,133 @@
+package dev.toolgate.api;
+
+import static dev.toolgate.access.Office.GATEWAY;
+import static dev.toolgate.access.Office.bean;
+import static dev.toolgate.access.Office.cookie;
+import static dev.toolgate.access.Office.ok;
+import static dev.toolgate.access.Office.user;
+import static dev.toolgate.testing.TestGateway.token;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.Office;
+import dev.toolgate.access.Sessions;
+import dev.toolgate.testing.Http;
+import io.micronaut.web.router.Router;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Walks every route of the API as everybody, against what {@code openapi.yaml} says that it needs.
+ */
+@ExtendWith(Office.class)
+class RoutesTest {
+  private record Operation(String method, String path, String needs) {
+    // No such thing exists, and no such entry is valid, so a permitted request changes nothing.
+    Http.Response send(String... headers) {
+      String body = method.equals("PUT") ? "{\"nonsense\": 1}" : null;
+      String url = GATEWAY.url() + "/api/v1" + path.replaceAll("\\{\\w+}", "nothing");
+      return Http.send(
+          method,
+          url,
+          body,
+          Stream.concat(Stream.of("Content-Type", "application/json"), Stream.of(headers))
+              .toArray(String[]::new));
+    }
+  }
+
+  private final JsonNode description = ok("GET", "/openapi.json", null, "dev");
+
+  private List<Operation> operations() {
+    List<Operation> all = new ArrayList<>();
+    for (var path : description.get("paths").properties()) {
+      for (var method : path.getValue().properties()) {
+        if (!method.getKey().equals("parameters")) {
+          all.add(
+              new Operation(
+                  method.getKey().toUpperCase(Locale.ROOT),
+                  path.getKey(),
+                  method.getValue().get("x-needs").asText()));
+        }
+      }
+    }
+    return all;
+  }
+
+  @Test
+  void theDescriptionHasExactlyTheRoutes() {
+    Stream<String> served =
+        bean(Router.class)
+            .uriRoutes()
+            .map(route -> route.getHttpMethodName() + " " + route.getUriMatchTemplate())
+            .filter(route -> route.contains(" /api/v1/") && !route.startsWith("HEAD"));
+    assertThat(operations().stream().map(each -> each.method + " /api/v1" + each.path))
+        .containsExactlyInAnyOrderElementsOf(served.distinct().toList());
+    assertThat(description.findValuesAsText("$ref"))
+        .allMatch(ref -> description.at(ref.substring(1)).isObject());
+  }
+
+  @Test
+  void noRouteTakesAConnectionsTokenOrNone() {
+    assertThat(operations())
+        .allSatisfy(
+            operation -> {
+              assertThat(operation.send().status()).isEqualTo(401);
+              assertThat(operation.send("Authorization", "Bearer " + token("laptop")).status())
+                  .isEqualTo(401);
+            });
+  }
+
+  @Test
+  void noRouteChangesAnythingForACookieAlone() {
+    String cookie = cookie(bean(Sessions.class).open(user("owner")));
+    assertThat(operations())
+        .filteredOn(operation -> !operation.method.equals("GET") && !operation.needs.equals("link"))
+        .allSatisfy(
+            operation -> assertThat(operation.send("Cookie", cookie).text()).contains("CSRF"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "owner",
+        "admin",
+        "member",
+        "guest",
+        "approvals.decide",
+        "audit.read",
+        "servers.manage",
+        "policies.manage",
+        "users.manage"
+      })
+  void eachRoleGetsPastExactlyWhatItMay(String role) {
+    if (role.contains(".")) {
+      ok("PUT", "/roles/" + role, "{'permissions': ['" + role + "']}", "boss");
+    }
+    Sessions.Opened session = bean(Sessions.class).open(user(role));
+    boolean admin = role.equals("owner") || role.equals("admin");
+    assertThat(operations())
+        .allSatisfy(
+            operation -> {
+              Http.Response response =
+                  operation.send("Cookie", cookie(session), Sessions.CSRF_HEADER, session.csrf());
+              var status = assertThat(response.status()).as(response.text());
+              switch (operation.needs) {
+                case "link" -> status.isEqualTo(401);
+                case "factor" -> status.isIn(403, 422);
+                default -> {
+                  if (admin || operation.needs.equals("user") || operation.needs.equals(role)) {
+                    status.isIn(200, 204, 404, 422);
+                  } else {
+                    status.isEqualTo(403);
+                  }
+                }
+              }
+            });
+  }
+}
