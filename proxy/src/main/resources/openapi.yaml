@@ -516,7 +516,7 @@ components:
     tool: {name: tool, in: query, schema: {type: string}}
     since: {name: since, in: query, schema: {type: string}}
     text: {name: text, in: query, schema: {type: string}}
-    format: {name: format, in: query, schema: {type: string}}
+    format: {name: format, in: query, schema: {enum: [jsonl, csv]}}
   schemas:
     Object:
       type: object
