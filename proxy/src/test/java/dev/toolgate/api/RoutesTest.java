@@ -27,10 +27,10 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @ExtendWith(Office.class)
 class RoutesTest {
-  private record Operation(String method, String path, String needs) {
+  private record Operation(String method, String path, String needs, boolean hasBody) {
     // No such thing exists, and no such entry is valid, so a permitted request changes nothing.
     Http.Response send(String... headers) {
-      String body = method.equals("PUT") ? "{\"nonsense\": 1}" : null;
+      String body = method.equals("PUT") ? "{\"nonsense\": 1}" : hasBody ? "{}" : null;
       String url = GATEWAY.url() + "/api/v1" + path.replaceAll("\\{\\w+}", "nothing");
       return Http.send(
           method,
@@ -52,7 +52,8 @@ class RoutesTest {
               new Operation(
                   method.getKey().toUpperCase(Locale.ROOT),
                   path.getKey(),
-                  method.getValue().get("x-needs").asText()));
+                  method.getValue().get("x-needs").asText(),
+                  method.getValue().at("/requestBody/required").asBoolean()));
         }
       }
     }
@@ -122,7 +123,12 @@ class RoutesTest {
                 case "factor" -> status.isIn(403, 422);
                 default -> {
                   if (admin || operation.needs.equals("user") || operation.needs.equals(role)) {
-                    status.isIn(200, 204, 404, 422);
+                    // A server's sign-in also needs the state that beginning it gave.
+                    if (operation.path.equals("/server-sign-in")) {
+                      assertThat(response.text()).contains("Begin again");
+                    } else {
+                      status.isIn(200, 204, 404, 422);
+                    }
                   } else {
                     status.isEqualTo(403);
                   }
