@@ -35,7 +35,7 @@ final class EnrolmentRoutes {
   HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body @Nullable String json) {
     String secret = ApiFilter.bearer(request);
     String user = enrolment.link(secret).user();
-    ObjectNode body = Replies.object(json, "ticket", "newCode");
+    ObjectNode body = Bodies.object(json, "ticket", "newCode");
     String token =
         enrolment.withToken(secret, Replies.text(body, "ticket"), Replies.text(body, "newCode"));
     return Bodies.ok(Json.object().put("user", user).put("token", token));

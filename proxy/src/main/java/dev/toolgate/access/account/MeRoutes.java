@@ -50,7 +50,7 @@ final class MeRoutes {
 
   @Post("/token")
   HttpResponse<byte[]> newToken(Actor actor, @Body @Nullable String json) {
-    String token = account.newToken(actor, Proof.in(Replies.object(json, "code")));
+    String token = account.newToken(actor, Proof.in(Bodies.object(json, "code")));
     return Bodies.ok(Json.object().put("token", token));
   }
 
@@ -67,7 +67,7 @@ final class MeRoutes {
 
   @Put("/authenticator")
   HttpResponse<byte[]> setAuthenticator(Actor actor, @Body @Nullable String json) {
-    ObjectNode body = Replies.object(json, "code", "ticket", "newCode");
+    ObjectNode body = Bodies.object(json, "code", "ticket", "newCode");
     account.setAuthenticator(
         actor, Proof.in(body), Replies.text(body, "ticket"), Replies.text(body, "newCode"));
     return show(actor);
@@ -75,7 +75,7 @@ final class MeRoutes {
 
   @Put("/password")
   HttpResponse<byte[]> setPassword(Actor actor, @Body @Nullable String json) {
-    ObjectNode body = Replies.object(json, "code", "password");
+    ObjectNode body = Bodies.object(json, "code", "password");
     account.setPassword(actor, Proof.in(body), Replies.text(body, "password"));
     return show(actor);
   }

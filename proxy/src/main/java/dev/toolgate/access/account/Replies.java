@@ -1,6 +1,5 @@
 package dev.toolgate.access.account;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,10 +17,6 @@ final class Replies {
     return offer == null
         ? json
         : json.put("secret", offer.secret()).put("uri", offer.uri()).put("ticket", offer.ticket());
-  }
-
-  static ObjectNode object(@Nullable String json, String... keys) {
-    return Bodies.object(requireNonNullElse(json, "").getBytes(UTF_8), keys);
   }
 
   static String text(ObjectNode body, String key) {
