@@ -22,7 +22,7 @@ final class Masking {
   private static final Pattern PASSWORD = Pattern.compile("://(?:[^/@:\\s]*+:)?([^/\\s]+)@");
   private static final Pattern NAMED =
       Pattern.compile(
-          "(?<![\\w-])([\\w-]++)(?:=([^&\\s]+)|: *(?:(?i:bearer|basic|token) +)?([^/\\s]\\S*))");
+          "(?<![\\w-])([\\w-]++)(?==([^&\\s]+)|: *(?:(?i:bearer|basic|token) +)?([^/\\s]\\S*))");
 
   private Masking() {}
 

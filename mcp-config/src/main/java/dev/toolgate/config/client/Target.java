@@ -89,7 +89,8 @@ final class Target {
     ObjectNode section = added.objectNode().set(KEY, added);
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-    if (!(new Yaml(options).compose(new StringReader(text)) instanceof MappingNode top)) {
+    if (!(new Yaml(options).compose(new StringReader(text.replace('\t', ' ')))
+        instanceof MappingNode top)) {
       return withLines(text, text.length(), section, 0);
     }
     NodeTuple servers =

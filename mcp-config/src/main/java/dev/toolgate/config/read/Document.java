@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -71,7 +72,12 @@ public final class Document {
       String problem =
           e.getOriginalMessage().replaceAll("(?s)token '.*| \\((start|for|bound).*", "");
       throw new ConfigException(
-          file + line + ": is not valid " + mapper.getFactory().getFormatName() + ": " + problem);
+          file
+              + line
+              + ": is not valid "
+              + mapper.getFactory().getFormatName().toUpperCase(Locale.ROOT)
+              + ": "
+              + problem);
     }
   }
 }

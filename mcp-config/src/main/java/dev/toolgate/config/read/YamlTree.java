@@ -30,6 +30,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class YamlTree {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d{0,8}");
+  private static final Pattern JSON_START = Pattern.compile("\\s*\\{\\s*[\"}]");
   private static final int MAX_DEPTH = 40;
   private static final int MAX_VALUES = 1_000_000;
 
@@ -50,12 +51,17 @@ final class YamlTree {
     options.setMaxAliasesForCollections(MAX_VALUES);
     options.setCodePointLimit(Integer.MAX_VALUE);
     try {
-      var root = new Yaml(options).compose(new StringReader(text));
+      var root = new Yaml(options).compose(new StringReader(asYaml(text)));
       JsonNode tree = root == null ? JSON.objectNode() : value(root, JsonPointer.empty(), "", 0);
       return new Node(tree, new Source(file, lines, expanded), JsonPointer.empty(), "", secrets);
     } catch (YAMLException e) {
       throw YamlErrors.explain(file, text, e);
     }
+  }
+
+  /** JSON may be indented with tabs, which YAML refuses. Its strings hold none unescaped. */
+  private static String asYaml(String text) {
+    return JSON_START.matcher(text).lookingAt() ? text.replace('\t', ' ') : text;
   }
 
   private JsonNode value(

@@ -1,0 +1,98 @@
+package dev.toolgate.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.toolgate.config.CeilingConfig.Denial;
+import dev.toolgate.policy.Call;
+import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.tool.ToolSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CeilingTest {
+  private static final String RULES =
+      """
+      tunnel_targets = ["localhost:3000"]
+      files = { "/srv/app" = "rw" }
+      commands.rules = [{ match = "git push *", action = "approve" }]
+      tools.run = { kind = "shell", arguments = { script = "command" } }
+      """;
+
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @CsvSource({
+    "ls /srv/app, false",
+    "rm -r /srv/app/build, false",
+    "git push, true",
+    "$CMD, true",
+    "cat /srv/other/x, true"
+  })
+  void itDeniesWhatWouldNeedAPersonAndLeavesConfirmToTheGateway(String command, boolean denied)
+      throws IOException {
+    ToolSpec shell = ToolSpec.of(ToolKind.SHELL, Map.of("script", Role.COMMAND));
+    Call call =
+        new Call(
+            "run", "run", shell, Samples.object("script: " + command), "/srv/app", true, false);
+    Denial denial = load(write(RULES, "rw-r--r--")).check(call);
+    assertThat(denial != null).as("%s", denial).isEqualTo(denied);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          shell = "full" | rw-rw-r-- | writable by its group or by others
+          shell = "full" | rw-r--rw- | chmod go-w
+          shel = "off" | rw------- | Did you mean shell?
+          mode = "auto" | rw------- | unknown key "mode"
+          shell = off | rw------- | :1: is not valid TOML
+          shell = "sandboxed" | rw------- | files: must list the directories
+          """)
+  void aFileThatIsWrongOrOpenIsRefused(String toml, String mode, String message)
+      throws IOException {
+    Path file = write(toml, mode);
+    assertThatThrownBy(() -> load(file))
+        .hasMessageStartingWith(file.toString())
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void aDirectoryInWhichAnyoneCouldReplaceItIsRefused() throws IOException {
+    Path file = write("", "rw-------");
+    Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThatThrownBy(() -> load(file)).hasMessageContaining("anyone could replace it");
+  }
+
+  @Test
+  void aServersEntryCannotDescribeAToolPastItsCeiling() throws IOException {
+    String yaml =
+        "mcpServers: {s: {command: x, ceiling: %s, tools: {run: {kind: read}}}}"
+            .formatted(write(RULES, "rw-------"));
+    ServerConfig server = Samples.parse(yaml).servers().get("s");
+    assertThat(server.tools().get("run").kind()).isEqualTo(ToolKind.SHELL);
+    assertThat(server.ceiling().policy().spec().tunnelTargets()).containsExactly("localhost:3000");
+    write("shell = 'off'", "rw-------");
+    assertThat(Samples.parse(yaml).servers().get("s").digest()).isNotEqualTo(server.digest());
+  }
+
+  private Path write(String toml, String mode) throws IOException {
+    Path file = Files.writeString(dir.resolve("ceiling.toml"), toml);
+    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+  }
+
+  private static CeilingConfig load(Path file) {
+    return CeilingConfig.load(file, Samples.ENVIRONMENT, List.of("server"));
+  }
+}
