@@ -62,7 +62,7 @@ final class FirewallReader {
     return new CommandRule(
         rule.get("match").text(),
         rule.get("action").choice(Verdict.class),
-        rule.get("reason").optional(Node::text),
+        rule.get("reason").optional(Node::anyText),
         rule.line());
   }
 

@@ -32,6 +32,9 @@ record Locations(Path directory, String home) {
     if (path.isBlank()) {
       throw node.error("expected a path, not an empty one");
     }
+    if (path.matches("\\$(?!HOME\\b)\\w.*|%\\w+%.*")) {
+      throw node.error("starts with a variable; write it as ${NAME}");
+    }
     return ROOTED.matcher(path).lookingAt() ? path : resolve(node, path).toString();
   }
 

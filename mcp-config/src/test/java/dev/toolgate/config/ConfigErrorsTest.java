@@ -79,6 +79,10 @@ class ConfigErrorsTest {
           policies: {p: {rateLimit: 600}} | such as 10/s
           policies: {p: {commands: {programs: [ls]}}} | has no effect without mode: allowlist
           policies: {p: {commands: {presets: [nothing]}}} | nothing
+          policies: {p: {commands: {rules: [{match: git\u00A0push, action: deny}]}}} | invisible character U+00A0
+          policies: {p: {deny: [\u201C*.pem\u201D]}} | curly quote
+          policies: {p: {workspace: $PWD/app}} | write it as ${NAME}
+          logs:\u00A0json¶tls: {} | line 1 holds the invisible character
           policies: &a {p: *a} | beyond the limit
           policies: &a {<<: *a} | another mapping's anchor
           policies:¶\tp: {} | indent with spaces

@@ -118,11 +118,7 @@ class DeviceTest {
     Path file = INSIDE.resolve("touched-" + server);
     assertThat(decision(run(server, "touch " + file)).path("stage").asText()).isEqualTo("ceiling");
     assertThat(file).doesNotExist();
-    assertThat(
-            gateway
-                .api("GET", "/audit?tool=mcp__" + server + "__run_command", null)
-                .body()
-                .toString())
+    assertThat(gateway.api("GET", "/audit?tool=mcp__" + server + "__run_command", null).text())
         .contains("ceiling");
     if (server.equals("far")) {
       assertThat(FAR_HOME.resolve(".toolgate/device.log"))

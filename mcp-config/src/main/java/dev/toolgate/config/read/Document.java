@@ -77,7 +77,8 @@ public final class Document {
               + ": is not valid "
               + mapper.getFactory().getFormatName().toUpperCase(Locale.ROOT)
               + ": "
-              + problem);
+              + problem
+              + Pasted.hint(text));
     }
   }
 }

@@ -130,11 +130,15 @@ public final class Node {
     return value.asText();
   }
 
-  /** Text that is not blank. */
+  /** Text that is not blank, and is what it looks like. */
   public String text() {
     String text = anyText();
     if (text.isBlank()) {
       throw error("is empty; expected text");
+    }
+    String slip = Pasted.inValue(text);
+    if (slip != null) {
+      throw error(slip);
     }
     return text;
   }

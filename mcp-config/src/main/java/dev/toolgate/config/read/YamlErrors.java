@@ -35,7 +35,9 @@ final class YamlErrors {
                 mark.getColumn() + 1,
                 problem,
                 begun,
-                hint(marked.getContext() + " " + problem, line)));
+                Pasted.hint(text).isEmpty()
+                    ? hint(marked.getContext() + " " + problem, line)
+                    : Pasted.hint(text)));
   }
 
   private static String hint(String problem, String line) {
