@@ -45,10 +45,11 @@ final class Sessions {
           .maximumWeight(16 << 20)
           .<String, Session>weigher((id, session) -> 700 + 20 * session.size())
           .build();
-  private final AtomicLong invalidations = new AtomicLong();
+
   private final Database database;
   private final Signals signals;
   private final Clock clock;
+  private long invalidations;
 
   Sessions(Database database, Signals signals, Chores chores, Clock clock) {
     this.database = database;
@@ -137,7 +138,7 @@ final class Sessions {
   }
 
   private @Nullable Session load(String id) {
-    long known = invalidations.get();
+    long known = invalidations();
     long now = clock.millis();
     Session session = database.<@Nullable Session>read(handle -> select(handle, id));
     if (session == null || now - session.seenAt().get() > IDLE.toMillis()) {
@@ -148,15 +149,20 @@ final class Sessions {
           handle -> handle.execute("UPDATE mcp_session SET seen_at = ? WHERE id = ?", now, id));
       session.seenAt().set(now);
     }
-    cache.put(id, session);
-    if (invalidations.get() != known) {
-      cache.invalidate(id); // It may have changed since it was read.
+    synchronized (this) {
+      if (invalidations == known) { // Otherwise it may have changed since it was read.
+        cache.put(id, session);
+      }
     }
     return session;
   }
 
-  private void invalidate(String id) {
-    invalidations.incrementAndGet();
+  private synchronized long invalidations() {
+    return invalidations;
+  }
+
+  private synchronized void invalidate(String id) {
+    invalidations++;
     if (id.equals(Signals.ALL)) {
       cache.invalidateAll();
     } else {

@@ -7,17 +7,18 @@ import dev.toolgate.endpoint.notice.Interests;
 import dev.toolgate.endpoint.notice.Listener;
 import dev.toolgate.endpoint.notice.Watches;
 import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.relay.Mailbox;
 import dev.toolgate.store.Chores;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Upstreams;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The sessions' GET streams in this process. A session has one, the newest on any replica. Each
@@ -28,26 +29,29 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Streams {
   private static final String OPENED = "session-stream";
 
-  private final Map<String, Listener> open = new ConcurrentHashMap<>();
+  /** Readings of the session can finish in any order, so they are counted and the last one wins. */
+  private record Stream(Listener listener, long openedAt, AtomicLong readings) {}
+
+  private final Map<String, Stream> open = new ConcurrentHashMap<>();
   private final Sessions sessions;
   private final Audience audience;
   private final Watches watches;
   private final Signals signals;
-  private final String here;
+  private final Clock clock;
 
   Streams(
       Sessions sessions,
       Audience audience,
       Watches watches,
       Signals signals,
-      Mailbox mailbox,
+      Clock clock,
       Upstreams upstreams,
       Chores chores) {
     this.sessions = sessions;
     this.audience = audience;
     this.watches = watches;
     this.signals = signals;
-    here = mailbox.address();
+    this.clock = clock;
     sessions.onChange(this::reload);
     sessions.onEnd(this::end);
     signals.subscribe(OPENED, this::openedSomewhere);
@@ -64,13 +68,14 @@ final class Streams {
   void open(Exchange exchange, Session session) {
     String id = session.id();
     Listener listener = new Listener(exchange, interests(session), null);
-    Listener older = open.put(id, listener);
+    Stream stream = new Stream(listener, clock.millis(), new AtomicLong());
+    Stream older = open.put(id, stream);
     audience.admit(listener, () -> audience.catchUp(listener, session.openedAt()));
     if (older != null) {
-      older.end();
+      older.listener().end();
     }
-    exchange.whenOver(() -> open.remove(id, listener));
-    signals.publish(OPENED, id + " " + here);
+    exchange.whenOver(() -> open.remove(id, stream));
+    signals.publish(OPENED, id + " " + stream.openedAt());
     reload(id);
   }
 
@@ -80,20 +85,24 @@ final class Streams {
       open.keySet().forEach(this::reload);
       return;
     }
-    Listener listener = open.get(id);
-    if (listener != null) {
-      var unused =
-          sessions
-              .find(id)
-              .thenAccept(
-                  session -> {
+    Stream stream = open.get(id);
+    if (stream == null) {
+      return;
+    }
+    long reading = stream.readings().incrementAndGet();
+    var unused =
+        sessions
+            .find(id)
+            .thenAccept(
+                session -> {
+                  synchronized (stream) {
                     if (session == null) {
                       end(id);
-                    } else {
-                      follow(session, listener);
+                    } else if (reading == stream.readings().get()) {
+                      follow(session, stream.listener());
                     }
-                  });
-    }
+                  }
+                });
   }
 
   private void follow(Session session, Listener listener) {
@@ -108,16 +117,17 @@ final class Streams {
   }
 
   private void openedSomewhere(String signal) {
-    String[] sessionAndReplica = signal.split(" ", 2);
-    if (sessionAndReplica.length == 2 && !sessionAndReplica[1].equals(here)) {
-      end(sessionAndReplica[0]);
+    String[] sessionAndTime = signal.split(" ", 2);
+    Stream stream = open.get(sessionAndTime[0]);
+    if (stream != null && stream.openedAt() < Long.parseLong(sessionAndTime[1])) {
+      end(sessionAndTime[0]);
     }
   }
 
   private void end(String id) {
-    Listener listener = open.remove(id);
-    if (listener != null) {
-      listener.end();
+    Stream stream = open.remove(id);
+    if (stream != null) {
+      stream.listener().end();
     }
     watches.keepOnly(id, Set.of());
   }
