@@ -1,6 +1,7 @@
 package dev.toolgate.endpoint.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.Connections;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.rpc.Message;
@@ -27,12 +28,14 @@ final class Calls {
   private final Questions questions;
   private final Signals signals;
 
-  Calls(Gate gate, Questions questions, Sessions sessions, Signals signals) {
+  Calls(
+      Gate gate, Questions questions, Sessions sessions, Connections connections, Signals signals) {
     this.gate = gate;
     this.questions = questions;
     this.signals = signals;
     signals.subscribe(CANCEL, this::cancelledElsewhere);
     sessions.onEnd(this::sessionEnded);
+    connections.listen(() -> running.values().forEach(call -> call.cancelIfRevoked(connections)));
   }
 
   /** Completes with null if the client cancels. */

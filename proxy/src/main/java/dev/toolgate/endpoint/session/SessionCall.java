@@ -2,6 +2,7 @@ package dev.toolgate.endpoint.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connections;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.relay.Client;
@@ -59,6 +60,13 @@ final class SessionCall extends Client {
     onCancel(() -> outcome.complete(null));
     send(null);
     return outcome;
+  }
+
+  /** The client is first told why. */
+  void cancelIfRevoked(Connections connections) {
+    if (connections.byIdentity(caller.connection().identity()) == null) {
+      exchange.whenOver(this::cancel);
+    }
   }
 
   /** In these revisions a disconnect cancels nothing that runs, but nothing starts after one. */

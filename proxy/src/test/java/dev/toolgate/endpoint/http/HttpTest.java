@@ -22,20 +22,23 @@ class HttpTest {
           .formatted(TestGateway.token("boss"));
 
   private static TestGateway gateway;
+  private static Mcp session;
   private static String headers;
   private RawSocket socket;
 
   @BeforeAll
   static void start() {
     gateway = Fixture.gateway(Fixture.OLDER);
+    session = Mcp.session(gateway, "agent", "{}");
     headers =
-        Mcp.session(gateway, "agent", "{}").headers().entrySet().stream()
+        session.headers().entrySet().stream()
             .map(header -> header.getKey() + ": " + header.getValue() + "\r\n")
             .collect(Collectors.joining("", "Host: localhost\r\n", ""));
   }
 
   @AfterAll
   static void stop() {
+    session.send("DELETE", "").status(); // Cancels the call that hangs.
     gateway.close();
   }
 

@@ -121,7 +121,7 @@ class NoticeTest {
     String yaml = Fixture.yaml(Fixture.OLDER);
     Events edited = session("careful").listen();
     Events revoked = session("other").listen();
-    Events call = session("other").call("hang");
+    Events call = session("other").call("hang", "{'mark':'revoked'}");
     call.next();
 
     gateway.write(yaml.replace("policy: careful", "policy: free").replaceAll("  other: .*\n", ""));
@@ -129,6 +129,7 @@ class NoticeTest {
     assertThat(method(edited.next())).isEqualTo(TOOLS_CHANGED);
     assertThat(revoked.last().has("error")).isTrue();
     assertThat(call.last().at("/error/message").asText()).contains("revoked");
+    soon().until(() -> Fixture.cancelled(gateway, "revoked"));
     gateway.write(yaml);
     soon().until(() -> Mcp.bare(gateway, "other").send("GET", "").status() != 401);
   }
