@@ -125,7 +125,8 @@ public final class ToolSpec {
 
   /**
    * The result without the entries that are hidden; the same instance if there are none. The
-   * predicate gets paths as the call or the server wrote them, so they may be relative.
+   * predicate gets paths as the call or the server wrote them, and resolves relative ones against
+   * the call's working directory.
    */
   public ObjectNode withoutHidden(
       ObjectNode arguments, ObjectNode result, Predicate<String> hiddenPath) {

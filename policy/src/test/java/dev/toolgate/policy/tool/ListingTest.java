@@ -18,7 +18,8 @@ class ListingTest {
             .withoutHidden(
                 json("{'path':'/a','repo_path':'/a'}"),
                 result,
-                path -> path.startsWith("/a/") && path.endsWith(".pem"));
+                // Git's names stay relative: the repository is the call's working directory.
+                path -> path.startsWith("/a/") != profile.equals("git") && path.endsWith(".pem"));
     assertThat(result).isEqualTo(before);
     assertThat(kept.at("/structuredContent").has("totalResults"))
         .isEqualTo(!tool.contains("search"));
