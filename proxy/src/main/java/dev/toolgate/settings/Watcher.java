@@ -58,7 +58,8 @@ final class Watcher {
         LOG.info("Applied the edit to {}", started.file());
       }
     } catch (ConfigException e) {
-      LOG.error("{}. The last good configuration stays in force", e.getMessage());
+      LOG.error(
+          "The edit is not applied, and the last good configuration stays: {}", e.getMessage());
     }
   }
 

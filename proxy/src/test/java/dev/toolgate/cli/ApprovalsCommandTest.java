@@ -1,0 +1,62 @@
+package dev.toolgate.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ApprovalsCommandTest {
+  @AutoClose static final FakeUpstream UP = new FakeUpstream();
+
+  @AutoClose
+  static final TestGateway GATEWAY =
+      TestGateway.start(
+          "mcpServers:\n  up: "
+              + UP.entry()
+              + "\npolicies:\n  agent: {approval: {secondFactor: optional}}");
+
+  @Test
+  void watchAsksAboutEachRequestInTurnAndShowsNoEscapeSequence() {
+    TestClient agent = GATEWAY.client("agent");
+    String first =
+        agent.pending("mcp__up__echo", "{\"text\": \"one\\u001b[2J\\n  why     forged\"}");
+    String second = agent.pending("mcp__up__echo", "{\"text\": \"two\"}");
+    agent.pending("mcp__up__echo", "{\"text\": \"three\"}");
+    assertThat(Peers.cli(GATEWAY, "dev", "", "approvals").out())
+        .contains(first, second, "mcp__up__echo");
+
+    Peers.Run watch =
+        Peers.cli(GATEWAY, "dev", "what?\nalways\nn\nnot today\n", "approvals", "watch");
+
+    assertThat(watch.out().lines())
+        .containsExactly("Request " + first + " is approved.", "Request " + second + " is denied.");
+    assertThat(watch.err())
+        .contains("one‹U+001B›[2J", "|     why     forged")
+        .doesNotContain("\u001b");
+    assertThat(TestClient.text(agent.call("approval_wait", "{\"id\": \"" + second + "\"}")))
+        .contains("not today");
+    assertThat(Peers.cli(GATEWAY, "dev", "", "approvals", "allowances").out())
+        .contains("always", "mcp__up__echo");
+    assertThat(
+            Peers.cli(
+                    GATEWAY, "boss", "", "audit", "--type", "permission_denied", "--format", "csv")
+                .out()
+                .lines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("not today");
+  }
+
+  @Test
+  void aRefusalIsOneLine() {
+    Peers.Run run = Peers.cli(GATEWAY, "dev", "", "approvals", "deny", "nothing");
+    assertThat(run.exit()).isOne();
+    assertThat(run.err().lines())
+        .containsExactly("toolgate: There is no request nothing that you can see.");
+  }
+}

@@ -1,0 +1,192 @@
+package dev.toolgate.gate;
+
+import static dev.toolgate.testing.TestClient.decision;
+import static dev.toolgate.testing.TestClient.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpServer;
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The guardian's modes in the gate, before a model that rates each call as the call asks. */
+class GuardianStageTest {
+  private static final List<String> REVIEWED = new CopyOnWriteArrayList<>();
+  private static final CountDownLatch RELEASED = new CountDownLatch(1);
+
+  @AutoClose static final FakeUpstream UP = new FakeUpstream();
+
+  @AutoClose("shutdownNow")
+  static final ExecutorService THREADS = Executors.newCachedThreadPool();
+
+  @AutoClose static TestGateway gateway;
+  static HttpServer model;
+
+  @BeforeAll
+  static void start() throws IOException {
+    model = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    model.setExecutor(THREADS);
+    model.createContext(
+        "/",
+        exchange -> {
+          String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+          REVIEWED.add(body);
+          if (body.contains("held-back")) {
+            await().until(() -> RELEASED.getCount() == 0);
+          }
+          String risk =
+              Pattern.compile("rate-as-(\\w+)")
+                  .matcher(body)
+                  .results()
+                  .findFirst()
+                  .orElseThrow()
+                  .group(1);
+          ObjectNode reply = Json.object();
+          reply
+              .putArray("choices")
+              .addObject()
+              .put("finish_reason", "stop")
+              .putObject("message")
+              .put(
+                  "content",
+                  risk.equals("prose")
+                      ? "Fine."
+                      : Json.text(
+                          Json.object().put("risk", risk).put("reason", "the model said so")));
+          exchange.sendResponseHeaders(200, 0);
+          Json.write(reply, exchange.getResponseBody());
+          exchange.close();
+        });
+    model.start();
+    gateway =
+        TestGateway.start(
+            """
+        mcpServers:
+          up: %s
+        guardian: {provider: openai, baseUrl: "http://127.0.0.1:%d/v1", model: m}
+        policies:
+          plain: {mode: auto}
+          monitor: {mode: auto, guardian: monitor}
+          guard: {mode: auto, guardian: guard}
+          strict: {mode: auto, guardian: strict}
+          asking: {mode: auto, guardian: {mode: guard, onRisk: ask, onError: ask}, approval: {secondFactor: optional}}
+          semi: {mode: semi-auto, guardian: guard}
+        """
+                .formatted(UP.entry(), model.getAddress().getPort()));
+  }
+
+  @AfterAll
+  static void stop() {
+    model.stop(0);
+  }
+
+  private static long reviews(String text) {
+    return REVIEWED.stream().filter(body -> body.contains(text)).count();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "plain,save,critical,ran",
+    "guard,save,medium,ran",
+    "guard,save,high,denied",
+    "guard,look,high,ran",
+    "guard,save,prose,ran",
+    "strict,look,low,ran",
+    "strict,look,medium,denied",
+    "strict,look,prose,denied",
+    "asking,save,critical,pending",
+    "asking,save,prose,pending",
+    "semi,save,low,ran",
+    "semi,save,medium,pending"
+  })
+  void theModeDecidesWhatARiskDoes(String policy, String tool, String risk, String status) {
+    assertThat(
+            gateway
+                .client(policy)
+                .status(
+                    "mcp__up__" + tool,
+                    "{\"path\": \"/srv/" + policy + "-x/rate-as-" + risk + "\"}"))
+        .isEqualTo(status);
+    assertThat(reviews("plain-x")).isZero();
+  }
+
+  @Test
+  void monitorLetsTheCallRunWhileTheModelThinks() {
+    assertThat(
+            gateway
+                .client("monitor")
+                .status("mcp__up__echo", "{\"text\": \"held-back rate-as-critical\"}"))
+        .isEqualTo("ran");
+    RELEASED.countDown();
+    assertThat(gateway.audited("guardian_review", "held-back").at("/detail/risk").asText())
+        .isEqualTo("critical");
+  }
+
+  @Test
+  void theRiskAndReasonReachTheAgentTheApproverAndTheLog() {
+    String arguments = "{\"text\": \"told rate-as-high\"}";
+    assertThat(text(gateway.client("guard").call("mcp__up__echo", arguments)))
+        .contains("high", "the model said so");
+    assertThat(gateway.audited("guardian_review", "told").at("/detail/reason").asText())
+        .contains("the model said so");
+    TestClient agent = gateway.client("asking");
+    JsonNode item = gateway.approve(agent.pending("mcp__up__echo", arguments)).json();
+    assertThat(
+            List.of(
+                item.path("risk").asText(),
+                item.path("guardianReason").asText(),
+                item.path("hard").asText()))
+        .containsExactly("high", "the model said so", "true");
+    assertThat(agent.status("mcp__up__echo", arguments)).isEqualTo("ran");
+    assertThat(agent.status("mcp__up__echo", arguments)).isEqualTo("pending");
+  }
+
+  @Test
+  void anApprovedCallIsNotReviewedAgain() {
+    TestClient agent = gateway.client("asking");
+    gateway.approve(agent.pending("mcp__up__echo", "{\"text\": \"once rate-as-prose\"}"));
+    assertThat(agent.status("mcp__up__echo", "{\"text\": \"once rate-as-prose\"}"))
+        .isEqualTo("ran");
+    assertThat(reviews("once rate-as")).isOne();
+  }
+
+  @Test
+  void theCoreRulesHoldAndTheModelSeesNoSecretAndNothingRefused() {
+    TestClient agent = gateway.client("guard");
+    assertThat(
+            decision(
+                    agent.call(
+                        "mcp__up__run",
+                        "{\"command\": \"sudo make # rate-as-none "
+                            + TestGateway.token("boss")
+                            + "\"}"))
+                .path("stage")
+                .asText())
+        .isEqualTo("guardian");
+    agent.call("mcp__up__save", "{\"path\": \"/etc/refused-call\"}");
+    assertThat(
+            List.of(
+                reviews("sudo make"), reviews(TestGateway.token("boss")), reviews("refused-call")))
+        .containsExactly(1L, 0L, 0L);
+  }
+}

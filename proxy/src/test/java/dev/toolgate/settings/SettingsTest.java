@@ -1,0 +1,65 @@
+package dev.toolgate.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.Config;
+import dev.toolgate.config.ConfigFile;
+import dev.toolgate.config.Section;
+import dev.toolgate.policy.model.Mode;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Sealer;
+import dev.toolgate.store.Signals;
+import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SettingsTest {
+  @Test
+  void anEditAppliesWhileRunningAndABrokenOneChangesNothing() {
+    try (TestGateway gateway = TestGateway.start("policies:\n  p: {mode: auto}")) {
+      Settings settings = gateway.bean(Settings.class);
+      gateway.write("policies:\n  p: {mode: plan}");
+      await()
+          .until(() -> settings.current().policies().get("p").policy().spec().mode() == Mode.PLAN);
+      Config good = settings.current();
+      gateway.write("policies:\n  p: {mode: auto, denny: []}");
+      await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(good));
+    }
+  }
+
+  @Test
+  void storedEntriesAreSealedAndAnotherKeyIsRefused() {
+    Path dir = Scratch.directory();
+    Launch launch =
+        new Launch(
+            ConfigFile.parse("", dir.resolve("toolgate.yaml"), Map.of()), Map.of(), Map.of());
+    try (Database database = Database.open(dir, null)) {
+      Sealer sealer = Sealer.open(dir, null).checkedAgainst(database);
+      ObjectNode entry =
+          Json.readObject("{\"command\": \"x\", \"env\": {\"API_KEY\": \"private-value\"}}");
+      new Settings(launch, database, sealer, new Signals(database))
+          .put(Section.SERVERS, "s", entry, handle -> {});
+
+      assertThat(
+              database.<String>read(
+                  handle -> handle.select("SELECT sealed FROM settings").mapTo(String.class).one()))
+          .doesNotContain("private-value");
+      assertThat(
+              new Settings(launch, database, sealer, new Signals(database))
+                  .current()
+                  .servers()
+                  .get("s")
+                  .env())
+          .containsValue("private-value");
+      assertThatThrownBy(() -> Sealer.open(dir, "another key").checkedAgainst(database))
+          .hasMessageContaining("secretKey");
+    }
+  }
+}
