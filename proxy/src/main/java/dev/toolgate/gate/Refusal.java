@@ -1,5 +1,6 @@
 package dev.toolgate.gate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.wire.Json;
@@ -16,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param text what a model can act on
  * @param decision null for a hidden path, which must look like any missing file
  */
-record Refusal(String text, @Nullable ObjectNode decision) {
-  static final String META = "dev.toolgate/decision";
+public record Refusal(String text, @Nullable ObjectNode decision) {
+  public static final String META = "dev.toolgate/decision";
 
-  static Refusal denied(String stage, String rule, String reason) {
+  public static Refusal denied(String stage, String rule, String reason) {
     return new Refusal(
         "Toolgate denied this call ("
             + stage
@@ -42,7 +43,7 @@ record Refusal(String text, @Nullable ObjectNode decision) {
         status("denied").put("stage", "result").put("rule", rule).put("reason", reason));
   }
 
-  static Refusal missing(String path, boolean command) {
+  public static Refusal missing(String path, boolean command) {
     return new Refusal(
         command
             ? path + ": No such file or directory"
@@ -129,13 +130,17 @@ record Refusal(String text, @Nullable ObjectNode decision) {
     return decision == null || decision.path("status").asText().equals("denied");
   }
 
-  /** An error result for a tool, and a JSON-RPC error for what has no such thing. */
   Reply to(Request request) {
-    if (request.method().equals("tools/call")) {
+    return to(request.method(), request.params());
+  }
+
+  /** An error result for a tool, and a JSON-RPC error for what has no such thing. */
+  public Reply to(String method, JsonNode params) {
+    if (method.equals("tools/call")) {
       return new Reply.Result(result(text, decision).put("isError", true));
     }
     if (decision == null) {
-      return Relays.noSuchResource(request.params().path("uri").asText());
+      return Relays.noSuchResource(params.path("uri").asText());
     }
     Reply.Failure failure =
         Reply.failure(isDenial() ? Protocol.INVALID_PARAMS : Protocol.INTERNAL_ERROR, text);

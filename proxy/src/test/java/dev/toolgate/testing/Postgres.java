@@ -106,7 +106,7 @@ public final class Postgres {
             new Thread(
                 () -> {
                   stop();
-                  org.assertj.core.util.Files.delete(data.toFile());
+                  Scratch.delete(data);
                 }));
   }
 

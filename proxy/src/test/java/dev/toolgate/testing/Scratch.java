@@ -1,5 +1,7 @@
 package dev.toolgate.testing;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,11 +30,18 @@ public final class Scratch {
     }
   }
 
+  static void delete(Path directory) {
+    try {
+      MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static Path root() {
     try {
       Path root = Files.createTempDirectory("toolgate-test").toRealPath();
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> org.assertj.core.util.Files.delete(root.toFile())));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(root)));
       return root;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
