@@ -3,10 +3,8 @@ package dev.toolgate.access.credential;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.github.bucket4j.Bucket;
-import io.github.bucket4j.TimeMeter;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** Limits how often each network address may do something that needs no credential, per replica. */
 public final class Pace {
@@ -15,25 +13,13 @@ public final class Pace {
   private final LoadingCache<String, Bucket> buckets;
 
   public Pace(int perMinute, Clock clock) {
-    TimeMeter meter =
-        new TimeMeter() {
-          @Override
-          public long currentTimeNanos() {
-            return TimeUnit.MILLISECONDS.toNanos(clock.millis());
-          }
-
-          @Override
-          public boolean isWallClockBased() {
-            return true;
-          }
-        };
     buckets =
         Caffeine.newBuilder()
             .maximumSize(10_000)
             .build(
                 address ->
                     Bucket.builder()
-                        .withCustomTimePrecision(meter)
+                        .withCustomTimePrecision(new ClockMeter(clock))
                         .addLimit(
                             limit -> limit.capacity(perMinute).refillGreedy(perMinute, PERIOD))
                         .build());
