@@ -5,6 +5,7 @@ import dev.toolgate.approval.Approval;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.wire.Resume;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +54,12 @@ record Passed(
     return attempt.connection().name();
   }
 
+  /** A connection's stateless calls count as one client's, and each chat sender's as another's. */
   @Override
-  public @Nullable String session() {
-    return attempt.request().session();
+  public String session() {
+    Request request = attempt.request();
+    return Objects.toString(request.session(), "")
+        + "\n"
+        + Objects.toString(request.chatSender(), "");
   }
 }
