@@ -15,7 +15,7 @@ CREATE TABLE hook_deliveries (
   due_at BIGINT NOT NULL
 );
 CREATE INDEX hook_deliveries_state ON hook_deliveries (state, hook);
-CREATE INDEX hook_deliveries_approval ON hook_deliveries (approval_id);
+CREATE INDEX hook_deliveries_approval ON hook_deliveries (approval_id, hook, recipient);
 CREATE INDEX hook_deliveries_attempted ON hook_deliveries (hook, attempted_at);
 
 -- Until when a service's rate limit holds a hook back.

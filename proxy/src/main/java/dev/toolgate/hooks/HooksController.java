@@ -40,7 +40,7 @@ final class HooksController {
   }
 
   @Put("/{name}")
-  HttpResponse<byte[]> put(Actor actor, String name, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> put(Actor actor, String name, @Body @Nullable String body) {
     return Bodies.ok(hooks.put(actor, name, Bodies.object(body)).toJson());
   }
 

@@ -78,11 +78,16 @@ public final class Telegram implements Messenger {
     }
   }
 
+  /** True if there was anything new. */
   private boolean poll(int seconds, Consumer<Heard> inbox) throws Undelivered {
     ObjectNode poll = Json.object().put("offset", offset).put("limit", 20).put("timeout", seconds);
     poll.putArray("allowed_updates").add("message").add("callback_query");
     JsonNode updates =
         result(web.send(request("getUpdates", poll), Duration.ofSeconds(seconds + 10)));
+    if (!updates.isArray()) {
+      throw new Undelivered("Telegram's answer holds no list of updates");
+    }
+    long asked = offset;
     // All before the offset is now confirmed, and after a quiet week the ids start anywhere.
     offset = 0;
     for (JsonNode update : updates) {
@@ -93,7 +98,7 @@ public final class Telegram implements Messenger {
       }
       offset = update.path("update_id").asLong() + 1;
     }
-    return !updates.isEmpty();
+    return offset > asked;
   }
 
   private void pressed(JsonNode press, Consumer<Heard> inbox) throws Undelivered {

@@ -106,8 +106,11 @@ public final class Claims {
               AND NOT EXISTS (SELECT 1 FROM hook_pauses WHERE hook = :hook AND ends_at > :now)
               AND :parallel > (SELECT COUNT(*) FROM hook_deliveries
                 WHERE state = 'claimed' AND hook = :hook AND due_at > :now)
-              AND :perMinute > (SELECT COUNT(*) FROM hook_deliveries
-                WHERE hook = :hook AND attempted_at > :now - 60000)
+              AND :perMinute > CASE event WHEN 'SETTLED'
+                THEN (SELECT COUNT(*) FROM hook_deliveries
+                  WHERE hook = :hook AND attempted_at > :now - 60000 AND event = 'SETTLED')
+                ELSE (SELECT COUNT(*) FROM hook_deliveries
+                  WHERE hook = :hook AND attempted_at > :now - 60000 AND event <> 'SETTLED') END
             ORDER BY CASE event WHEN 'SETTLED' THEN 1 ELSE 0 END, id LIMIT 1
             """)
         .bind("hook", hook)

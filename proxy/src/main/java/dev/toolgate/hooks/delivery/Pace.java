@@ -7,6 +7,7 @@ import java.time.Duration;
  *
  * @param parallel how many may be under way
  * @param gap the time from the end of one to the start of the next
+ * @param perMinute for new messages, and apart from them for updates
  */
 public record Pace(int parallel, Duration gap, int perMinute) {
   public static final Pace FREE = new Pace(16, Duration.ZERO, Integer.MAX_VALUE);

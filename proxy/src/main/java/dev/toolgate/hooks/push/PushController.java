@@ -35,7 +35,7 @@ final class PushController {
   }
 
   @Post("/subscriptions")
-  HttpResponse<byte[]> subscribe(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> subscribe(Actor actor, @Body @Nullable String body) {
     return Bodies.ok(Json.object().put("id", subscriptions.add(actor, Bodies.object(body))));
   }
 

@@ -1,0 +1,131 @@
+package dev.toolgate.hooks;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.Scratch;
+import dev.toolgate.wire.Threads;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+
+/**
+ * GreenMail in plain text, which has no STARTTLS, behind two ports that add each kind of TLS. Their
+ * certificate is for 127.0.0.1, and so not for localhost.
+ */
+final class MailServers implements AutoCloseable {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  final GreenMail greenMail = new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp").dynamicPort());
+  final String certificate;
+  final ServerSocket implicit = new ServerSocket(0, 10, LOOPBACK);
+  final ServerSocket startTls = new ServerSocket(0, 10, LOOPBACK);
+  private final SSLContext tls = SSLContext.getInstance("TLS");
+
+  MailServers() throws IOException, GeneralSecurityException {
+    Path file = Scratch.directory().resolve("mail.p12");
+    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+    Peers.Run made =
+        Peers.run(
+            List.of(
+                keytool,
+                "-J-XX:TieredStopAtLevel=1",
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-alias",
+                "mail",
+                "-dname",
+                "CN=mail",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-storepass",
+                "password",
+                "-keystore",
+                file.toString()),
+            Map.of(),
+            "");
+    assertThat(made.exit()).as(made.err()).isZero();
+    KeyStore store = KeyStore.getInstance(file.toFile(), "password".toCharArray());
+    certificate =
+        "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
+            .formatted(
+                Base64.getEncoder().encodeToString(store.getCertificate("mail").getEncoded()));
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(store, "password".toCharArray());
+    tls.init(keys.getKeyManagers(), null, null);
+    greenMail.start();
+    greenMail.setUser("toolgate@example.com", "mailer", "mail-password");
+    accept(implicit, false);
+    accept(startTls, true);
+  }
+
+  private interface Io {
+    void run() throws IOException;
+  }
+
+  private static void background(Io work) {
+    Threads.start(
+        "mail-front",
+        () -> {
+          try {
+            work.run();
+          } catch (IOException e) {
+            // The client has gone, or has refused the certificate.
+          }
+        });
+  }
+
+  private void accept(ServerSocket port, boolean plainFirst) {
+    background(
+        () -> {
+          while (!port.isClosed()) {
+            Socket client = port.accept();
+            background(() -> relay(client, plainFirst));
+          }
+        });
+  }
+
+  private void relay(Socket client, boolean plainFirst) throws IOException {
+    try (client;
+        Socket server = new Socket(LOOPBACK, greenMail.getSmtp().getPort())) {
+      client.setTcpNoDelay(true);
+      server.setTcpNoDelay(true);
+      if (plainFirst) {
+        var lines = new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII));
+        var greeting = new BufferedReader(new InputStreamReader(server.getInputStream(), US_ASCII));
+        client.getOutputStream().write((greeting.readLine() + "\r\n").getBytes(US_ASCII));
+        assertThat(lines.readLine()).startsWith("EHLO");
+        client.getOutputStream().write("250-mail\r\n250 STARTTLS\r\n".getBytes(US_ASCII));
+        assertThat(lines.readLine()).isEqualTo("STARTTLS");
+        client.getOutputStream().write("220 go on\r\n".getBytes(US_ASCII));
+      }
+      SSLSocket secure = (SSLSocket) tls.getSocketFactory().createSocket(client, null, true);
+      secure.startHandshake();
+      background(() -> server.getInputStream().transferTo(secure.getOutputStream()));
+      secure.getInputStream().transferTo(server.getOutputStream());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    implicit.close();
+    startTls.close();
+    greenMail.stop();
+  }
+}
