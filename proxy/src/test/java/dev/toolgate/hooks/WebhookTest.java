@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
+import dev.toolgate.store.Database;
 import dev.toolgate.testing.Peers;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -155,6 +157,20 @@ class WebhookTest {
                 .map(request -> request.headers.get("webhook-id"))
                 .distinct())
         .hasSize(1);
+  }
+
+  @Test
+  void whatAKilledProcessHadClaimedIsSentOnceTheClaimLapses() {
+    String id = rig.request("agent");
+    rig.drain("ci");
+    long lapses = rig.gateway.clock().millis() + Claims.TERM.toMillis();
+    String unfinished =
+        "UPDATE hook_deliveries SET state = 'claimed', due_at = ? WHERE approval_id = ?";
+    rig.gateway.bean(Database.class).update(handle -> handle.execute(unfinished, lapses, id));
+
+    rig.skip(Claims.TERM);
+
+    Rig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
   }
 
   @Test
