@@ -17,7 +17,7 @@ public interface Permit {
 
   String connection();
 
-  /** The client's session, if it has one. Calls of one session may share a server's question. */
+  /** What tells one of the connection's clients from another, or null if nothing does. */
   @Nullable String session();
 
   /** The tool as it was judged. If it or its server has changed since, nothing is sent. */
