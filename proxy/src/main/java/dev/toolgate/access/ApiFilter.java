@@ -58,7 +58,7 @@ public final class ApiFilter {
     return bearer ? header.substring(SCHEME.length()).strip() : "";
   }
 
-  private Actor byToken(String token) {
+  public Actor byToken(String token) {
     if (connections.byToken(token) != null) {
       throw new Problem(
           401, "That token is a connection's, which can only call tools. Use a user's token.");

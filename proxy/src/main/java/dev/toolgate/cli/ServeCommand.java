@@ -2,7 +2,9 @@ package dev.toolgate.cli;
 
 import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.Greeting;
+import dev.toolgate.serve.Logging;
 import dev.toolgate.serve.Starter;
+import dev.toolgate.settings.Launch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -36,9 +38,9 @@ final class ServeCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new Failure(1, "cannot write " + config.file() + ": " + e.getMessage());
     }
-    Gateway gateway =
-        Gateway.start(
-            Starter.launch(config.file(), System.getenv(), command, directory), Clock.systemUTC());
+    Launch launch = Starter.launch(config.file(), System.getenv(), command, directory);
+    Logging.asJson(launch.config().jsonLogs());
+    Gateway gateway = Gateway.start(launch, Clock.systemUTC());
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
     System.out.println(gateway.bean(Greeting.class).text());
     Thread.currentThread().join();

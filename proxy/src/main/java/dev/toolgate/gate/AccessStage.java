@@ -19,6 +19,11 @@ final class AccessStage implements Stage {
   }
 
   @Override
+  public String name() {
+    return "access";
+  }
+
+  @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     Reach.Bar bar = reach.bar(call.request, call.tool);
     if (bar != null) {

@@ -52,6 +52,11 @@ final class ApprovalStage implements Stage {
   }
 
   @Override
+  public String name() {
+    return "approval";
+  }
+
+  @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     if (call.continues != null) {
       return PASS;

@@ -22,6 +22,11 @@ final class FirewallStage implements Stage {
   }
 
   @Override
+  public String name() {
+    return "firewall";
+  }
+
+  @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     CeilingConfig ceiling = call.tool.server().ceiling();
     return judge(

@@ -10,6 +10,7 @@ import dev.toolgate.approval.Requests;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.store.Database;
+import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Hashes;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Forwarder {
   private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
 
+  private final Metrics metrics;
   private final Upstreams upstreams;
   private final Connections connections;
   private final Requests requests;
@@ -46,7 +48,9 @@ final class Forwarder {
       Continuations continuations,
       Screening screening,
       Audit audit,
-      Database database) {
+      Database database,
+      Metrics metrics) {
+    this.metrics = metrics;
     this.upstreams = upstreams;
     this.connections = connections;
     this.requests = requests;
@@ -65,6 +69,7 @@ final class Forwarder {
     Request request = passed.attempt().request();
     String obstacle = obstacle(passed);
     if (obstacle != null) {
+      metrics.verdict("forward", "not_sent");
       return completedFuture(Refusal.unavailable(obstacle).to(request));
     }
     String id = run + calls.incrementAndGet();
@@ -120,13 +125,12 @@ final class Forwarder {
             : completedFuture(new Outcome.NotSent(obstacle));
     return outcome
         .thenCompose(
-            end ->
-                settle(
-                    passed,
-                    end,
-                    Json.object()
-                        .put("call", id)
-                        .put("ms", (System.nanoTime() - start) / 1_000_000)))
+            end -> {
+              long nanos = System.nanoTime() - start;
+              metrics.answered(passed.server(), nanos);
+              return settle(
+                  passed, end, Json.object().put("call", id).put("ms", nanos / 1_000_000));
+            })
         .exceptionally(
             error -> {
               LOG.warn(
@@ -175,8 +179,9 @@ final class Forwarder {
         });
   }
 
-  private static Event finished(
+  private Event finished(
       Passed passed, ObjectNode detail, String outcome, @Nullable String reason) {
+    metrics.verdict("forward", outcome);
     detail.put("outcome", outcome);
     return passed
         .attempt()

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Gate {
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
+  private final Traces traces;
   private final Upstreams upstreams;
   private final ToolCalls toolCalls;
   private final Relays relays;
@@ -37,7 +38,9 @@ public final class Gate {
       Relays relays,
       Listings listings,
       WaitTool waitTool,
-      Allowances allowances) {
+      Allowances allowances,
+      Traces traces) {
+    this.traces = traces;
     this.upstreams = upstreams;
     this.toolCalls = toolCalls;
     this.relays = relays;
@@ -48,6 +51,10 @@ public final class Gate {
 
   /** Never blocks, and the future never fails. */
   public CompletableFuture<Reply> handle(Request request) {
+    return traces.around(request, this::answer);
+  }
+
+  private CompletableFuture<Reply> answer(Request request) {
     CompletableFuture<Reply> reply;
     try {
       CompletableFuture<Void> started = upstreams.started();

@@ -43,6 +43,11 @@ final class GuardianStage implements Stage {
   }
 
   @Override
+  public String name() {
+    return "guardian";
+  }
+
+  @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     GuardianRule rule = rule(call.policy());
     if (!rule.reviews(call.tool.spec().kind()) || call.continues != null) {

@@ -2,6 +2,7 @@ package dev.toolgate.gate;
 
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
+import dev.toolgate.access.credential.ClockMeter;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
@@ -14,7 +15,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,18 +31,7 @@ final class RateLimits {
 
   RateLimits(Audit audit, Connections connections, Clock clock) {
     this.audit = audit;
-    time =
-        new TimeMeter() {
-          @Override
-          public long currentTimeNanos() {
-            return TimeUnit.MILLISECONDS.toNanos(clock.millis());
-          }
-
-          @Override
-          public boolean isWallClockBased() {
-            return true;
-          }
-        };
+    time = new ClockMeter(clock);
     connections.listen(
         () -> meters.keySet().removeIf(identity -> connections.byIdentity(identity) == null));
   }

@@ -126,8 +126,12 @@ public record Refusal(String text, @Nullable ObjectNode decision) {
     return result;
   }
 
+  String status() {
+    return decision == null ? "denied" : decision.path("status").asText();
+  }
+
   boolean isDenial() {
-    return decision == null || decision.path("status").asText().equals("denied");
+    return status().equals("denied");
   }
 
   Reply to(Request request) {

@@ -13,6 +13,7 @@ import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Located;
 import dev.toolgate.upstream.Prompt;
 import dev.toolgate.upstream.Upstreams;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Relays {
   private static final ToolSpec READS_URI = ToolSpec.of(ToolKind.READ, Map.of("uri", Role.URL));
 
+  private final Metrics metrics;
   private final Upstreams upstreams;
   private final Reach reach;
   private final RateLimits rateLimits;
@@ -48,7 +50,9 @@ final class Relays {
       RateLimits rateLimits,
       FirewallStage firewall,
       Continuations continuations,
-      Forwarder forwarder) {
+      Forwarder forwarder,
+      Metrics metrics) {
+    this.metrics = metrics;
     this.upstreams = upstreams;
     this.reach = reach;
     this.rateLimits = rateLimits;
@@ -189,7 +193,7 @@ final class Relays {
     Reach.Bar bar = reach.bar(request, ToolKind.READ);
     Refusal refusal = bar != null ? reach.refuse(attempt, bar) : rateLimits.take(attempt);
     if (refusal != null) {
-      return completedFuture(refusal.to(request));
+      return refused(request, "access", refusal);
     }
     Supplier<String> binding =
         () ->
@@ -206,7 +210,7 @@ final class Relays {
         .thenCompose(
             denial ->
                 denial != null
-                    ? completedFuture(denial.to(request))
+                    ? refused(request, "firewall", denial)
                     : forwarder.forward(passed, () -> completedFuture(Continuations.invalid())));
   }
 
@@ -227,6 +231,11 @@ final class Relays {
                             inspection.rule(),
                             inspection.reason()
                                 + " Nobody can be asked about a resource; use a tool.")));
+  }
+
+  private CompletableFuture<Reply> refused(Request request, String stage, Refusal refusal) {
+    metrics.verdict(stage, refusal.status());
+    return completedFuture(refusal.to(request));
   }
 
   private static Attempt attempt(Request request, ServerConfig server) {

@@ -8,6 +8,7 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.guardian.screen.Injection;
 import dev.toolgate.guardian.screen.Secrets;
+import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
@@ -19,10 +20,12 @@ import java.util.function.Function;
 /** Applies a policy's {@code results} to what a server answered. */
 @Singleton
 final class Screening {
+  private final Metrics metrics;
   private final Audit audit;
   private final Denials denials;
 
-  Screening(Audit audit, Denials denials) {
+  Screening(Audit audit, Denials denials, Metrics metrics) {
+    this.metrics = metrics;
     this.audit = audit;
     this.denials = denials;
   }
@@ -79,6 +82,7 @@ final class Screening {
                 .put("found", found)
                 .put("action", rule.injection().name().toLowerCase(Locale.ROOT))));
     if (rule.injection() == PolicyConfig.Injection.BLOCK) {
+      metrics.verdict("result", "denied");
       return Refusal.withheld("results.injection", "It looks like prompt injection: " + found)
           .to(attempt.request());
     }

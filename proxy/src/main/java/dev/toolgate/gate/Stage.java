@@ -15,6 +15,9 @@ interface Stage {
    */
   CompletableFuture<@Nullable Refusal> check(ToolCall call);
 
+  /** As decisions and metrics call it. */
+  String name();
+
   static CompletableFuture<@Nullable Refusal> stop(@Nullable Refusal refusal) {
     return refusal == null ? PASS : completedFuture(refusal);
   }

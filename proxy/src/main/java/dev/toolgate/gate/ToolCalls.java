@@ -9,6 +9,7 @@ import dev.toolgate.approval.Escalations;
 import dev.toolgate.approval.Escalations.Conduct;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a tool call through the stages and, if all let it pass, to its server. */
 @Singleton
 final class ToolCalls {
+  private final Metrics metrics;
   private final List<Stage> stages;
   private final Upstreams upstreams;
   private final Reach reach;
@@ -40,7 +42,9 @@ final class ToolCalls {
       RateLimits rateLimits,
       Continuations continuations,
       Forwarder forwarder,
-      Escalations escalations) {
+      Escalations escalations,
+      Metrics metrics) {
+    this.metrics = metrics;
     stages = List.of(access, firewall, guardian, approval);
     this.upstreams = upstreams;
     this.reach = reach;
@@ -79,18 +83,20 @@ final class ToolCalls {
 
   private CompletableFuture<Reply> from(int first, ToolCall call) {
     for (int i = first; i < stages.size(); i++) {
-      CompletableFuture<@Nullable Refusal> answer = stages.get(i).check(call);
+      Stage stage = stages.get(i);
+      CompletableFuture<@Nullable Refusal> answer = stage.check(call);
       if (!answer.isDone() || answer.join() != null) {
         int next = i + 1;
         return answer.thenComposeAsync(
-            refusal -> refusal == null ? from(next, call) : refused(call, refusal),
+            refusal -> refusal == null ? from(next, call) : refused(call, stage, refusal),
             call.request.client().executor());
       }
     }
     return forward(call);
   }
 
-  private CompletableFuture<Reply> refused(ToolCall call, Refusal refusal) {
+  private CompletableFuture<Reply> refused(ToolCall call, Stage stage, Refusal refusal) {
+    metrics.verdict(stage.name(), refusal.status());
     if (call.counted) {
       rateLimits.giveBack(call.request.connection());
     }

@@ -1,18 +1,24 @@
 package dev.toolgate.serve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.toolgate.approval.Waits;
 import dev.toolgate.config.Config;
+import dev.toolgate.config.TlsConfig;
+import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.endpoint.Drain;
 import dev.toolgate.settings.Launch;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import io.micronaut.context.ApplicationContext;
+import io.micronaut.http.ssl.CertificateProvider;
 import io.micronaut.runtime.server.EmbeddedServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Clock;
 import java.time.Duration;
+import reactor.core.publisher.Mono;
 
 /** A running gateway. */
 public final class Gateway implements AutoCloseable {
@@ -46,7 +52,9 @@ public final class Gateway implements AutoCloseable {
               .singletons(launch, database, sealer)
               .build();
       context.registerSingleton(Clock.class, clock);
-      context.start().getBean(EmbeddedServer.class).start();
+      context.start();
+      checkCertificate(context, config);
+      context.getBean(EmbeddedServer.class).start();
       return new Gateway(database, context);
     } catch (RuntimeException e) {
       if (context != null) {
@@ -74,12 +82,29 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
+  private static void checkCertificate(ApplicationContext context, Config config) {
+    TlsConfig tls = config.tls();
+    try {
+      if (tls != null) {
+        Mono.from(context.getBean(CertificateProvider.class).getKeyStore()).block();
+      }
+    } catch (RuntimeException e) {
+      throw new ConfigException(
+          config.file()
+              + ": tls: expected a PEM certificate chain in "
+              + requireNonNull(tls).certificate()
+              + " and its unencrypted PEM key in "
+              + tls.key());
+    }
+  }
+
   public <T> T bean(Class<T> type) {
     return context.getBean(type);
   }
 
   @Override
   public void close() {
+    bean(HealthRoute.class).stopping();
     bean(Waits.class).close();
     bean(Drain.class).drain(DRAIN_TIME);
     context.close();

@@ -1,6 +1,7 @@
 package dev.toolgate.serve;
 
 import dev.toolgate.config.Config;
+import dev.toolgate.config.TlsConfig;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -22,6 +23,17 @@ final class HttpSettings {
         "micronaut.netty.event-loops.default.num-threads",
         Runtime.getRuntime().availableProcessors());
     settings.put("micronaut.netty.event-loops.default.shutdown-quiet-period", "0s");
+    TlsConfig tls = config.tls();
+    if (tls != null) {
+      settings.put("micronaut.server.ssl.enabled", true);
+      settings.put("micronaut.server.ssl.port", config.port());
+      settings.put("micronaut.server.ssl.key-name", "tls");
+      settings.put("micronaut.certificate.file.tls.path", tls.key().toString());
+      settings.put("micronaut.certificate.file.tls.certificate-path", tls.certificate().toString());
+      settings.put("micronaut.certificate.file.tls.format", "pem");
+      settings.put("micronaut.certificate.file.tls.refresh-mode", "scheduler");
+      settings.put("micronaut.certificate.file.tls.refresh-interval", "1h");
+    }
     return settings;
   }
 }
