@@ -84,9 +84,7 @@ final class StatelessCall extends Client {
     Question question =
         new Question(StatelessForms.inputRequest(asking, params), new CompletableFuture<>());
     questions.put("input-" + ++asked, question);
-    onCancel(
-        () ->
-            question.answer().complete(Reply.failure(Protocol.INTERNAL_ERROR, "The call is over")));
+
     askSoon();
     return question.answer();
   }

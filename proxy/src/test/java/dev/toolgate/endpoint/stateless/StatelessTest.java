@@ -121,10 +121,10 @@ class StatelessTest {
   @Test
   void parkedCallExpiresAndIsCancelled() {
     String arguments = "{'mark':'expired'}";
-    JsonNode asked = client.call(TOOL, arguments).result();
+    JsonNode asked = client.call("confirm_or_hang", arguments).result();
     gateway.clock().advance(Parking.PATIENCE.plusSeconds(1));
 
-    assertThat(client.retry(TOOL, arguments, asked).errorCode()).isEqualTo(-32602);
+    assertThat(client.retry("confirm_or_hang", arguments, asked).errorCode()).isEqualTo(-32602);
     soon().until(() -> Fixture.cancelled(gateway, "expired"));
   }
 
