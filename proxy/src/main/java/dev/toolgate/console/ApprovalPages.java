@@ -1,0 +1,125 @@
+package dev.toolgate.console;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Bodies;
+import dev.toolgate.api.Page;
+import dev.toolgate.approval.Allowances;
+import dev.toolgate.approval.Approval;
+import dev.toolgate.approval.Approvals;
+import dev.toolgate.approval.Escalations;
+import dev.toolgate.console.view.Card;
+import dev.toolgate.console.view.Item;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.wire.Json;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The inbox and each request's page. They only show: the script answers through the API. */
+@SignedIn
+@Controller
+@ExecuteOn(TaskExecutors.BLOCKING)
+final class ApprovalPages {
+  private static final int PAGE = 50;
+
+  private final Pages pages;
+  private final Approvals approvals;
+  private final Allowances allowances;
+  private final Escalations escalations;
+  private final Settings settings;
+
+  ApprovalPages(
+      Pages pages,
+      Approvals approvals,
+      Allowances allowances,
+      Escalations escalations,
+      Settings settings) {
+    this.pages = pages;
+    this.approvals = approvals;
+    this.allowances = allowances;
+    this.escalations = escalations;
+    this.settings = settings;
+  }
+
+  /** Oldest first, so that a new request goes at the end and moves nothing. */
+  @Get("/")
+  HttpResponse<String> inbox(Actor actor) {
+    List<Card> cards =
+        waiting(actor).stream()
+            .limit(PAGE)
+            .map(approvals::find)
+            .filter(Objects::nonNull)
+            .map(approval -> card(actor, approval, false))
+            .toList();
+    return pages
+        .of("approval/inbox")
+        .with("cards", cards)
+        .with("serverless", settings.current().servers().isEmpty())
+        .showTo(actor);
+  }
+
+  @Get("/inbox/waiting")
+  HttpResponse<byte[]> poll(Actor actor) {
+    return Bodies.ok(Json.object().set("ids", Json.array(waiting(actor))));
+  }
+
+  @Get("/inbox/card")
+  HttpResponse<String> arrival(Actor actor, @QueryValue String id) {
+    return pages
+        .of("approval/card")
+        .with("card", card(actor, approvals.get(actor, id), false))
+        .showTo(actor);
+  }
+
+  @Get("/approvals")
+  HttpResponse<String> history(Actor actor, @QueryValue @Nullable String cursor) {
+    Page<Approval> page = approvals.list(actor, null, PAGE, Page.before(cursor));
+    return pages
+        .of("approval/history")
+        .with("cards", page.items().stream().map(approval -> card(actor, approval, false)).toList())
+        .with("next", page.next())
+        .showTo(actor);
+  }
+
+  @Get("/approvals/{id}")
+  HttpResponse<String> request(Actor actor, String id) {
+    return pages
+        .of("approval/page")
+        .with("card", card(actor, approvals.get(actor, id), true))
+        .showTo(actor);
+  }
+
+  @Get("/allowances")
+  HttpResponse<String> allowances(Actor actor) {
+    return pages
+        .of("approval/allowances")
+        .with("allowances", allowances.list(actor))
+        .with("moved", escalations.list(actor))
+        .showTo(actor);
+  }
+
+  private List<String> waiting(Actor actor) {
+    return approvals.pending().stream()
+        .filter(head -> approvals.mayApprove(actor, head) || head.requester().equals(actor.name()))
+        .sorted(Comparator.comparingLong(Approval::seq))
+        .map(Approval::id)
+        .toList();
+  }
+
+  private Card card(Actor actor, Approval approval, boolean alone) {
+    ObjectNode item = approvals.item(approval);
+    return Card.of(
+        new Item(item),
+        approvals.mayApprove(actor, approval) && !approval.approvedBy().contains(actor.name()),
+        !item.path("arguments").equals(approval.arguments()),
+        alone);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.toolgate.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Proof;
+import dev.toolgate.api.Bodies;
+import dev.toolgate.api.Problem;
+import dev.toolgate.wire.Json;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A submitted form's fields. */
+record Form(Map<String, List<String>> fields) {
+  static Form of(byte @Nullable [] body) {
+    String encoded = body == null ? "" : new String(body, UTF_8);
+    try {
+      return new Form(
+          new QueryStringDecoder(encoded, UTF_8, false, Integer.MAX_VALUE, true).parameters());
+    } catch (IllegalArgumentException e) {
+      throw Problem.invalid("The form is not URL-encoded.");
+    }
+  }
+
+  List<String> all(String name) {
+    return fields.getOrDefault(name, List.of());
+  }
+
+  /** As typed; empty if it is absent. */
+  String exact(String name) {
+    return all(name).stream().findFirst().orElse("");
+  }
+
+  String text(String name) {
+    return exact(name).strip();
+  }
+
+  /** Null if it is blank. */
+  @Nullable String optional(String name) {
+    return text(name).isEmpty() ? null : text(name);
+  }
+
+  boolean has(String name) {
+    return !text(name).isEmpty();
+  }
+
+  List<String> lines(String name) {
+    return exact(name).lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+  }
+
+  /** A field into which the page's script has put a JSON object; empty if it is absent. */
+  ObjectNode json(String name) {
+    return Bodies.object(text(name).getBytes(UTF_8));
+  }
+
+  Proof proof() {
+    return new Proof(optional("code"), has("passkey") ? json("passkey") : null);
+  }
+
+  /** The entry's name. Saving replaces, so a form for a new entry must not take a used name. */
+  String name(Set<String> taken) {
+    String name = text("name");
+    if (!has("replaces") && taken.contains(name)) {
+      throw Problem.conflict("The name " + name + " is taken. Choose another.");
+    }
+    return name;
+  }
+
+  /** Copies the fields that are filled in. */
+  ObjectNode entry(String... names) {
+    ObjectNode entry = Json.object();
+    Stream.of(names).filter(this::has).forEach(name -> entry.put(name, text(name)));
+    return entry;
+  }
+
+  @Override
+  public String toString() {
+    return "a form";
+  }
+}

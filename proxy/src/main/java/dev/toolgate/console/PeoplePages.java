@@ -1,0 +1,144 @@
+package dev.toolgate.console;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Rights;
+import dev.toolgate.access.admin.Groups;
+import dev.toolgate.access.admin.Registry;
+import dev.toolgate.access.admin.Roles;
+import dev.toolgate.access.admin.Users;
+import dev.toolgate.access.credential.Links;
+import dev.toolgate.api.Actor;
+import dev.toolgate.config.Permission;
+import dev.toolgate.console.view.Item;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.wire.Json;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Users, groups and roles. */
+@SignedIn
+@Controller(consumes = MediaType.ALL)
+@ExecuteOn(TaskExecutors.BLOCKING)
+final class PeoplePages {
+  private final Pages pages;
+  private final Users users;
+  private final Groups groups;
+  private final Roles roles;
+  private final Settings settings;
+
+  PeoplePages(Pages pages, Users users, Groups groups, Roles roles, Settings settings) {
+    this.pages = pages;
+    this.users = users;
+    this.groups = groups;
+    this.roles = roles;
+    this.settings = settings;
+  }
+
+  @Get("/people")
+  HttpResponse<String> page(Actor actor) {
+    return pages
+        .of("people/list")
+        .with("users", Item.all(users.list(actor)))
+        .with("groups", Item.all(groups.list(actor)))
+        .with("roles", Item.all(roles.list(actor)))
+        .showTo(actor);
+  }
+
+  @Get("/forms/user")
+  HttpResponse<String> userForm(Actor actor, @QueryValue @Nullable String name) {
+    List<String> givable =
+        Item.all(roles.list(actor)).stream()
+            .map(Item::name)
+            .filter(
+                role ->
+                    role.equals(Rights.OWNER)
+                        ? actor.isOwner()
+                        : !role.equals(Rights.ADMIN) || actor.isAdmin())
+            .toList();
+    return pages
+        .of("people/user")
+        .with("item", Item.named(name, known -> users.get(actor, known)))
+        .with("roles", givable)
+        .show();
+  }
+
+  @Post("/forms/user")
+  HttpResponse<?> saveUser(Actor actor, @Body byte @Nullable [] body) {
+    actor.require(Permission.USERS_MANAGE);
+    Form form = Form.of(body);
+    String name = form.name(settings.current().users().keySet());
+    users.put(actor, name, form.entry("role", "email").put("disabled", form.has("disabled")));
+    return form.has("replaces") ? HttpResponse.noContent() : link(actor, name);
+  }
+
+  @Post("/people/{name}/link")
+  HttpResponse<String> link(Actor actor, String name) {
+    Links.Issued link = users.link(actor, name);
+    return pages
+        .of("ui/secret")
+        .with("title", "A link for " + name)
+        .with(
+            "about",
+            "Send it to them privately. Whoever opens it sets how "
+                + name
+                + " signs in. It works once.")
+        .with("secret", link.url().toString())
+        .with("until", link.expiresAt())
+        .show();
+  }
+
+  @Get("/forms/group")
+  HttpResponse<String> groupForm(Actor actor, @QueryValue @Nullable String name) {
+    return pages
+        .of("people/group")
+        .with("users", Item.all(users.list(actor)).stream().map(Item::name).toList())
+        .with("item", Item.named(name, known -> groups.get(actor, known)))
+        .with("servers", List.copyOf(settings.current().servers().keySet()))
+        .show();
+  }
+
+  @Post("/forms/group")
+  HttpResponse<?> saveGroup(Actor actor, @Body byte @Nullable [] body) {
+    return save(
+        actor, groups, settings.current().groups().keySet(), Form.of(body), "members", "servers");
+  }
+
+  @Get("/forms/role")
+  HttpResponse<String> roleForm(Actor actor, @QueryValue @Nullable String name) {
+    actor.require(Permission.USERS_MANAGE);
+    return pages
+        .of("people/role")
+        .with("item", Item.named(name, known -> roles.get(actor, known)))
+        .with(
+            "permissions",
+            Stream.of(Permission.values()).filter(actor::can).map(Permission::toString).toList())
+        .show();
+  }
+
+  @Post("/forms/role")
+  HttpResponse<?> saveRole(Actor actor, @Body byte @Nullable [] body) {
+    return save(actor, roles, settings.current().roles().keySet(), Form.of(body), "permissions");
+  }
+
+  private static HttpResponse<?> save(
+      Actor actor, Registry registry, Set<String> taken, Form form, String... lists) {
+    actor.require(Permission.USERS_MANAGE);
+    ObjectNode entry = Json.object();
+    for (String list : lists) {
+      entry.set(list, Json.array(form.all(list)));
+    }
+    registry.put(actor, form.name(taken), entry);
+    return HttpResponse.noContent();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.toolgate.console;
+
+import dev.toolgate.access.Sessions;
+import dev.toolgate.api.Actor;
+import dev.toolgate.api.Problem;
+import io.micronaut.http.HttpMethod;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.annotation.RequestFilter;
+import io.micronaut.http.annotation.ServerFilter;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+
+/** Finds out who is behind a request to a {@link SignedIn} controller, or answers 401. */
+@SignedIn
+@ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
+final class SessionFilter {
+  private final Sessions sessions;
+
+  SessionFilter(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  @RequestFilter
+  @ExecuteOn(TaskExecutors.BLOCKING)
+  void authenticate(HttpRequest<?> request) {
+    Sessions.Session session = sessions.find(request);
+    if (session == null) {
+      throw new Problem(401, "You are signed out. Sign in again.");
+    }
+    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
+      session.requireCsrf(request.getHeaders().get(Sessions.CSRF_HEADER));
+    }
+    request.setAttribute(Actor.ATTRIBUTE, session.actor());
+  }
+}

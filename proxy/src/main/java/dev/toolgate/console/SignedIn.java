@@ -1,0 +1,13 @@
+package dev.toolgate.console;
+
+import io.micronaut.http.annotation.FilterMatcher;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks a controller whose routes take the console's cookie, and its CSRF token for a change. */
+@FilterMatcher
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+@interface SignedIn {}

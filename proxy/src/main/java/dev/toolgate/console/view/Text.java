@@ -1,0 +1,74 @@
+package dev.toolgate.console.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolgate.wire.Visible;
+import gg.jte.Content;
+import gg.jte.TemplateOutput;
+import java.net.URLEncoder;
+import java.util.Locale;
+
+/** Text from outside, as pages show it. */
+public final class Text {
+  private Text() {}
+
+  /** Escaped, with each invisible character written out and marked. Line feeds and tabs stay. */
+  public static Content of(String text) {
+    return output -> write(text, true, output);
+  }
+
+  /** As {@link #of}, with line feeds and tabs marked too. */
+  public static Content line(String text) {
+    return output -> write(text, false, output);
+  }
+
+  /** As {@link #line}, for Toolgate's own sentences, which quote words in backticks. */
+  public static Content prose(String text) {
+    return output -> {
+      String[] pieces = text.split("`", -1);
+      if (pieces.length % 2 == 0) {
+        write(text, false, output);
+        return;
+      }
+      for (int i = 0; i < pieces.length; i++) {
+        output.writeContent(i == 0 ? "" : i % 2 == 1 ? "<code>" : "</code>");
+        write(pieces[i], false, output);
+      }
+    };
+  }
+
+  /** As one segment of a path, or a query's value. */
+  public static String inUrl(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  private static void write(String text, boolean keepLayout, TemplateOutput output) {
+    int start = 0;
+    int at = 0;
+    while (at < text.length()) {
+      int end = at;
+      while (end < text.length() && isHidden(text.codePointAt(end), keepLayout)) {
+        end += Character.charCount(text.codePointAt(end));
+      }
+      if (end == at) {
+        at += Character.charCount(text.codePointAt(at));
+        continue;
+      }
+      output.writeUserContent(text.substring(start, at));
+      output.writeContent("<mark>");
+      output.writeUserContent(Visible.line(text.substring(at, end)));
+      output.writeContent("</mark>");
+      start = end;
+      at = end;
+    }
+    output.writeUserContent(text.substring(start));
+  }
+
+  static boolean isHidden(int c, boolean keepLayout) {
+    return Visible.isInvisible(c) && !(keepLayout && (c == '\n' || c == '\t'));
+  }
+}

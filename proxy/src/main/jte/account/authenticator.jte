@@ -1,0 +1,6 @@
+@param dev.toolgate.access.credential.AuthenticatorOffer offer
+<form class="stack" hx-post="/account/authenticator" data-proof="Confirm with your present factor">
+  <h2 id="sheet-title">Set up an authenticator app</h2>
+  @template.account.offer(offer = offer)
+  @template.ui.submit(label = "Save")
+</form>

@@ -1,0 +1,34 @@
+@import dev.toolgate.console.view.*
+@param Viewer viewer
+@param Card card
+!{Item item = card.item();}
+<article class="panel request" tabindex="-1" data-id="${card.id()}" data-status="${item.text("status")}" data-factor="${item.is("secondFactor")}" aria-labelledby="title-${card.id()}">
+  <header>
+    @if(!card.alone())<input type="checkbox" data-select aria-label="Select request ${card.id()}" disabled="${!card.pending()}">@endif
+    <div>
+      <h2 id="title-${card.id()}">@if(card.alone())${card.headline()}@else<a href="/approvals/${card.id()}">${card.headline()}</a>@endif</h2>
+      <p class="muted"><code>${Text.line(card.tool())}</code> on <strong>${item.text("server")}</strong>, asked by <strong>${item.text("connection")}</strong> for <strong>${item.text("requester")}</strong>@if(item.has("sender")) (chat sender <bdi>${Text.line(item.text("sender"))}</bdi>)@endif</p>
+    </div>
+    <p class="standing">
+      <span class="badge ${item.text("risk")}">${item.text("risk").equals("none") ? "no" : item.text("risk")} risk</span>
+      @if(card.pending())<span class="left" role="timer" data-until="${item.text("expiresAt")}"></span>@endif
+    </p>
+  </header>
+  <div class="call">
+    @if(card.whole())
+      @if(card.disguised())<p class="note warn">This call holds invisible or direction-changing characters, marked below.</p>@endif
+      @template.approval.fields(fields = card.fields())
+      @if(card.masked())<p class="note">Parts that look like secrets are masked here. The server gets them as the agent sent them.</p>@endif
+      @template.approval.facts(facts = card.facts())
+    @else
+      <pre class="value">${card.glimpse()}</pre>
+      <p class="note warn">This call is too long to show in a list. <a href="/approvals/${card.id()}">Open it</a> to read all of it and to allow it.</p>
+    @endif
+  </div>
+  <div class="decide">
+    <div class="stack">
+      @template.approval.why(card = card)
+      @template.approval.answer(viewer = viewer, card = card)
+    </div>
+  </div>
+</article>

@@ -1,0 +1,35 @@
+@import dev.toolgate.console.view.*
+@param Item facts
+@if(!facts.is("analysed"))
+  <p class="note warn">${facts.is("parsed") ? "Part of this call could not be worked out" : "This command has a syntax error"}, so it may do more than is listed here.</p>
+@endif
+@if(!facts.items("parts").isEmpty())
+  <section>
+    <h3>Runs@if(facts.has("cwd")) <span>in <code>${Text.line(facts.text("cwd"))}</code></span>@endif</h3>
+    <ol class="parts">
+      @for(Item part : facts.items("parts"))
+        <li>
+          <div class="words">
+            @for(Item word : part.items("words"))
+              <span class="word ${word.text("role")}"><code>${Text.line(word.text("text").isEmpty() ? "''" : word.text("text"))}</code><small>${word.text("role")}</small></span>
+            @endfor
+          </div>
+          @if(part.has("rule"))<span class="badge ${part.text("verdict")}" title="${part.text("rule")}">${part.text("verdict")}</span>@endif
+        </li>
+      @endfor
+    </ol>
+  </section>
+@endif
+@if(!facts.items("paths").isEmpty() || !facts.texts("urls").isEmpty())
+  <section>
+    <h3>Touches</h3>
+    <ul class="touches">
+      @for(Item use : facts.items("paths"))
+        <li><span class="badge ${use.text("access")}">${use.text("access")}</span><span><code>${Text.line(use.text("path"))}</code>@if(facts.has("workspace") && !use.is("inWorkspace")) <small class="outside">outside the workspace</small>@endif</span></li>
+      @endfor
+      @for(String url : facts.texts("urls"))
+        <li><span class="badge url">address</span><code>${Text.line(url)}</code></li>
+      @endfor
+    </ul>
+  </section>
+@endif

@@ -1,0 +1,7 @@
+@param dev.toolgate.upstream.admin.ServerView server
+@if(server.withheld() > 0)<span class="badge pending">${server.withheld()} changed</span>@endif
+@if(server.health().signInNeeded())
+  <span class="badge pending">sign-in needed</span>
+@else
+  <span class="badge ${server.health().status().toString()}">${server.health().status().toString()}</span>
+@endif

@@ -1,0 +1,19 @@
+@param String label
+@param String name
+@param java.util.List<String> options
+@param java.util.List<String> chosen
+@param String all = null
+@param boolean allChosen = false
+@param String hint = null
+<fieldset class="choices">
+  <legend>${label}</legend>
+  @if(hint != null)<small>${hint}</small>@endif
+  @if(all != null)<label class="tick"><input type="checkbox" class="all" name="all-${name}" checked="${allChosen}"> ${all}</label>@endif
+  <div>
+    @for(String option : options)
+      <label class="tick"><input type="checkbox" name="${name}" value="${option}" checked="${chosen.contains(option)}"> ${option}</label>
+    @else
+      <small>There are none yet.</small>
+    @endfor
+  </div>
+</fieldset>

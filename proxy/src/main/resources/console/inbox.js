@@ -1,0 +1,52 @@
+// Keeps the requests on a page current. A new one goes at the end and a settled one keeps its place
+// and size, so nothing moves under the pointer.
+import { json, send, toast } from './http.js';
+import { arm, open, settle, showSelection } from './answers.js';
+
+const POLL = 1500;
+const MOST_OPEN = 50;
+const list = document.getElementById('cards');
+const title = document.title;
+const clockError = Date.parse(document.body.dataset.now) - Date.now();
+
+function countDown() {
+  for (const left of document.querySelectorAll('.request:not(.settled) [data-until]')) {
+    const seconds = Math.max(0, Math.round((Date.parse(left.dataset.until) - Date.now() - clockError) / 1000));
+    const minutes = Math.floor(seconds / 60);
+    left.textContent = minutes >= 60
+      ? `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+      : `${minutes}:${String(seconds % 60).padStart(2, '0')} left`;
+    left.classList.toggle('bad', seconds < 60);
+  }
+}
+
+async function add(id) {
+  const html = await (await send(`/inbox/card?id=${id}`)).text();
+  list.insertAdjacentHTML('beforeend', html);
+  arm(list.lastElementChild);
+  countDown();
+  showSelection();
+}
+
+async function refresh() {
+  const { ids } = await json('/inbox/waiting');
+  document.getElementById('waiting').textContent = ids.length || '';
+  document.title = ids.length ? `(${ids.length}) ${title}` : title;
+  for (const card of open().filter(card => !ids.includes(card.dataset.id))) {
+    settle(card, await json(`/api/v1/approvals/${card.dataset.id}`));
+  }
+  if (!list) return;
+  const shown = new Set([...list.children].map(card => card.dataset.id));
+  const arrived = ids.filter(id => !shown.has(id)).slice(0, Math.max(0, MOST_OPEN - open().length));
+  for (const id of arrived) await add(id);
+  if (arrived.length) toast(arrived.length === 1 ? 'A new request is waiting.' : `${arrived.length} new requests are waiting.`);
+}
+
+async function poll() {
+  await refresh().catch(error => toast(error.message));
+  setTimeout(poll, list || open().length ? POLL : 4 * POLL);
+}
+
+countDown();
+setInterval(countDown, 1000);
+poll();

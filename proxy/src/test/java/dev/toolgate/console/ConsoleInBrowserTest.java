@@ -1,0 +1,311 @@
+package dev.toolgate.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.FirstStart;
+import dev.toolgate.access.People;
+import dev.toolgate.access.credential.Totp;
+import dev.toolgate.approval.Answers;
+import dev.toolgate.approval.Approvals;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.Http;
+import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+
+/** The console as its first owner uses it, from the set-up link on. No page may log a complaint. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsoleInBrowserTest {
+  private static final String PASSWORD = "correct horse battery";
+
+  private FakeUpstream upstream;
+  private TestGateway gateway;
+  private Browser browser;
+  private TestClient client;
+  private String owner;
+  private String home;
+
+  @BeforeAll
+  void setUpByTheFirstLink() {
+    upstream = new FakeUpstream();
+    gateway = TestGateway.start("users: {}\nmcpServers:\n  fake: " + upstream.entry());
+    home = "http://localhost:" + gateway.port();
+    FirstStart.Welcome welcome = gateway.bean(FirstStart.class).enrol("default");
+    owner = welcome.owner();
+    client = new TestClient(gateway.url(), welcome.token());
+    browser = new Browser();
+    browser
+        .open(welcome.setupLink())
+        .sees("Set up Toolgate")
+        .press("Create a passkey")
+        .sees("Nothing is waiting");
+    browser.open(welcome.setupLink()).sees("This link no longer works");
+  }
+
+  @AfterEach
+  void leavesNoComplaintOrRequest() {
+    gateway.bean(Approvals.class).pending().forEach(request -> denyElsewhere(request.id()));
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @AfterAll
+  void stop() {
+    browser.close();
+    gateway.close();
+    upstream.close();
+  }
+
+  @Test
+  void aCallToAnAddedServerRunsOnceAPasskeyHasAllowedIt() {
+    Path directory = Scratch.directory();
+    Path file = directory.resolve("note.txt");
+    browser
+        .open(home + "/servers")
+        .press("Add a server")
+        .fill("name", "files")
+        .fill("command", "node")
+        .fill(
+            "args",
+            Peers.module("@modelcontextprotocol/server-filesystem/dist/index.js")
+                + "\n"
+                + directory)
+        .press("Add")
+        .sees("write_file");
+    browser
+        .open(home + "/connections")
+        .press("Connect a client")
+        .fill("name", "desk")
+        .press("Create")
+        .sees("claude mcp add")
+        .press("The token alone");
+    TestClient desk = new TestClient(gateway.url(), browser.find("#token pre").getText());
+    browser.press("Done").settles().sees(".rows", "desk").open(home).sees("Nothing is waiting");
+
+    String arguments =
+        Json.text(Json.object().put("path", file.toString()).put("content", "hello"));
+    String id = desk.pending("mcp__files__write_file", arguments);
+    browser.sees(".touches", file.toString()).sees("ins", "hello");
+    assertThat(file).doesNotExist();
+    browser.press("Allow").sees("Allowed by " + owner);
+
+    assertThat(desk.status("mcp__files__write_file", arguments)).isEqualTo("ran");
+    assertThat(file).hasContent("hello");
+    browser
+        .open(home + "/audit?type=permission_granted&text=" + id)
+        .click(".records summary")
+        .sees(".fields", "passkey")
+        .press("Verify the chain")
+        .sees("The chain is intact");
+  }
+
+  @Test
+  void markupInAnAgentsTextStaysTextAndInvisibleCharactersShow() {
+    String markup = "<img src=x onerror=alert(1)><button hx-post=/account/sign-out>";
+    ObjectNode arguments =
+        Json.object().put("command", "mkdir '" + markup + "\u202E'").put(markup, "a\u200Bb");
+    String id = client.pending("mcp__fake__run", Json.text(arguments));
+
+    for (String page : List.of("/approvals", "/audit", "/approvals/" + id)) {
+      browser.open(home + page).sees("<img src=x");
+      assertThat(browser.driver.findElements(By.cssSelector("img, [hx-post]"))).isEmpty();
+    }
+    browser
+        .sees(".command .value", markup + "‹U+202E›")
+        .sees("dt", markup)
+        .sees("mark", "‹U+200B›");
+    assertThat(browser.driver.getPageSource()).doesNotContain("\u202E", "\u200B");
+    assertThat(status(id)).isEqualTo("pending");
+  }
+
+  @Test
+  void aLiveUpdateMovesNothingAndDoesNotJoinTheSelection() {
+    String first = ask("first");
+    String second = ask("second");
+    String third = ask("third");
+    browser.open(home).click("[data-all]").sees("3 selected");
+    var place = browser.find(card(third) + " .primary").getRect();
+
+    denyElsewhere(first);
+    String late = ask("late");
+    browser.sees(card(first), "Denied").sees(card(late), "late").sees("2 selected");
+
+    assertThat(browser.find(card(third) + " .primary").getRect()).isEqualTo(place);
+    browser.press("Allow once").sees(card(third), "Allowed");
+    assertThat(Stream.of(first, second, third, late).map(this::status))
+        .containsExactly("denied", "approved", "approved", "pending");
+  }
+
+  @Test
+  void requestsAreAnsweredByKeyboard() {
+    String yes = ask("yes");
+    String no = ask("no");
+
+    browser.open(home).type("ja");
+    assertThat(status(yes)).isEqualTo("pending");
+    browser
+        .type(Keys.ENTER)
+        .sees(card(yes), "Allowed")
+        .type("jd", "ask jack", Keys.ENTER)
+        .sees(card(no), "Denied");
+
+    assertThat(status(yes)).isEqualTo("approved");
+    assertThat(gateway.bean(Approvals.class).find(no).denial()).isEqualTo("ask jack");
+  }
+
+  @Test
+  void aYesIsRememberedUnderAPathUntilItIsRevoked() {
+    String id = client.pending("mcp__fake__save", "{\"path\": \"/srv/app/a\"}");
+    browser
+        .open(home + "/approvals/" + id)
+        .click("label:has([value=always])")
+        .fill("pathPrefix", "/srv/other")
+        .press("Allow")
+        .sees(".problem", "holds all of the call's paths")
+        .fill("pathPrefix", "/srv/app")
+        .press("Allow")
+        .sees("Allowed by");
+    assertThat(client.status("mcp__fake__save", "{\"path\": \"/srv/app/b\"}")).isEqualTo("ran");
+
+    browser
+        .open(home + "/allowances")
+        .sees("any call under /srv/app")
+        .press("Revoke")
+        .sees("Nothing is remembered");
+    assertThat(client.status("mcp__fake__save", "{\"path\": \"/srv/app/c\"}")).isEqualTo("pending");
+  }
+
+  @Test
+  void anInvitedPersonSignsInAndAllowsByCode() {
+    browser
+        .open(home + "/people")
+        .press("Invite a person")
+        .fill("name", "sam")
+        .fill("role", "admin")
+        .press("Make the invitation");
+    browser
+        .open(browser.find("#sheet .copy pre").getText())
+        .press("Use a password and an authenticator app");
+    String key = browser.find("#key").getText();
+    browser
+        .fill("password", PASSWORD)
+        .fill("newCode", nextCode(key))
+        .press("Finish")
+        .sees(".me", "sam");
+    browser.open(home + "/account").press("Sign out").sees("h1", "Sign in");
+
+    String id = ask("by code");
+    browser
+        .open(home + "/approvals/" + id)
+        .fill("name", "sam")
+        .fill("password", PASSWORD)
+        .fill("code", nextCode(key))
+        .press("Sign in with a password");
+    browser
+        .press("Allow")
+        .fill("code", "wrong")
+        .press("Confirm")
+        .sees(".problem", "That code is wrong");
+    browser.press("Allow").fill("code", nextCode(key)).press("Confirm").sees("Allowed by sam");
+
+    browser.open(home + "/sign-in").press("Sign in with a passkey").sees(".me", owner);
+  }
+
+  @Test
+  void anApiTokenTakesThePasskeyAndWorks() {
+    browser.open(home + "/account").press("New token");
+    String token = browser.find("#sheet .copy pre").getText();
+
+    assertThat(
+            Http.send("GET", home + "/api/v1/me", null, "Authorization", "Bearer " + token)
+                .json()
+                .path("name")
+                .asText())
+        .isEqualTo(owner);
+  }
+
+  @Test
+  void aPolicyIsWrittenTriedAndDeleted() {
+    browser
+        .open(home + "/policies")
+        .press("New policy")
+        .fill("name", "strict")
+        .fill("entry", "mode: sometimes")
+        .press("Save")
+        .sees(".problem", "sometimes")
+        .fill("entry", "shell: off")
+        .press("Save")
+        .settles()
+        .sees(".rows", "strict")
+        .fill("policy", "strict")
+        .fill("value", "ls\n")
+        .sees("#verdict", "Denied")
+        .click("[aria-label='Delete strict']")
+        .press("Delete");
+
+    await().until(() -> !gateway.bean(Settings.class).current().policies().containsKey("strict"));
+  }
+
+  @Test
+  void consentSendsTheClientItsCode() {
+    String back = gateway.url() + "/sign-in";
+    String id =
+        Http.send(
+                "POST",
+                home + "/oauth/register",
+                "{\"client_name\": \"<b>Editor\", \"redirect_uris\": [\"" + back + "\"]}")
+            .json()
+            .path("client_id")
+            .asText();
+
+    browser
+        .open(
+            home
+                + "/oauth/authorize?response_type=code&state=s1&code_challenge_method=S256&code_challenge="
+                + "a".repeat(43)
+                + "&client_id="
+                + id)
+        .sees("<b>Editor")
+        .sees(".host", "127.0.0.1")
+        .press("Allow")
+        .sees("h1", "Sign in");
+
+    assertThat(browser.driver.getCurrentUrl()).startsWith(back + "?").contains("code=", "state=s1");
+  }
+
+  private String ask(String text) {
+    return client.pending("mcp__fake__echo", Json.text(Json.object().put("text", text)));
+  }
+
+  private static String card(String id) {
+    return "[data-id='" + id + "']";
+  }
+
+  private String status(String id) {
+    return gateway.bean(Approvals.class).find(id).status().toString();
+  }
+
+  private void denyElsewhere(String id) {
+    gateway.bean(Answers.class).deny(gateway.bean(People.class).find(owner), id, null);
+  }
+
+  private String nextCode(String key) {
+    gateway.clock().advance(Duration.ofSeconds(30));
+    return Totp.code(key, gateway.clock().instant());
+  }
+}

@@ -1,0 +1,300 @@
+package dev.toolgate.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.access.Sessions;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.Http;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Json;
+import io.micronaut.http.HttpMethod;
+import io.micronaut.web.router.Router;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What each of the console's routes answers to whom. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsoleRoutesTest {
+  private static final List<String> USERS =
+      List.of(
+          "boss", "admin", "dev", "guest", "approvals", "audit", "servers", "policies", "users");
+
+  /**
+   * Each route, and who it serves besides owners and admins. {@code dev} made the request and
+   * connection.
+   */
+  private static final String TABLE =
+      """
+      GET /assets/{name:.+}: anyone
+      GET /sign-in: anyone
+      GET /sign-in/options: anyone
+      POST /sign-in: anyone
+      GET /enrol/{secret}: anyone
+      GET /enrol/{secret}/options: anyone
+      POST /enrol/{secret}: anyone
+      GET /: all
+      GET /inbox/waiting: all
+      GET /inbox/card: dev approvals
+      GET /approvals: all
+      GET /approvals/{id}: dev approvals
+      GET /allowances: all
+      GET /account: all
+      GET /account/proof-options: all
+      GET /account/passkey-options: all
+      POST /account/passkeys: proof
+      POST /account/passkeys/remove: proof
+      GET /account/authenticator: all
+      POST /account/authenticator: all
+      POST /account/authenticator/remove: proof
+      POST /account/password: all
+      POST /account/token: proof
+      POST /account/sign-out: all
+      GET /oauth/authorize: all
+      POST /oauth/authorize: all
+      GET /connections: all
+      GET /forms/connection: all
+      POST /forms/connection: dev users
+      POST /connections/{name}/token: dev users
+      GET /servers: all
+      GET /servers/{name}: dev approvals audit servers policies users
+      POST /servers/{name}/accept: servers
+      GET /forms/server: servers
+      POST /forms/server: servers
+      GET /forms/import: servers
+      POST /forms/import: servers
+      GET /policies: all
+      GET /forms/policy: policies
+      POST /forms/policy: policies
+      POST /forms/trial: policies
+      GET /people: users
+      POST /people/{name}/link: users
+      GET /forms/user: users
+      POST /forms/user: users
+      GET /forms/group: users
+      POST /forms/group: users
+      GET /forms/role: users
+      POST /forms/role: users
+      GET /hooks: nobody
+      GET /forms/hook: nobody
+      POST /forms/hook: nobody
+      GET /audit: audit
+      GET /audit/verify: audit
+      """;
+
+  private final Map<String, String> table = new TreeMap<>();
+  private FakeUpstream upstream;
+  private TestGateway gateway;
+  private String request;
+  private int names;
+
+  @BeforeAll
+  void start() {
+    TABLE.lines().map(line -> line.split(": ")).forEach(row -> table.put(row[0], row[1]));
+    upstream = new FakeUpstream();
+    gateway =
+        TestGateway.start(
+            "mcpServers:\n  fake: "
+                + upstream.entry()
+                + "\n"
+                + """
+            roles: {a: [approvals.decide], b: [audit.read], c: [servers.manage], d: [policies.manage], e: [users.manage]}
+            users:
+              boss: {role: owner, token: ${TOKEN_boss}}
+              admin: {role: admin}
+              dev: {role: member, token: ${TOKEN_dev}}
+              guest: {role: guest}
+              newcomer: {role: member}
+              approvals: {role: a}
+              audit: {role: b}
+              servers: {role: c}
+              policies: {role: d}
+              users: {role: e}
+            policies:
+              coding: {offeredTo: [dev, users], deny: ["/srv/hidden"]}
+            """);
+    gateway.api("PUT", "/connections/own", "{\"policy\": \"coding\"}", "dev");
+    request = gateway.client("coding").pending("mcp__fake__echo", "{}");
+  }
+
+  @AfterAll
+  void stop() {
+    gateway.close();
+    upstream.close();
+  }
+
+  @Test
+  void everyRouteIsInTheTable() {
+    assertThat(
+            gateway
+                .bean(Router.class)
+                .uriRoutes()
+                .filter(
+                    route -> route.getDeclaringType().getPackage().equals(Pages.class.getPackage()))
+                .filter(route -> route.getHttpMethod() != HttpMethod.HEAD)
+                .map(route -> route.getHttpMethod() + " " + route.getUriMatchTemplate()))
+        .containsExactlyInAnyOrderElementsOf(table.keySet());
+  }
+
+  @Test
+  void eachRoleIsServedOnlyWhatIsForIt() {
+    List<String> wrong = new ArrayList<>();
+    table.forEach(
+        (route, who) -> {
+          for (String user : who.equals("anyone") ? List.<String>of() : USERS) {
+            boolean expected =
+                !who.equals("proof")
+                    && (who.equals("all") || ("boss admin " + who + " ").contains(user + " "));
+            int status = send(route, signedIn(user)).status();
+            if (status >= 500 || status == 401 || expected == (status == 403 || status == 404)) {
+              wrong.add(route + " answered " + user + " with " + status);
+            }
+          }
+        });
+    assertThat(wrong).isEmpty();
+  }
+
+  @Test
+  void withoutASessionNoTokenOpensAnything() {
+    table.forEach(
+        (route, who) -> {
+          if (!who.equals("anyone")) {
+            assertThat(send(route).status()).as(route).isEqualTo(401);
+            for (String holder : List.of("coding", "boss")) {
+              assertThat(
+                      send(route, "Authorization", "Bearer " + TestGateway.token(holder)).status())
+                  .as(route)
+                  .isEqualTo(401);
+            }
+          }
+        });
+  }
+
+  @Test
+  void theCookieAloneChangesNothing() {
+    String cookie = signedIn("boss")[1];
+    table.keySet().stream()
+        .filter(route -> route.startsWith("POST"))
+        .forEach(
+            route ->
+                assertThat(send(route, "Cookie", cookie).text())
+                    .as(route)
+                    .contains("403")
+                    .containsAnyOf("CSRF", "own page"));
+  }
+
+  @Test
+  void aBrowserIsSentToSignInAndNeverOnToAnotherSite() {
+    assertThat(
+            Http.send("GET", gateway.url() + "/audit?text=a%20b", null, "Accept", "text/html")
+                .header("Location"))
+        .isEqualTo("/sign-in?next=%2Faudit%3Ftext%3Da%2520b");
+    Sessions.Opened session = gateway.bean(Sessions.class).open("boss");
+    assertThat(
+            Stream.of(
+                    "/audit?text=a",
+                    "//example.com",
+                    "/\\example.com",
+                    "/\t/example.com",
+                    "https://example.com",
+                    "")
+                .map(
+                    next ->
+                        Json.read(SignInPages.enter(session, next).body()).path("url").asText()))
+        .containsExactly("/audit?text=a", "/", "/", "/", "/", "/");
+  }
+
+  @Test
+  void pagesAndRefusalsCarryTheSecurityHeaders() {
+    for (String path : List.of("/sign-in", "/", "/nowhere", "/assets/console.js", "/api/v1/me")) {
+      Http.Response response = Http.send("GET", gateway.url() + path, null);
+      assertThat(response.header("Content-Security-Policy"))
+          .as(path)
+          .contains("default-src 'none'", "frame-ancestors 'none'")
+          .doesNotContain("unsafe");
+      assertThat(response.header("Referrer-Policy")).isEqualTo("same-origin");
+    }
+  }
+
+  @Test
+  void aMemberIsShownNoAdministrationAndNoHiddenPath() {
+    assertThat(send("GET /policies", signedIn("dev")).text())
+        .contains("coding")
+        .doesNotContain("/srv/hidden", "/people", "/audit", "/hooks", "/forms/");
+    assertThat(send("GET /policies", signedIn("boss")).text())
+        .contains("/srv/hidden", "/people", "/audit", "/hooks");
+    assertThat(send("GET /", signedIn("audit")).text()).doesNotContain(request);
+  }
+
+  @Test
+  void aCallTooLongForTheInboxIsAllowedOnlyOnItsOwnPage() {
+    String id =
+        gateway
+            .client("coding")
+            .pending("mcp__fake__echo", "{\"text\": \"" + "word ".repeat(1000) + "the end\"}");
+
+    assertThat(get("/inbox/card?id=" + id))
+        .contains("too long to show")
+        .doesNotContain("data-allow");
+    assertThat(get("/approvals/" + id)).contains("word the end", "data-allow");
+  }
+
+  @Test
+  void pastingAddsTheServersThatItMayAndSaysWhichItDidNot() {
+    String url = Json.read(upstream.entry()).path("url").asText();
+    String json =
+        "{\"mcpServers\": {\"pasted\": {\"url\": \"%1$s\"}, \"fake\": {\"url\": \"%1$s\"}, \"local\": {\"command\": \"true\"}}}"
+            .formatted(url);
+
+    assertThat(post("/forms/import", "text=" + URLEncoder.encode(json, UTF_8), "servers").text())
+        .contains("1 server added", "fake: not added", "local: not added");
+    assertThat(gateway.bean(Settings.class).current().servers())
+        .containsKey("pasted")
+        .doesNotContainKey("local");
+  }
+
+  @Test
+  void aFormForANewEntryDoesNotReplaceOne() {
+    assertThat(post("/forms/group", "name=team&members=dev", "boss").status()).isEqualTo(204);
+    assertThat(post("/forms/group", "name=team", "boss").status()).isEqualTo(409);
+    assertThat(gateway.bean(Settings.class).current().groups().get("team").members())
+        .containsExactly("dev");
+  }
+
+  private String[] signedIn(String user) {
+    Sessions.Opened session = gateway.bean(Sessions.class).open(user);
+    return new String[] {
+      "Cookie",
+      session.cookie().getName() + "=" + session.cookie().getValue(),
+      Sessions.CSRF_HEADER,
+      session.csrf()
+    };
+  }
+
+  private String get(String path) {
+    return Http.send("GET", gateway.url() + path, null, signedIn("boss")).text();
+  }
+
+  private Http.Response post(String path, String form, String user) {
+    return Http.send("POST", gateway.url() + path, form, signedIn(user));
+  }
+
+  private Http.Response send(String route, String... headers) {
+    String[] parts = route.split(" ");
+    String name =
+        route.contains("/servers/") ? "fake" : route.contains("/people/") ? "newcomer" : "own";
+    String path = parts[1].replace("{id}", request).replaceAll("\\{.*}", name) + "?id=" + request;
+    String form = "policy=coding&value=ls&name=made" + names++;
+    return Http.send(
+        parts[0], gateway.url() + path, parts[0].equals("POST") ? form : null, headers);
+  }
+}

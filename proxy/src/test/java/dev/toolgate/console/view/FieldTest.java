@@ -1,0 +1,74 @@
+package dev.toolgate.console.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.wire.Json;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class FieldTest {
+  private static List<String> shown(String kind, String arguments) {
+    Item facts = new Item(Json.read("{\"kind\": \"" + kind + "\", \"commands\": [\"ls\"]}"));
+    return Field.of(Json.read(arguments), facts).stream()
+        .map(
+            field ->
+                field.name()
+                    + " "
+                    + field.kind()
+                    + " "
+                    + (field.diff() == null
+                        ? field.text()
+                        : field.diff().runs().stream()
+                            .map(run -> run.change() + "" + run.lines())
+                            .collect(Collectors.joining(" "))))
+        .toList();
+  }
+
+  @Test
+  void everyKeyAndValueIsShownWithItsType() {
+    assertThat(
+            shown(
+                "shell",
+                """
+        {"run": "ls", "n": 1.10, "s": "1.10", "a.b": null, "a": {"b": "", "c": {}}, "list": [[], {"x": ["p", "q"]}]}
+        """))
+        .containsExactly(
+            "run COMMAND ls",
+            "n JSON 1.10",
+            "s STRING 1.10",
+            "\"a.b\" JSON null",
+            "a.b JSON \"\"",
+            "a.c JSON {}",
+            "list[0] JSON []",
+            "list[1].x JSON [\"p\",\"q\"]");
+  }
+
+  @Test
+  void anEditIsADiffBesideItsOtherKeys() {
+    assertThat(
+            shown(
+                "edit",
+                """
+        {"edits": [{"newText": "a\\nB\\nc", "oldText": "a\\nb\\nc", "all": true}], "patch": "@@\\n-x\\n+y"}
+        """))
+        .containsExactly(
+            "edits[0].oldText → newText EDIT KEPT[a] REMOVED[b] ADDED[B] KEPT[c]",
+            "edits[0].all JSON true",
+            "patch PATCH KEPT[@@] REMOVED[-x] ADDED[+y]");
+  }
+
+  @Test
+  void aChangeOfLineEndsShows() {
+    assertThat(shown("edit", "{\"old_str\": \"a\\r\\nb\", \"new_str\": \"a\\nb\\n\"}"))
+        .containsExactly("old_str → new_str EDIT REMOVED[a\r, b] ADDED[a, b, ]");
+  }
+
+  @Test
+  void halfAPairOrAPairOfAnotherToolIsShownPlainly() {
+    assertThat(shown("edit", "{\"oldText\": 1, \"newText\": \"b\"}"))
+        .containsExactly("oldText JSON 1", "newText STRING b");
+    assertThat(shown("other", "{\"search\": \"a\", \"replace\": \"b\"}"))
+        .containsExactly("search STRING a", "replace STRING b");
+  }
+}
