@@ -141,7 +141,8 @@ class ConsoleRoutesTest {
                 .filter(
                     route -> route.getDeclaringType().getPackage().equals(Pages.class.getPackage()))
                 .filter(route -> route.getHttpMethod() != HttpMethod.HEAD)
-                .map(route -> route.getHttpMethod() + " " + route.getUriMatchTemplate()))
+                .map(route -> route.getHttpMethod() + " " + route.getUriMatchTemplate())
+                .distinct())
         .containsExactlyInAnyOrderElementsOf(table.keySet());
   }
 
