@@ -8,20 +8,14 @@ import dev.toolgate.policy.model.Machine;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The whole configuration at one moment: the file's, and what was stored through the API. */
 public final class Config {
-  private static final Set<Section> ALL = EnumSet.allOf(Section.class);
 
   private final ConfigFile file;
   private final Entries entries;
@@ -37,17 +31,14 @@ public final class Config {
   private final Map<String, HookConfig> hooks;
 
   Config(ConfigFile file) {
-    this(file, file.entries, Map.of(), new ArrayList<>());
+    this(file, new Merge(file.entries, Map.of(), List.of()));
   }
 
-  private Config(
-      ConfigFile file,
-      Entries entries,
-      Map<Section, Map<String, ObjectNode>> stored,
-      List<String> problems) {
-    this.stored = stored;
+  private Config(ConfigFile file, Merge merge) {
     this.file = file;
-    this.entries = entries;
+    entries = merge.entries();
+    stored = merge.stored();
+    List<String> problems = new ArrayList<>(merge.problems());
     Set<String> found = new HashSet<>(file.secrets);
     for (Entry entry : entries.all()) {
       found.addAll(entry.node().secrets());
@@ -75,30 +66,7 @@ public final class Config {
    * cannot work is left out with a warning. An unchanged entry is not read or compiled again.
    */
   public Config with(Map<Section, Map<String, ObjectNode>> stored) {
-    Entries next = new Entries();
-    Map<Section, Map<String, ObjectNode>> copy = new EnumMap<>(Section.class);
-    List<String> problems = new ArrayList<>();
-    for (Section section : Entries.ORDER) {
-      Map<String, Entry> fixed = file.entries.in(section);
-      Map<String, ObjectNode> kept = new TreeMap<>(stored.getOrDefault(section, Map.of()));
-      List<Supplier<Entry>> candidates = new ArrayList<>();
-      fixed.values().forEach(entry -> candidates.add(() -> entry));
-      kept.keySet().removeAll(fixed.keySet());
-      copy.put(section, Collections.unmodifiableMap(kept));
-      kept.forEach((name, json) -> candidates.add(() -> file.stored(section, name, json)));
-      for (var candidate : candidates) {
-        try {
-          Entry entry = candidate.get();
-          next.checkNeeds(entry, true);
-          next.checkMentions(entry, ALL, dangling -> problems.add(dangling.getMessage()));
-          next.add(entry);
-        } catch (ConfigException e) {
-          problems.add(e.getMessage() + " (the entry is left out)");
-        }
-      }
-      file.forgetOthers(section, kept.keySet());
-    }
-    return new Config(file, next, copy, problems);
+    return new Config(file, Merge.of(file, stored));
   }
 
   /** Throws a {@link ConfigException} unless the API may store this entry. */
@@ -111,12 +79,7 @@ public final class Config {
       throw entry.node().error("holds " + Masking.MASK + " in a secret's place; give the secret");
     }
     entries.checkNeeds(entry, true);
-    entries.checkMentions(
-        entry,
-        ALL,
-        dangling -> {
-          throw dangling;
-        });
+    entries.requireMentions(entry, Entries.ALL);
   }
 
   /** Whether an entry is read-only to the API: it is in the file, or a built-in policy. */

@@ -73,12 +73,7 @@ public final class ConfigFile {
         entries.checkNeeds(entry, listed.contains(Section.USERS));
         // A chat's people are often made in the console, and an unknown one is only a stranger.
         if (section != Section.HOOKS) {
-          entries.checkMentions(
-              entry,
-              listed,
-              dangling -> {
-                throw dangling;
-              });
+          entries.requireMentions(entry, listed);
         }
         entries.add(entry);
       }

@@ -29,8 +29,17 @@ final class Entries {
           Section.HOOKS,
           Section.CONNECTIONS);
 
+  static final Set<Section> ALL = Set.copyOf(ORDER);
+
   private final Map<Section, Map<String, Entry>> sections = new EnumMap<>(Section.class);
   private final Map<String, Entry> tokens = new HashMap<>();
+
+  /** An empty set in which these entries' tokens are spoken for, whichever section comes first. */
+  Entries tokensOnly() {
+    Entries empty = new Entries();
+    empty.tokens.putAll(tokens);
+    return empty;
+  }
 
   Map<String, Entry> in(Section section) {
     return sections.getOrDefault(section, Map.of());
@@ -113,6 +122,15 @@ final class Entries {
       case HOOKS -> check.in(node.get("people").entries().values(), "user", List.of(Section.USERS));
       default -> {}
     }
+  }
+
+  void requireMentions(Entry entry, Set<Section> known) {
+    checkMentions(
+        entry,
+        known,
+        dangling -> {
+          throw dangling;
+        });
   }
 
   private interface Mentions {

@@ -68,6 +68,15 @@ class StoredEntriesTest {
   }
 
   @Test
+  void aClientsTokenInTheFileNeverSignsInAsAStoredUser() {
+    Config config =
+        parse("connections: {c: {user: a, token: 0123456789abcdef}}")
+            .with(stored("users: {a: {}, b: {role: owner, token: 0123456789abcdef}}"));
+    assertThat(config.users()).containsOnlyKeys("a");
+    assertThat(config.connections()).containsOnlyKeys("c");
+  }
+
+  @Test
   void anUnchangedPolicyIsNotCompiledAgain() {
     Config first = parse("policies: {f: {}}").with(stored("policies: {same: {}, edited: {}}"));
     Config second = first.with(stored("policies: {same: {}, edited: {mode: plan}}"));

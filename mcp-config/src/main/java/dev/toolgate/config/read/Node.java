@@ -250,7 +250,9 @@ public final class Node {
   public String reference(String what, Collection<String> known) {
     String name = text();
     if (!known.contains(name)) {
-      throw error("no " + what + " is named " + quoted() + "; " + Spelling.advice(name, known));
+      // A caller of the API may have no right to learn which names exist.
+      String advice = source.file() == null ? "" : "; " + Spelling.advice(name, known);
+      throw error("no " + what + " is named " + quoted() + advice);
     }
     return name;
   }
