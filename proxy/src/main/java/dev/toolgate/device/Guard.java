@@ -6,12 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.CeilingConfig.Denial;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.gate.Refusal;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
 import dev.toolgate.wire.Visible;
 import java.util.HashMap;
 import java.util.List;
@@ -83,7 +84,7 @@ final class Guard {
       case "tools/list" -> new Ruling.Pass(this::usableTools);
       case "resources/list" -> new Ruling.Pass(this::visibleResources);
       // A prompt is judged like the tool of its name: some servers run a prompt's command.
-      case "tools/call", "prompts/get" -> call(method.equals("tools/call"), params, commands);
+      case "tools/call", "prompts/get" -> call(method, params, commands);
       case "resources/read", "resources/subscribe" -> resources(List.of(params.path("uri")));
       case "subscriptions/listen" -> resources(params.at("/notifications/resourceSubscriptions"));
       default -> UNFILTERED;
@@ -99,7 +100,7 @@ final class Guard {
     return denial != null && denial.hiddenPath() != null;
   }
 
-  private Ruling call(boolean tool, ObjectNode params, @Nullable JsonNode commands) {
+  private Ruling call(String method, ObjectNode params, @Nullable JsonNode commands) {
     JsonNode arguments = params.hasNonNull("arguments") ? params.get("arguments") : Json.object();
     if (!params.path("name").isTextual() || !arguments.isObject()) {
       return Ruling.invalid(Protocol.INVALID_PARAMS, "Expected a name, and arguments as an object");
@@ -115,13 +116,8 @@ final class Guard {
     if (denial == null) {
       return new Ruling.Pass(result -> withoutDecision(ceiling.withoutHidden(call, result)));
     }
-    Ruling refusal = tool ? Ruling.deniedCall(denial) : Ruling.deniedRequest(denial);
-    if (params.path("_meta").has(Protocol.META_VERSION)
-        && refusal instanceof Ruling.Refuse refuse
-        && refuse.reply() instanceof Reply.Result answer) {
-      answer.result().put("resultType", "complete");
-    }
-    return refusal;
+    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
+    return Ruling.denied(denial, command, method, params);
   }
 
   private @Nullable Denial recheck(JsonNode commands, Call call) {
@@ -145,7 +141,7 @@ final class Guard {
       }
       Denial denial = ceiling.checkResource(uri.asText(), directory);
       if (denial != null) {
-        return Ruling.deniedRequest(denial);
+        return Ruling.denied(denial, false, "resources/read", Json.object().set("uri", uri));
       }
     }
     return UNFILTERED;
@@ -191,7 +187,7 @@ final class Guard {
   /** The gateway audits a device's refusals, so the server must not be able to forge one. */
   private static ObjectNode withoutDecision(ObjectNode result) {
     if (result.get("_meta") instanceof ObjectNode meta) {
-      meta.remove(Ruling.DECISION);
+      meta.remove(Refusal.META);
     }
     return result;
   }

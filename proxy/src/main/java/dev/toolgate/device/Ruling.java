@@ -1,16 +1,15 @@
 package dev.toolgate.device;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig.Denial;
-import dev.toolgate.wire.Json;
+import dev.toolgate.gate.Refusal;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
 import java.util.function.UnaryOperator;
 
 /** What becomes of one request. */
 sealed interface Ruling {
-  String DECISION = "dev.toolgate/decision";
-
   /** It goes to the server, and its result through the filter. */
   record Pass(UnaryOperator<ObjectNode> filter) implements Ruling {}
 
@@ -21,43 +20,16 @@ sealed interface Ruling {
     return new Refuse(Reply.failure(code, message), message);
   }
 
-  /** In the form that a client accepts of any tool. */
-  static Ruling deniedCall(Denial denial) {
-    ObjectNode result = Json.object();
-    result.putArray("content").addObject().put("type", "text").put("text", text(denial));
-    result.put("isError", true);
-    if (denial.hiddenPath() == null) {
-      result.putObject("_meta").set(DECISION, decision(denial));
+  /** In the gateway's own words. */
+  static Ruling denied(Denial denial, boolean command, String method, JsonNode params) {
+    Refusal refusal =
+        denial.hiddenPath() == null
+            ? Refusal.denied("ceiling", denial.rule(), denial.reason())
+            : Refusal.missing(denial.hiddenPath(), command);
+    Reply reply = refusal.to(method, params);
+    if (reply instanceof Reply.Result answer && params.path("_meta").has(Protocol.META_VERSION)) {
+      answer.result().put("resultType", "complete");
     }
-    return new Refuse(new Reply.Result(result), why(denial));
-  }
-
-  /** For a resource or a prompt, whose results cannot tell of an error. */
-  static Ruling deniedRequest(Denial denial) {
-    boolean hidden = denial.hiddenPath() != null;
-    Reply.Failure failure =
-        Reply.failure(hidden ? Protocol.RESOURCE_NOT_FOUND : Protocol.INVALID_PARAMS, text(denial));
-    if (!hidden) {
-      failure.error().putObject("data").set(DECISION, decision(denial));
-    }
-    return new Refuse(failure, why(denial));
-  }
-
-  private static ObjectNode decision(Denial denial) {
-    return Json.object()
-        .put("status", "denied")
-        .put("stage", "ceiling")
-        .put("rule", denial.rule())
-        .put("reason", denial.reason());
-  }
-
-  private static String text(Denial denial) {
-    return denial.hiddenPath() == null
-        ? "Denied by this machine's ceiling (" + denial.rule() + "): " + denial.reason()
-        : "ENOENT: no such file or directory, open '" + denial.hiddenPath() + "'";
-  }
-
-  private static String why(Denial denial) {
-    return denial.rule() + ": " + denial.reason();
+    return new Refuse(reply, denial.rule() + ": " + denial.reason());
   }
 }

@@ -59,9 +59,11 @@ final class YamlTree {
     }
   }
 
-  /** JSON may be indented with tabs, which YAML refuses. Its strings hold none unescaped. */
+  /** Of JSON, the parser refuses only tabs between values and the escaped slash. */
   private static String asYaml(String text) {
-    return JSON_START.matcher(text).lookingAt() ? text.replace('\t', ' ') : text;
+    return JSON_START.matcher(text).lookingAt()
+        ? text.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2")
+        : text;
   }
 
   private JsonNode value(
