@@ -17,6 +17,11 @@
   <div class="call">
     @if(card.whole())
       @if(card.disguised())<p class="note warn">This call holds invisible or direction-changing characters, marked below.</p>@endif
+      @if(card.sheets() > 1)
+        <p class="note warn">This call is too long for one page, and allowing it allows all of it. This is part ${card.sheet()} of ${card.sheets()}:
+          @for(int part = 1; part <= card.sheets(); part++)<a href="?part=${part}" aria-label="Part ${part}">${part}</a> @endfor
+        </p>
+      @endif
       @template.approval.fields(fields = card.fields())
       @if(card.masked())<p class="note">Parts that look like secrets are masked here. The server gets them as the agent sent them.</p>@endif
       @template.approval.facts(facts = card.facts())

@@ -1,5 +1,7 @@
 @import dev.toolgate.console.view.*
 @param Item facts
+!{int most = 200; boolean cut = java.util.stream.Stream.of("parts", "paths", "urls").anyMatch(key -> facts.json().path(key).size() > most);}
+@if(cut)<p class="note warn">The lists below stop after ${most} entries. The arguments have the rest.</p>@endif
 @if(!facts.is("analysed"))
   <p class="note warn">${facts.is("parsed") ? "Part of this call could not be worked out" : "This command has a syntax error"}, so it may do more than is listed here.</p>
 @endif
@@ -7,7 +9,7 @@
   <section>
     <h3>Runs@if(facts.has("cwd")) <span>in <code>${Text.line(facts.text("cwd"))}</code></span>@endif</h3>
     <ol class="parts">
-      @for(Item part : facts.items("parts"))
+      @for(Item part : facts.first(most, "parts"))
         <li>
           <div class="words">
             @for(Item word : part.items("words"))
@@ -24,11 +26,11 @@
   <section>
     <h3>Touches</h3>
     <ul class="touches">
-      @for(Item use : facts.items("paths"))
+      @for(Item use : facts.first(most, "paths"))
         <li><span class="badge ${use.text("access")}">${use.text("access")}</span><span><code>${Text.line(use.text("path"))}</code>@if(facts.has("workspace") && !use.is("inWorkspace")) <small class="outside">outside the workspace</small>@endif</span></li>
       @endfor
-      @for(String url : facts.texts("urls"))
-        <li><span class="badge url">address</span><code>${Text.line(url)}</code></li>
+      @for(Item url : facts.first(most, "urls"))
+        <li><span class="badge url">address</span><code>${Text.line(url.json().asText())}</code></li>
       @endfor
     </ul>
   </section>

@@ -57,7 +57,7 @@ final class ApprovalPages {
             .limit(PAGE)
             .map(approvals::find)
             .filter(Objects::nonNull)
-            .map(approval -> card(actor, approval, false))
+            .map(approval -> card(actor, approval, Card.IN_A_LIST))
             .toList();
     return pages
         .of("approval/inbox")
@@ -75,7 +75,7 @@ final class ApprovalPages {
   HttpResponse<String> arrival(Actor actor, @QueryValue String id) {
     return pages
         .of("approval/card")
-        .with("card", card(actor, approvals.get(actor, id), false))
+        .with("card", card(actor, approvals.get(actor, id), Card.IN_A_LIST))
         .showTo(actor);
   }
 
@@ -84,16 +84,18 @@ final class ApprovalPages {
     Page<Approval> page = approvals.list(actor, null, PAGE, Page.before(cursor));
     return pages
         .of("approval/history")
-        .with("cards", page.items().stream().map(approval -> card(actor, approval, false)).toList())
+        .with(
+            "cards",
+            page.items().stream().map(approval -> card(actor, approval, Card.IN_A_LIST)).toList())
         .with("next", page.next())
         .showTo(actor);
   }
 
   @Get("/approvals/{id}")
-  HttpResponse<String> request(Actor actor, String id) {
+  HttpResponse<String> request(Actor actor, String id, @QueryValue(defaultValue = "1") int part) {
     return pages
         .of("approval/page")
-        .with("card", card(actor, approvals.get(actor, id), true))
+        .with("card", card(actor, approvals.get(actor, id), Math.max(1, part)))
         .showTo(actor);
   }
 
@@ -114,12 +116,12 @@ final class ApprovalPages {
         .toList();
   }
 
-  private Card card(Actor actor, Approval approval, boolean alone) {
+  private Card card(Actor actor, Approval approval, int sheet) {
     ObjectNode item = approvals.item(approval);
     return Card.of(
         new Item(item),
         approvals.mayApprove(actor, approval) && !approval.approvedBy().contains(actor.name()),
         !item.path("arguments").equals(approval.arguments()),
-        alone);
+        sheet);
   }
 }

@@ -10,6 +10,8 @@ import dev.toolgate.access.credential.Totp;
 import dev.toolgate.approval.Answers;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.testing.Chromium;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
@@ -20,6 +22,7 @@ import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -36,7 +39,7 @@ class ConsoleInBrowserTest {
 
   private FakeUpstream upstream;
   private TestGateway gateway;
-  private Browser browser;
+  private Chromium browser;
   private TestClient client;
   private String owner;
   private String home;
@@ -49,7 +52,7 @@ class ConsoleInBrowserTest {
     FirstStart.Welcome welcome = gateway.bean(FirstStart.class).enrol("default");
     owner = welcome.owner();
     client = new TestClient(gateway.url(), welcome.token());
-    browser = new Browser();
+    browser = new Chromium();
     browser
         .open(welcome.setupLink())
         .sees("Set up Toolgate")
@@ -227,6 +230,21 @@ class ConsoleInBrowserTest {
   }
 
   @Test
+  void thePasskeyProvesANewAuthenticatorAndItsRemoval() {
+    browser.open(home + "/account").press("Set up");
+    browser
+        .fill("newCode", nextCode(browser.find("#key").getText()))
+        .press("Save")
+        .sees("Its codes approve requests");
+    browser
+        .click("[hx-post$='authenticator/remove']")
+        .press("Remove")
+        .press("Use a passkey")
+        .sees("Not set up");
+    browser.click("[aria-label='Remove Passkey']").sees("#toast", "your last factor");
+  }
+
+  @Test
   void anApiTokenTakesThePasskeyAndWorks() {
     browser.open(home + "/account").press("New token");
     String token = browser.find("#sheet .copy pre").getText();
@@ -259,6 +277,68 @@ class ConsoleInBrowserTest {
         .press("Delete");
 
     await().until(() -> !gateway.bean(Settings.class).current().policies().containsKey("strict"));
+  }
+
+  @Test
+  void aChangedDefinitionShowsItsDifferenceUntilItIsAccepted() {
+    String url = Json.read(upstream.entry()).path("url").asText();
+    browser
+        .open(home + "/servers")
+        .press("Add a server")
+        .fill("name", "remote")
+        .click("label:has([value=url])")
+        .fill("url", url)
+        .press("Add")
+        .sees("The drop tool");
+    gateway
+        .bean(Database.class)
+        .update(
+            handle ->
+                handle.execute(
+                    "UPDATE tool_pins SET digest = 'old', definition = replace(definition, 'The drop', 'An older') WHERE server = 'remote' AND tool = 'drop'"));
+
+    browser
+        .press("Edit")
+        .fill("entry", "url: " + url + "\ntimeout: 1m")
+        .press("Save")
+        .sees("del", "An older tool")
+        .sees("ins", "The drop tool");
+    assertThat(client.toolNames()).doesNotContain("mcp__remote__drop");
+    browser.press("Accept these changes");
+
+    await().until(() -> client.toolNames().contains("mcp__remote__drop"));
+  }
+
+  @Test
+  void everyPageFitsAPhoneAndNamesItsControls() {
+    String id = client.pending("mcp__fake__save", "{\"path\": \"/srv/" + "long".repeat(40) + "\"}");
+    browser.driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 360, "height", 700, "deviceScaleFactor", 1, "mobile", false));
+    try {
+      for (String page :
+          List.of(
+              "",
+              "approvals/" + id,
+              "allowances",
+              "servers/fake",
+              "connections",
+              "policies",
+              "people",
+              "hooks",
+              "audit",
+              "account",
+              "sign-in")) {
+        browser.open(home + "/" + page);
+        assertThat(
+                (Long) browser.driver.executeScript("return document.documentElement.scrollWidth"))
+            .as(page)
+            .isLessThanOrEqualTo(360);
+        assertThat(browser.namelessControls()).as(page).isEmpty();
+      }
+    } finally {
+      browser.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
   }
 
   @Test

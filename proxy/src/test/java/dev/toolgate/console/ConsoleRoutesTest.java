@@ -250,6 +250,19 @@ class ConsoleRoutesTest {
   }
 
   @Test
+  void aCallTooLongForAPageIsShownInPartsThatSaySo() {
+    String id =
+        gateway
+            .client("coding")
+            .pending("mcp__fake__echo", "{\"text\": \"" + "word ".repeat(120_000) + "the end\"}");
+
+    assertThat(get("/approvals/" + id))
+        .contains("part 1 of 2", "?part=2")
+        .doesNotContain("the end");
+    assertThat(get("/approvals/" + id + "?part=2")).contains("part 2 of 2", "word the end");
+  }
+
+  @Test
   void pastingAddsTheServersThatItMayAndSaysWhichItDidNot() {
     String url = Json.read(upstream.entry()).path("url").asText();
     String json =

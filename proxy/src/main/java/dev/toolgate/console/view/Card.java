@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * @param item the API's, less the arguments
  * @param fields empty unless the card is whole
  * @param whole false for a call that is too long for a list, and so cannot be approved from one
- * @param alone whether the card has a page to itself
+ * @param sheet which piece of the arguments its own page shows, from 1; or {@link #IN_A_LIST}
+ * @param sheets how many pieces there are: one, unless the call is too long for a page
  * @param glimpse the first of its commands, paths or addresses
  * @param masked whether secrets in the arguments are masked
  * @param disguised whether they hold invisible characters
@@ -24,19 +25,25 @@ public record Card(
     Item item,
     List<Field> fields,
     boolean whole,
-    boolean alone,
+    int sheet,
+    int sheets,
     String glimpse,
     boolean mayApprove,
     boolean masked,
     boolean disguised) {
+  public static final int IN_A_LIST = 0;
+
+  private static final int LONGEST_ON_A_PAGE = 500_000;
   private static final int LONGEST_IN_A_LIST = 3000;
   private static final int GLIMPSE = 120;
 
-  public static Card of(Item item, boolean mayApprove, boolean masked, boolean alone) {
+  public static Card of(Item item, boolean mayApprove, boolean masked, int wanted) {
     JsonNode arguments = item.json().path("arguments");
     Item facts = item.item("facts");
     String json = Json.text(arguments);
-    boolean whole = alone || json.length() <= LONGEST_IN_A_LIST;
+    int sheets = (json.length() - 1) / LONGEST_ON_A_PAGE + 1;
+    int sheet = Math.min(wanted, sheets);
+    boolean whole = sheet != IN_A_LIST || json.length() <= LONGEST_IN_A_LIST;
     String glimpse =
         Stream.of(
                 facts.texts("commands").stream(),
@@ -50,13 +57,21 @@ public record Card(
             .without(whole ? List.of("arguments") : List.of("arguments", "facts"));
     return new Card(
         new Item(rest),
-        whole ? Field.of(arguments, facts) : List.of(),
+        !whole ? List.of() : sheets == 1 ? Field.of(arguments, facts) : piece(json, sheet),
         whole,
-        alone,
+        sheet,
+        sheets,
         Visible.shortened(glimpse, GLIMPSE),
         mayApprove && whole,
         masked,
         hides(arguments));
+  }
+
+  private static List<Field> piece(String json, int sheet) {
+    String text =
+        json.substring(
+            (sheet - 1) * LONGEST_ON_A_PAGE, Math.min(json.length(), sheet * LONGEST_ON_A_PAGE));
+    return List.of(new Field("arguments, as JSON", Field.Kind.STRING, text, null));
   }
 
   private static boolean hides(JsonNode value) {
@@ -67,6 +82,10 @@ public record Card(
 
   private static boolean hides(String text) {
     return text.codePoints().anyMatch(c -> Text.isHidden(c, true));
+  }
+
+  public boolean alone() {
+    return sheet != IN_A_LIST;
   }
 
   public String id() {

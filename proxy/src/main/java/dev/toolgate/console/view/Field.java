@@ -21,6 +21,9 @@ public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
   /** Past this a row for each line would stall the browser, so the text is shown as it is. */
   private static final int LONGEST_DIFF = 200_000;
 
+  /** A longer name is not repeated for each member under it, which could fill any memory. */
+  private static final int LONGEST_PREFIX = 100;
+
   private static final Map<String, String> REPLACEMENTS =
       Map.of(
           "oldText",
@@ -84,7 +87,9 @@ public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
     }
 
     private void value(String name, String key, JsonNode value) {
-      if (value.isObject() && !value.isEmpty()) {
+      if (value.isContainerNode() && name.length() > LONGEST_PREFIX) {
+        fields.add(new Field(name, Kind.JSON, Json.text(value), null));
+      } else if (value.isObject() && !value.isEmpty()) {
         members(name, value);
       } else if (value.isArray() && value.valueStream().anyMatch(JsonNode::isContainerNode)) {
         for (int i = 0; i < value.size(); i++) {

@@ -46,6 +46,10 @@ public record Item(JsonNode json) {
     return json.path(key).valueStream().map(Item::new).toList();
   }
 
+  public List<Item> first(int most, String key) {
+    return json.path(key).valueStream().limit(most).map(Item::new).toList();
+  }
+
   public List<String> texts(String key) {
     return json.path(key).valueStream().map(JsonNode::asText).toList();
   }

@@ -45,6 +45,13 @@ class FieldTest {
   }
 
   @Test
+  void aLongKeyIsShownOnceAndNotForEachMember() {
+    String key = "k".repeat(101);
+    assertThat(shown("other", "{\"" + key + "\": {\"a\": 1, \"b\": 2}}"))
+        .containsExactly(key + " JSON {\"a\":1,\"b\":2}");
+  }
+
+  @Test
   void anEditIsADiffBesideItsOtherKeys() {
     assertThat(
             shown(

@@ -4,30 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.credential.Links;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.Rig;
-import dev.toolgate.testing.TestGateway;
-import java.io.File;
+import dev.toolgate.testing.Chromium;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
-/** The scripts in Chromium. Only {@code subscribe} is replaced, since it would call Google. */
+/** The account page in Chromium. Only {@code subscribe} is replaced, since it would call Google. */
 class WebAppTest {
-  private static final String PAGE =
+  private static final String SUBSCRIBE =
       """
-      const [subscription, token] = arguments;
+      const [subscription] = arguments;
       PushManager.prototype.subscribe = async () => ({ toJSON: () => JSON.parse(subscription), unsubscribe() {} });
-      const plain = fetch;
-      fetch = (url, init) => plain(url, { ...init, headers: { ...init.headers, authorization: `Bearer ${token}` } });
-      document.body.innerHTML = '<button data-push disabled>…</button><span data-push-status></span>';
-      document.body.append(Object.assign(document.createElement('script'), { src: '/push.js' }));
       """;
   private static final String NOTIFICATIONS =
       """
@@ -38,17 +31,21 @@ class WebAppTest {
   @Test
   void theButtonSubscribesAndTheWorkerShowsWhatIsPushed() throws GeneralSecurityException {
     Browser keys = new Browser();
-    ChromeDriver chromium = chromium();
-    try (Receiver service = new Receiver();
+    try (Chromium browser = new Chromium();
+        Receiver service = new Receiver();
         Rig rig = new Rig("push: {type: push, services: ['" + service.url() + "']}")) {
-      String origin = rig.gateway.url();
+      ChromeDriver chromium = browser.driver;
+      String origin = "http://localhost:" + rig.gateway.port();
       chromium.executeCdpCommand(
           "Browser.grantPermissions",
           Map.of("origin", origin, "permissions", List.of("notifications")));
-      chromium.get(origin + "/push.js");
-      chromium.executeScript(
-          PAGE, keys.subscription(service.url()).toString(), TestGateway.token("dev"));
-      click(chromium, "Switch notifications on", "is notified");
+      browser
+          .open(rig.gateway.bean(Links.class).issue("dev", Links.Purpose.INVITATION).url())
+          .press("Create a passkey")
+          .press("Switch on notifications")
+          .sees("gets no notifications");
+      chromium.executeScript(SUBSCRIBE, keys.subscription(service.url()).toString());
+      browser.press("Switch notifications on").sees("is notified");
 
       String id = rig.request("agent");
       rig.drain("push");
@@ -74,33 +71,9 @@ class WebAppTest {
       assertThat(shown)
           .isEqualTo(
               List.of("Approval needed: agent wants to call mcp__up__echo /approvals/" + id));
-      click(chromium, "Switch notifications off", "no notifications");
+      browser.press("Switch notifications off").sees("gets no notifications");
       assertThat(rig.gateway.api("POST", "/hooks/push/test", null, "dev").status()).isEqualTo(502);
-    } finally {
-      chromium.quit();
+      assertThat(browser.complaints()).isEmpty();
     }
-  }
-
-  private static void click(ChromeDriver chromium, String label, String outcome) {
-    var button = chromium.findElement(By.tagName("button"));
-    Rig.soon(() -> assertThat(button.isEnabled() ? button.getText() : "").isEqualTo(label));
-    button.click();
-    Rig.soon(
-        () -> assertThat(chromium.findElement(By.tagName("span")).getText()).contains(outcome));
-  }
-
-  private static ChromeDriver chromium() {
-    return new ChromeDriver(
-        new ChromeDriverService.Builder()
-            .usingDriverExecutable(new File("/usr/bin/chromedriver"))
-            .build(),
-        new ChromeOptions()
-            .setBinary("/usr/bin/chromium")
-            .addArguments(
-                "--headless=new",
-                "--no-sandbox",
-                "--disable-dev-shm-usage",
-                "--disable-background-networking",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
   }
 }

@@ -1,8 +1,9 @@
-package dev.toolgate.console;
+package dev.toolgate.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.toolgate.testing.Scratch;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;
@@ -10,7 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.logging.Level;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
@@ -25,10 +28,10 @@ import org.openqa.selenium.virtualauthenticator.VirtualAuthenticatorOptions;
 /**
  * Chromium with a virtual authenticator, driven as a person would. Each step waits for its page.
  */
-final class Browser implements AutoCloseable {
-  final ChromeDriver driver;
+public final class Chromium implements AutoCloseable {
+  public final ChromeDriver driver;
 
-  Browser() {
+  public Chromium() {
     ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium"));
     options.addArguments(
         "--headless",
@@ -38,6 +41,8 @@ final class Browser implements AutoCloseable {
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        "--disable-dev-shm-usage",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
         "--window-size=1280,1000",
         "--user-data-dir=" + Scratch.directory());
     if (System.getProperty("user.name").equals("root")) {
@@ -65,28 +70,28 @@ final class Browser implements AutoCloseable {
             () -> new AssertionError("the console's tests need " + program + " on the PATH"));
   }
 
-  Browser open(Object url) {
+  public Chromium open(Object url) {
     driver.get(url.toString());
     return this;
   }
 
-  WebElement find(String css) {
+  public WebElement find(String css) {
     return until(css, () -> shown(css).stream().findFirst().orElse(null));
   }
 
-  List<WebElement> shown(String css) {
+  public List<WebElement> shown(String css) {
     return driver.findElements(By.cssSelector(css)).stream()
         .filter(WebElement::isDisplayed)
         .toList();
   }
 
-  Browser click(String css) {
+  public Chromium click(String css) {
     until(css, () -> clickFirst(shown(css)));
     return this;
   }
 
   /** Clicks the button, link or summary with this text; in the open dialog, if there is one. */
-  Browser press(String label) {
+  public Chromium press(String label) {
     By controls =
         By.xpath(
             "//*[self::button or self::a or self::summary][text()[normalize-space() = \""
@@ -108,7 +113,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Replaces the text of the field of this name; in the open dialog, if there is one. */
-  Browser fill(String name, String text) {
+  public Chromium fill(String name, String text) {
     WebElement field =
         find("dialog[open] [name=%1$s], body:not(:has(dialog[open])) [name=%1$s]".formatted(name));
     if (!field.getTagName().equals("select")) {
@@ -118,16 +123,16 @@ final class Browser implements AutoCloseable {
     return this;
   }
 
-  Browser type(CharSequence... keys) {
+  public Chromium type(CharSequence... keys) {
     new Actions(driver).sendKeys(keys).perform();
     return this;
   }
 
-  Browser sees(String text) {
+  public Chromium sees(String text) {
     return sees("body", text);
   }
 
-  Browser sees(String css, String text) {
+  public Chromium sees(String css, String text) {
     until(
         css + " with " + text,
         () ->
@@ -139,7 +144,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Waits until the dialogs have closed and the page has loaded. */
-  Browser settles() {
+  public Chromium settles() {
     until(
         "a page at rest",
         () ->
@@ -151,11 +156,24 @@ final class Browser implements AutoCloseable {
   /**
    * What the pages logged since the last call: CSP violations and script errors, but no refusals.
    */
-  List<String> complaints() {
+  public List<String> complaints() {
     return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-        .filter(entry -> entry.getLevel().intValue() >= java.util.logging.Level.WARNING.intValue())
+        .filter(entry -> entry.getLevel().intValue() >= Level.WARNING.intValue())
         .map(LogEntry::getMessage)
         .filter(message -> !message.matches("(?s).*(with a status of|Error Code) 4\\d\\d.*"))
+        .toList();
+  }
+
+  /** The roles of the controls for which a screen reader would have no name. */
+  public List<String> namelessControls() {
+    JsonNode tree =
+        new ObjectMapper()
+            .valueToTree(driver.executeCdpCommand("Accessibility.getFullAXTree", Map.of()));
+    return tree.path("nodes")
+        .valueStream()
+        .filter(node -> node.at("/name/value").asText().isBlank())
+        .map(node -> node.at("/role/value").asText())
+        .filter(role -> role.matches("button|link|textbox|searchbox|checkbox|radio|combobox"))
         .toList();
   }
 
@@ -168,7 +186,7 @@ final class Browser implements AutoCloseable {
           .atMost(Duration.ofSeconds(30))
           .ignoreExceptionsInstanceOf(WebDriverException.class)
           .until(probe, Objects::nonNull);
-    } catch (org.awaitility.core.ConditionTimeoutException e) {
+    } catch (ConditionTimeoutException e) {
       throw new AssertionError(
           "No "
               + what
