@@ -50,7 +50,7 @@ on('htmx:configRequest', ({ detail }) => {
   for (const [name, value] of Object.entries(gathered.get(detail.elt))) {
     detail.parameters[name] = typeof value === 'string' ? value : JSON.stringify(value);
   }
-  // The server refuses a form with no fields, so a bare button sends none.
+  // A button with no fields sends no form, which the API would refuse.
   if (detail.formData.keys().next().done) delete detail.headers['Content-Type'];
 });
 

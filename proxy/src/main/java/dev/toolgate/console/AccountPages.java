@@ -54,14 +54,14 @@ final class AccountPages {
   }
 
   @Post("/passkeys")
-  HttpResponse<?> addPasskey(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> addPasskey(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     account.addPasskey(actor, form.proof(), form.text("label"), form.json("created"));
     return HttpResponse.noContent();
   }
 
   @Post("/passkeys/remove")
-  HttpResponse<?> removePasskey(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> removePasskey(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     account.removePasskey(actor, form.proof(), form.text("passkeyId"));
     return HttpResponse.noContent();
@@ -76,27 +76,27 @@ final class AccountPages {
   }
 
   @Post("/authenticator")
-  HttpResponse<?> setAuthenticator(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> setAuthenticator(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     account.setAuthenticator(actor, form.proof(), form.text("ticket"), form.text("newCode"));
     return HttpResponse.noContent();
   }
 
   @Post("/authenticator/remove")
-  HttpResponse<?> removeAuthenticator(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> removeAuthenticator(Actor actor, @Body @Nullable String body) {
     account.removeAuthenticator(actor, Form.of(body).proof());
     return HttpResponse.noContent();
   }
 
   @Post("/password")
-  HttpResponse<byte[]> setPassword(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> setPassword(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     account.setPassword(actor, form.proof(), form.exact("password"));
     return SignInPages.enter(sessions.open(actor.name()), "/account");
   }
 
   @Post("/token")
-  HttpResponse<String> newToken(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<String> newToken(Actor actor, @Body @Nullable String body) {
     return pages
         .of("ui/secret")
         .with("title", "Your API token")
@@ -108,7 +108,7 @@ final class AccountPages {
   }
 
   @Post("/sign-out")
-  HttpResponse<?> signOut(Actor actor, HttpRequest<?> request, @Body byte @Nullable [] body) {
+  HttpResponse<?> signOut(Actor actor, HttpRequest<?> request, @Body @Nullable String body) {
     if (Form.of(body).has("everywhere")) {
       sessions.endAll(actor.name());
     }

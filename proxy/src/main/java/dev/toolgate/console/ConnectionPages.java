@@ -79,7 +79,7 @@ final class ConnectionPages {
   }
 
   @Post("/forms/connection")
-  HttpResponse<?> save(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     ObjectNode entry = form.entry("user", "policy", "channel");
     for (String limit : List.of("servers", "scopes")) {

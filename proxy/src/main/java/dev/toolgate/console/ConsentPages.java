@@ -42,7 +42,7 @@ final class ConsentPages {
   }
 
   @Post
-  HttpResponse<byte[]> answer(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> answer(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     String ticket = form.text("ticket");
     if (!form.text("answer").equals("allow")) {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A submitted form's fields. */
 record Form(Map<String, List<String>> fields) {
-  static Form of(byte @Nullable [] body) {
-    String encoded = body == null ? "" : new String(body, UTF_8);
+  static Form of(@Nullable String body) {
+    String encoded = body == null ? "" : body;
     try {
       return new Form(
           new QueryStringDecoder(encoded, UTF_8, false, Integer.MAX_VALUE, true).parameters());
@@ -54,7 +54,7 @@ record Form(Map<String, List<String>> fields) {
 
   /** A field into which the page's script has put a JSON object; empty if it is absent. */
   ObjectNode json(String name) {
-    return Bodies.object(text(name).getBytes(UTF_8));
+    return Bodies.object(text(name));
   }
 
   Proof proof() {

@@ -47,7 +47,7 @@ final class HookPages {
   }
 
   @Post("/forms/hook")
-  HttpResponse<?> save(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
     Form form = Form.of(body);
     Set<String> taken =
         hooks.list(actor).stream()

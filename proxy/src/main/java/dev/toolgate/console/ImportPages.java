@@ -44,7 +44,7 @@ final class ImportPages {
 
   /** A server that cannot be added costs only itself, and none replaces one that is there. */
   @Post
-  HttpResponse<String> add(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<String> add(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.SERVERS_MANAGE);
     Import pasted = Import.ofText(Form.of(body).text("text"), settings.current().publicUrl());
     Map<String, ObjectNode> entries = pasted.entries();

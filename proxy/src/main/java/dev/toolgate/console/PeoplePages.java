@@ -74,7 +74,7 @@ final class PeoplePages {
   }
 
   @Post("/forms/user")
-  HttpResponse<?> saveUser(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> saveUser(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.USERS_MANAGE);
     Form form = Form.of(body);
     String name = form.name(settings.current().users().keySet());
@@ -109,7 +109,7 @@ final class PeoplePages {
   }
 
   @Post("/forms/group")
-  HttpResponse<?> saveGroup(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> saveGroup(Actor actor, @Body @Nullable String body) {
     return save(
         actor, groups, settings.current().groups().keySet(), Form.of(body), "members", "servers");
   }
@@ -127,7 +127,7 @@ final class PeoplePages {
   }
 
   @Post("/forms/role")
-  HttpResponse<?> saveRole(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> saveRole(Actor actor, @Body @Nullable String body) {
     return save(actor, roles, settings.current().roles().keySet(), Form.of(body), "permissions");
   }
 

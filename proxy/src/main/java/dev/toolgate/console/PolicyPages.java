@@ -70,7 +70,7 @@ final class PolicyPages {
   }
 
   @Post("/forms/policy")
-  HttpResponse<?> save(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.POLICIES_MANAGE);
     Form form = Form.of(body);
     policies.put(
@@ -82,7 +82,7 @@ final class PolicyPages {
 
   /** Only for those who manage policies, since a verdict tells which paths a policy hides. */
   @Post("/forms/trial")
-  HttpResponse<String> trial(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<String> trial(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.POLICIES_MANAGE);
     Form form = Form.of(body);
     PolicyConfig policy = settings.current().policies().get(form.text("policy"));

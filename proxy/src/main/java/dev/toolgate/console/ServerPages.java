@@ -56,7 +56,7 @@ final class ServerPages {
 
   /** Accepts the definitions that the page showed, and none that came since. */
   @Post("/servers/{name}/accept")
-  HttpResponse<?> accept(Actor actor, String name, @Body byte @Nullable [] body) {
+  HttpResponse<?> accept(Actor actor, String name, @Body @Nullable String body) {
     Form form = Form.of(body);
     Map<String, String> seen = new HashMap<>();
     for (int i = 0; form.has("digest" + i); i++) {
@@ -79,7 +79,7 @@ final class ServerPages {
   }
 
   @Post("/forms/server")
-  HttpResponse<byte[]> save(Actor actor, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> save(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.SERVERS_MANAGE);
     Form form = Form.of(body);
     String name = form.name(settings.current().servers().keySet());

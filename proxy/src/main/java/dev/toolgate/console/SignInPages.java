@@ -73,7 +73,7 @@ final class SignInPages {
   }
 
   @Post(SIGN_IN)
-  HttpResponse<byte[]> submit(HttpRequest<?> request, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> submit(HttpRequest<?> request, @Body @Nullable String body) {
     Form form = fromOwnPage(request, body);
     return enter(
         form.has("passkey")
@@ -104,7 +104,7 @@ final class SignInPages {
   }
 
   @Post(LINK)
-  HttpResponse<byte[]> enrol(HttpRequest<?> request, String secret, @Body byte @Nullable [] body) {
+  HttpResponse<byte[]> enrol(HttpRequest<?> request, String secret, @Body @Nullable String body) {
     Form form = fromOwnPage(request, body);
     return enter(
         form.has("created")
@@ -115,7 +115,7 @@ final class SignInPages {
   }
 
   // No other site can send this header, so none can sign a visitor in to an account of its own.
-  private static Form fromOwnPage(HttpRequest<?> request, byte @Nullable [] body) {
+  private static Form fromOwnPage(HttpRequest<?> request, @Nullable String body) {
     if (!request.getHeaders().contains(Sessions.CSRF_HEADER)) {
       throw Problem.forbidden("Sign in on the console's own page, with JavaScript switched on.");
     }
