@@ -310,6 +310,22 @@ class ConsoleInBrowserTest {
   }
 
   @Test
+  void aNewHookIsSentATest() {
+    String url = Json.read(upstream.entry()).path("url").asText();
+    browser
+        .open(home + "/hooks")
+        .press("New hook")
+        .fill("name", "ci")
+        .fill("entry", "{type: webhook, url: '" + url + "', secret: whsec_" + "a".repeat(32) + "}")
+        .press("Save")
+        .settles()
+        .click("[hx-post$='ci/test']")
+        .sees("#toast", "The test was delivered");
+
+    assertThat(upstream.received("test")).isNotEmpty();
+  }
+
+  @Test
   void everyPageFitsAPhoneAndNamesItsControls() {
     String id = client.pending("mcp__fake__save", "{\"path\": \"/srv/" + "long".repeat(40) + "\"}");
     browser.driver.executeCdpCommand(
