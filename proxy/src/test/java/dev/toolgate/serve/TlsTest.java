@@ -1,6 +1,7 @@
 package dev.toolgate.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
@@ -8,7 +9,13 @@ import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.ServeProcess;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,8 +31,33 @@ class TlsTest {
             port));
   }
 
+  private ServeProcess trustingGatewayBefore(String url) throws Exception {
+    KeyStore trusted = KeyStore.getInstance("JKS");
+    trusted.load(null, null);
+    try (InputStream in = Files.newInputStream(dir.resolve("cert.pem"));
+        OutputStream out = Files.newOutputStream(dir.resolve("trusted.jks"))) {
+      trusted.setCertificateEntry(
+          "gateway", CertificateFactory.getInstance("X.509").generateCertificate(in));
+      trusted.store(out, new char[0]);
+    }
+    String servers =
+        """
+        mcpServers:
+          right: {url: "%s", headers: &token {Authorization: "Bearer ${TOKEN_agent}"}}
+          misnamed: {url: "%s", headers: *token}
+        """
+            .formatted(url, url.replace("localhost", "127.0.0.1"));
+    Path file =
+        Scratch.write(
+            dir.resolve("front/toolgate.yaml"), TestGateway.complete(servers, Http.freePort()));
+    return ServeProcess.start(
+        Peers.toolgate("serve", "--config", file.toString()),
+        dir,
+        Map.of("JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=trusted.jks"));
+  }
+
   @Test
-  void itServesMcpOverTlsAndLogsJson() {
+  void itServesMcpOverTlsChecksAnUpstreamsNameAndLogsJson() throws Exception {
     assertThat(
             Peers.run(
                     List.of(
@@ -53,20 +85,15 @@ class TlsTest {
     try (ServeProcess serve =
         ServeProcess.start(
             Peers.toolgate("serve", "--config", configuration(port).toString()), dir, Map.of())) {
-      String script =
-          """
-          const reply = await fetch(process.argv[1], {method: 'POST', headers: {authorization: 'Bearer ' + process.argv[2],
-            'content-type': 'application/json', accept: 'application/json, text/event-stream'}, body: JSON.stringify({jsonrpc: '2.0', id: 1,
-            method: 'initialize', params: {protocolVersion: '2025-11-25', capabilities: {}, clientInfo: {name: 'test', version: '1'}}})});
-          console.log(await reply.text());
-          """;
       String url = "https://localhost:" + port + "/mcp";
-      Peers.Run run =
-          Peers.run(
-              List.of("node", "--input-type=module", "-e", script, url, TestGateway.token("agent")),
-              Map.of("NODE_EXTRA_CA_CERTS", dir + "/cert.pem"),
-              "");
-      assertThat(run.out()).as(run.err()).contains("serverInfo");
+      try (ServeProcess front = trustingGatewayBefore(url)) {
+        await()
+            .atMost(Duration.ofSeconds(30))
+            .untilAsserted(
+                () ->
+                    assertThat(front.err())
+                        .contains("Server right is ready", "Server misnamed failed"));
+      }
       assertThat(serve.out()).contains(url);
       assertThat(serve.err().lines().map(line -> Json.read(line).path("message").asText()))
           .anyMatch(message -> message.contains("no-such-program"));

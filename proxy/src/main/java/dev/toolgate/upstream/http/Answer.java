@@ -11,7 +11,8 @@ import dev.toolgate.upstream.link.Intake;
 import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
-import io.micronaut.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
@@ -44,16 +45,16 @@ abstract class Answer implements Receiver {
   void endpoint(String reference) {}
 
   @Override
-  public void head(HttpResponse<?> response) {
-    status = response.code();
+  public void head(HttpResponse response) {
+    status = response.status().code();
     if (!succeeded()) {
-      challenge = response.header("WWW-Authenticate");
-      location = response.header("Location");
-    } else if (requireNonNullElse(response.header("Content-Type"), "")
+      challenge = response.headers().get("WWW-Authenticate");
+      location = response.headers().get("Location");
+    } else if (requireNonNullElse(response.headers().get("Content-Type"), "")
         .regionMatches(true, 0, Address.EVENTS, 0, Address.EVENTS.length())) {
       events = new EventReader(intake, this::endpoint);
     } else {
-      length = response.getHeaders().contentLength().orElse(-1);
+      length = HttpUtil.getContentLength(response, -1L);
     }
   }
 

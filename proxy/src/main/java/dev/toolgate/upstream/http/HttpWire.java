@@ -1,88 +1,128 @@
 package dev.toolgate.upstream.http;
 
-import io.micronaut.context.BeanContext;
-import io.micronaut.core.io.buffer.ByteArrayBufferFactory;
-import io.micronaut.http.HttpMethod;
-import io.micronaut.http.HttpRequest;
-import io.micronaut.http.MutableHttpRequest;
-import io.micronaut.http.body.ByteBodyFactory;
-import io.micronaut.http.client.DefaultHttpClientConfiguration;
-import io.micronaut.http.client.HttpClientRegistry;
-import io.micronaut.http.client.LoadBalancer;
-import io.micronaut.http.client.RawHttpClient;
-import io.micronaut.http.client.netty.NettyClientCustomizer;
-import jakarta.annotation.PreDestroy;
+import dev.toolgate.wire.Threads;
+import dev.toolgate.wire.Visible;
+import io.micronaut.http.netty.channel.EventLoopGroupRegistry;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.util.internal.ThreadExecutorMap;
 import jakarta.inject.Singleton;
-import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The one HTTP client for all servers, on the gateway's own event loops. It never retries. */
+/**
+ * HTTP/1.1 to all servers, on the event loop that the call is already on. It never retries.
+ *
+ * <p>This is Netty's codec and not Micronaut's client, which does not say when a request leaves, as
+ * "certainly not sent" needs, and which costs more than all of a call's checks.
+ */
 @Singleton
-public final class HttpWire implements AutoCloseable {
-  private static final ByteBodyFactory BODIES =
-      ByteBodyFactory.createDefault(ByteArrayBufferFactory.INSTANCE);
+public final class HttpWire {
+  private final EventLoopGroup loops;
+  private final Bootstrap bootstrap;
+  private final Map<Place, Pool> pools = new ConcurrentHashMap<>();
+  private @Nullable SslContext tls;
 
-  private final Departures departures = new Departures();
-  private final BeanContext beans;
-  private @Nullable RawHttpClient client;
+  private record Place(EventLoop loop, boolean secure, String host, int port) {}
 
-  HttpWire(BeanContext beans) {
-    this.beans = beans;
-  }
-
-  /**
-   * The client is made when first needed, so a gateway with only local servers never pays for it.
-   */
-  synchronized RawHttpClient client() {
-    if (client == null) {
-      DefaultHttpClientConfiguration settings = new DefaultHttpClientConfiguration();
-      settings.setFollowRedirects(false);
-      settings.setDecompressionEnabled(false);
-      settings.setConnectTimeout(Duration.ofSeconds(10));
-      // Calls have deadlines of their own, and a quiet stream of notifications is healthy.
-      settings.setReadTimeout(Duration.ZERO);
-      // Node.js and uvicorn close an idle connection after 5 s. A request that crossed that close
-      // would have an unknown outcome, so this side closes first.
-      settings.setConnectionPoolIdleTimeout(Duration.ofSeconds(4));
-      settings.setAlpnModes(List.of("http/1.1"));
-      settings.setAddressResolverGroupName(Resolvers.NAME);
-      settings.getConnectionPoolConfiguration().setMaxPendingConnections(256);
-      beans.getBean(NettyClientCustomizer.Registry.class).register(departures);
-      HttpClientRegistry<?> registry = beans.getBean(HttpClientRegistry.class);
-      client = (RawHttpClient) registry.resolveClient(null, LoadBalancer.empty(), settings, beans);
-    }
-    return client;
+  HttpWire(EventLoopGroupRegistry registry) {
+    loops = registry.getDefaultEventLoopGroup();
+    bootstrap =
+        new Bootstrap()
+            .channel(NioSocketChannel.class)
+            .resolver(new Resolvers())
+            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 10_000);
   }
 
   /** Starts an exchange. Whatever happens, the receiver hears of its end, once. */
   Exchange exchange(
-      RawHttpClient client,
-      HttpMethod method,
-      URI url,
-      Map<String, String> headers,
-      byte[] body,
-      Receiver receiver) {
-    Exchange exchange = new Exchange(departures, receiver);
+      HttpMethod method, URI url, Map<String, String> headers, byte[] body, Receiver receiver) {
+    EventLoop loop =
+        ThreadExecutorMap.currentExecutor() instanceof EventLoop current
+                && loops.equals(current.parent())
+            ? current
+            : loops.next();
+    Exchange exchange = new Exchange(loop, receiver);
     try {
-      MutableHttpRequest<?> request = HttpRequest.create(method, "/").uri(url);
-      headers.forEach(request::header);
-      request.header(Departures.HEADER, exchange.ticket());
-      client.exchange(request, BODIES.adapt(body), null).subscribe(exchange);
+      FullHttpRequest request = request(method, url, headers, body);
+      Pool pool =
+          pools.computeIfAbsent(
+              new Place(loop, Remote.secure(url), url.getHost(), Remote.port(url)), this::pool);
+      if (loop.inEventLoop()) {
+        pool.send(request, exchange);
+      } else {
+        loop.execute(() -> pool.send(request, exchange));
+      }
     } catch (RuntimeException e) {
-      exchange.onError(e);
+      exchange.end(Threads.reason(e));
     }
     return exchange;
   }
 
-  @PreDestroy
-  @Override
-  public synchronized void close() throws IOException {
-    if (client != null) {
-      client.close();
+  private static FullHttpRequest request(
+      HttpMethod method, URI url, Map<String, String> headers, byte[] body) {
+    String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+    FullHttpRequest request =
+        new DefaultFullHttpRequest(
+            HttpVersion.HTTP_1_1,
+            method,
+            url.getRawQuery() == null ? path : path + '?' + url.getRawQuery(),
+            Unpooled.wrappedBuffer(body));
+    request
+        .headers()
+        .set(
+            HttpHeaderNames.HOST,
+            url.getPort() < 0 ? url.getHost() : url.getHost() + ':' + url.getPort());
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      try {
+        request.headers().set(header.getKey(), header.getValue());
+      } catch (IllegalArgumentException e) {
+        // Without its cause, which may quote a secret.
+        throw new IllegalArgumentException(
+            "the header " + Visible.line(header.getKey()) + " is not valid");
+      }
+    }
+    request
+        .headers()
+        .remove(HttpHeaderNames.TRANSFER_ENCODING)
+        .remove(HttpHeaderNames.CONTENT_LENGTH);
+    if (body.length > 0) {
+      request.headers().setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
+    }
+    return request;
+  }
+
+  private Pool pool(Place place) {
+    return new Pool(
+        bootstrap.clone(place.loop()),
+        place.secure() ? tls() : null,
+        place.host().replaceAll("[\\[\\]]", ""),
+        place.port());
+  }
+
+  private synchronized SslContext tls() {
+    try {
+      if (tls == null) {
+        tls = SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS").build();
+      }
+      return tls;
+    } catch (SSLException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream.http;
 
-import io.micronaut.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ interface Receiver {
     return true;
   }
 
-  void head(HttpResponse<?> response);
+  void head(HttpResponse response);
 
   /** No more is read until the future completes. */
   CompletableFuture<Void> data(byte[] bytes);

@@ -4,8 +4,7 @@ import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.Intake;
 import dev.toolgate.upstream.link.Outgoing;
-import io.micronaut.http.HttpMethod;
-import io.micronaut.http.client.RawHttpClient;
+import io.netty.handler.codec.http.HttpMethod;
 import java.net.URI;
 import java.util.Map;
 import java.util.Set;
@@ -17,21 +16,19 @@ import org.jspecify.annotations.Nullable;
 /** One session's HTTP requests to a server: with its configured headers, and ending together. */
 public final class Remote {
   private final HttpWire wire;
-  private final RawHttpClient client;
   private final Map<String, String> configured;
   private final Supplier<@Nullable String> accessToken;
   private final ByteBudget budget;
   private final Set<Exchange> streams = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  /** Blocks the first time. The supplier gives the OAuth token, if any, and must not block. */
+  /** The supplier gives the OAuth token, if any, and must not block. */
   public Remote(
       HttpWire wire,
       Map<String, String> configured,
       Supplier<@Nullable String> accessToken,
       ByteBudget budget) {
     this.wire = wire;
-    this.client = wire.client();
     this.configured = configured;
     this.accessToken = accessToken;
     this.budget = budget;
@@ -57,11 +54,11 @@ public final class Remote {
   void post(URI url, Map<String, String> headers, Outgoing message, Receiver receiver) {
     headers.put("Content-Type", "application/json");
     message.onHangUp(
-        wire.exchange(client, HttpMethod.POST, url, headers, message.body(), receiver)::hangUp);
+        wire.exchange(HttpMethod.POST, url, headers, message.body(), receiver)::hangUp);
   }
 
   Exchange bodiless(HttpMethod method, URI url, Map<String, String> headers, Receiver receiver) {
-    return wire.exchange(client, method, url, headers, new byte[0], receiver);
+    return wire.exchange(method, url, headers, new byte[0], receiver);
   }
 
   /** Opens a stream that lasts until the server ends it, or this is closed. */
@@ -99,9 +96,11 @@ public final class Remote {
     }
   }
 
-  private static int port(URI url) {
-    return url.getPort() >= 0
-        ? url.getPort()
-        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+  static boolean secure(URI url) {
+    return url.getScheme().equalsIgnoreCase("https");
+  }
+
+  static int port(URI url) {
+    return url.getPort() >= 0 ? url.getPort() : secure(url) ? 443 : 80;
   }
 }

@@ -6,8 +6,6 @@ import io.netty.resolver.AddressResolverGroup;
 import io.netty.resolver.InetNameResolver;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Promise;
-import jakarta.inject.Named;
-import jakarta.inject.Singleton;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -16,10 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
 /** Looks names up as the operating system does, but not on an event loop, as Netty would. */
-@Singleton
-@Named(Resolvers.NAME)
 final class Resolvers extends AddressResolverGroup<InetSocketAddress> {
-  static final String NAME = "upstream";
 
   private final Executor threads = Executors.newCachedThreadPool(Threads.daemon("dns"));
 

@@ -7,9 +7,9 @@ import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.upstream.link.Transport;
 import dev.toolgate.wire.Protocol;
-import io.micronaut.http.HttpMethod;
-import io.micronaut.http.HttpResponse;
 import io.modelcontextprotocol.spec.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.util.Timeout;
 import java.net.URI;
 import java.time.Duration;
@@ -103,11 +103,11 @@ public final class StreamableHttp implements Transport {
     }
 
     @Override
-    public void head(HttpResponse<?> response) {
+    public void head(HttpResponse response) {
       super.head(response);
       if (succeeded()) {
         if (first) {
-          address = new Address(to.url(), response.header(HttpHeaders.MCP_SESSION_ID), null);
+          address = new Address(to.url(), response.headers().get(HttpHeaders.MCP_SESSION_ID), null);
           contacted = true;
         }
         message.delivered();
