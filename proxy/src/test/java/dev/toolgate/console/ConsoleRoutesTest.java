@@ -3,7 +3,9 @@ package dev.toolgate.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Sessions;
+import dev.toolgate.console.view.Item;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
@@ -260,6 +262,26 @@ class ConsoleRoutesTest {
         .contains("part 1 of 2", "?part=2")
         .doesNotContain("the end");
     assertThat(get("/approvals/" + id + "?part=2")).contains("part 2 of 2", "word the end");
+  }
+
+  @Test
+  void aCommandsPartsShowEachWordWithItsRole() {
+    JsonNode facts =
+        Json.read(
+            """
+        {"analysed": true, "parts": [{"words": [{"text": "rm", "role": "program"}, {"text": "<a\\n", "role": "delete"}]}]}
+        """);
+
+    assertThat(
+            gateway
+                .bean(Pages.class)
+                .of("approval/facts")
+                .with("facts", new Item(facts))
+                .show()
+                .body())
+        .contains(
+            "<code>rm</code><small>program<",
+            "<code>&lt;a<mark>‹U+000A›</mark></code><small>delete<");
   }
 
   @Test
