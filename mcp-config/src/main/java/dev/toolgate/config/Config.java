@@ -103,11 +103,6 @@ public final class Config {
     return leftOut == null ? null : leftOut.deepCopy();
   }
 
-  /** The names of a section's stored entries, with those that were left out. */
-  public Set<String> stored(Section section) {
-    return stored.getOrDefault(section, Map.of()).keySet();
-  }
-
   /** The same with its secrets masked; null for an entry that was left out. */
   public @Nullable ObjectNode publicEntry(Section section, String name) {
     Entry entry = entries.in(section).get(name);

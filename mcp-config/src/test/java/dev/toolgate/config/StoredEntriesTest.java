@@ -46,7 +46,7 @@ class StoredEntriesTest {
                         + "connections: {c: {user: a}, d: {user: b, policy: bad}, e: {user: b}}"));
     assertThat(config.users()).containsOnlyKeys("b");
     assertThat(config.connections()).containsOnlyKeys("e");
-    assertThat(config.stored(Section.CONNECTIONS)).containsExactly("c", "d", "e");
+    assertThat(config.entry(Section.CONNECTIONS, "c")).isEqualTo(object("user: a"));
     assertThat(config.warnings()).hasSize(4).allMatch(text -> text.endsWith("left out)"));
   }
 
