@@ -20,6 +20,17 @@ public final class Marks {
   /** An unquoted {@code [}. */
   public static final char CLASS = '\5';
 
+  /** Where one word ends and the next begins, while a word is being expanded. */
+  public static final char BREAK = '\6';
+
+  /** An unquoted opening brace, while a word is being expanded. */
+  public static final char OPEN = '\7';
+
+  /** An unquoted comma, while a word is being expanded. */
+  public static final char COMMA = '\10';
+
+  public static final char LAST = COMMA;
+
   public static final String UNKNOWN = String.valueOf(COMPUTED);
 
   private static final int LONGEST_QUOTE = 120;
@@ -39,7 +50,7 @@ public final class Marks {
   }
 
   public static boolean hasAny(String text) {
-    return has(text, '\0', CLASS);
+    return has(text, '\0', LAST);
   }
 
   private static boolean has(String text, char from, char to) {
@@ -54,7 +65,7 @@ public final class Marks {
 
   /** Outside text, with nothing in it that could pass for a mark. */
   public static String clean(String text) {
-    for (char c = '\0'; c <= CLASS && hasAny(text); c++) {
+    for (char c = '\0'; c <= LAST && hasAny(text); c++) {
       text = text.replace(c, '\uFFFD');
     }
     return text;

@@ -1,0 +1,192 @@
+package dev.toolgate.policy.shell;
+
+import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads bash's compound commands and function definitions. */
+final class CompoundParser {
+  private final BashParser lists;
+  private final Source in;
+  private final WordParser words;
+
+  CompoundParser(BashParser lists, Source in, WordParser words) {
+    this.lists = lists;
+    this.in = in;
+    this.words = words;
+  }
+
+  /** The compound command that starts here, if one does. */
+  @Nullable Node compound() {
+    return switch (in.peek()) {
+      case '(' -> parenthesised();
+      case '{' -> lists.keyword("{") ? body("}") : null;
+      case '[' -> !in.posix && lists.keyword("[[") ? test() : null;
+      case 'i' -> lists.keyword("if") ? conditional() : null;
+      case 'w' -> lists.keyword("while") ? new Node.While(body("do"), body("done")) : null;
+      case 'u' -> lists.keyword("until") ? new Node.While(body("do"), body("done")) : null;
+      case 's' -> lists.keyword("select") ? loop() : null;
+      case 'f' ->
+          lists.keyword("for")
+              ? loop()
+              : lists.keyword("function") ? definition(words.required()) : null;
+      case 'c' ->
+          lists.keyword("case") ? selection() : lists.keyword("coproc") ? coprocess() : null;
+      default -> null;
+    };
+  }
+
+  private Node body(String closer) {
+    Node body = nonEmpty();
+    close(closer);
+    return body;
+  }
+
+  private Node nonEmpty() {
+    Node body = lists.nested();
+    if (body instanceof Node.Sequence sequence && sequence.items().isEmpty()) {
+      in.fail("a command is missing");
+    }
+    return body;
+  }
+
+  private void close(String keyword) {
+    if (!lists.keyword(keyword)) {
+      in.missing(keyword);
+    }
+  }
+
+  private Node parenthesised() {
+    in.at++;
+    Word expression = in.posix ? null : words.expansions.arithmetic();
+    if (expression != null) {
+      in.root().bashOnly = true;
+      return new Node.Expansion(List.of(expression));
+    }
+    Node body = nonEmpty();
+    in.expect(')');
+    return new Node.Subshell(body, false);
+  }
+
+  private Node conditional() {
+    Node condition = body("then");
+    List<Node> branches = new ArrayList<>(List.of(nonEmpty()));
+    while (lists.keyword("elif")) {
+      branches.add(new Node.Sequence(List.of(body("then"), nonEmpty())));
+    }
+    if (lists.keyword("else")) {
+      branches.add(nonEmpty());
+    }
+    close("fi");
+    return new Node.Sequence(List.of(condition, new Node.Choice(branches)));
+  }
+
+  private Node loop() {
+    if (in.peek() == '(') {
+      return new Node.While(parenthesised(), loopBody());
+    }
+    String variable = words.required().bare();
+    if (variable == null) {
+      in.fail("a loop's variable is missing");
+    }
+    lists.skipLines();
+    List<Word> values = new ArrayList<>();
+    if (lists.keyword("in")) {
+      for (; words.atWord(); lists.skipBlanks()) {
+        values.add(words.word());
+      }
+    } else {
+      values.add(Word.variable("@", ""));
+    }
+    return new Node.ForEach(variable == null ? "_" : variable, values, loopBody());
+  }
+
+  private Node loopBody() {
+    lists.skipBlanks();
+    in.accept(';');
+    lists.skipLines();
+    if (lists.keyword("{")) {
+      return body("}");
+    }
+    close("do");
+    return body("done");
+  }
+
+  private Node selection() {
+    List<Word> expanded = new ArrayList<>(List.of(words.required()));
+    List<Node> branches = new ArrayList<>();
+    lists.skipLines();
+    close("in");
+    boolean more = true;
+    for (lists.skipLines(); more && !in.atEnd() && !lists.seesKeyword("esac"); lists.skipLines()) {
+      in.accept('(');
+      do {
+        expanded.add(words.required());
+        lists.skipBlanks();
+      } while (in.accept('|'));
+      in.expect(')');
+      branches.add(lists.nested());
+      more = in.accept(";;&") || in.accept(";;") || in.accept(";&");
+    }
+    close("esac");
+    return new Node.Sequence(List.of(new Node.Expansion(expanded), new Node.Choice(branches)));
+  }
+
+  private Node test() {
+    List<Word> operands = new ArrayList<>();
+    for (lists.skipLines(); !lists.keyword("]]"); lists.skipLines()) {
+      if (lists.keyword("=~")) {
+        operands.add(words.regex());
+        in.root().bashOnly = true;
+      } else if (words.atWord()) {
+        operands.add(words.word());
+      } else if (in.accept("&&") || in.accept("||") || in.accept('<') || in.accept('>')) {
+        in.root().bashOnly = true;
+      } else if (!in.accept('(') && !in.accept(')')) {
+        in.missing("]]");
+        break;
+      }
+    }
+    return new Node.Expansion(operands);
+  }
+
+  /** What follows a function's name. */
+  Node definition(Word name) {
+    lists.skipBlanks();
+    int start = in.at;
+    if (in.accept('(')) {
+      lists.skipBlanks();
+      in.at = in.accept(')') ? in.at : start;
+    }
+    lists.skipLines();
+    Node body = deeper();
+    String text = name.bare();
+    if (text == null || body instanceof Node.Simple) {
+      in.fail("a function's name or body is malformed");
+      return new Node.Sequence(List.of(new Node.Simple(List.of(), List.of(name), List.of()), body));
+    }
+    return new Node.Definition(text, body);
+  }
+
+  private Node coprocess() {
+    int start = in.at;
+    in.at = Words.nameEnd(in.text, start);
+    lists.skipBlanks();
+    boolean named =
+        Stream.of("{", "while", "until", "for", "if", "case").anyMatch(lists::seesKeyword)
+            || in.peek() == '(';
+    in.at = named ? in.at : start;
+    return new Node.Subshell(deeper(), true);
+  }
+
+  private Node deeper() {
+    if (!in.enter()) {
+      return new Node.Sequence(List.of());
+    }
+    Node command = lists.command();
+    in.leave();
+    return command;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.toolgate.policy.shell;
+
+import dev.toolgate.policy.text.Words;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what follows a {@code $} or a backtick. */
+final class ExpansionParser {
+  private static final String[] OPERATORS = {
+    ":-", ":=", ":+", ":?", "##", "%%", "-", "=", "+", "?", "#", "%", "@P"
+  };
+
+  private final BashParser lists;
+  private final WordParser words;
+  private final Source in;
+
+  ExpansionParser(BashParser lists, WordParser words, Source in) {
+    this.lists = lists;
+    this.words = words;
+    this.in = in;
+  }
+
+  void dollar(WordBuilder word, boolean quoted) {
+    char c = in.peek();
+    if (in.accept('(')) {
+      Word expression = arithmetic();
+      word.add(
+          expression == null ? new Word.Output(substitution()) : new Word.Arithmetic(expression));
+    } else if (in.accept('{')) {
+      word.add(braced(quoted));
+    } else if (!in.posix && in.accept('[')) {
+      in.root().bashOnly = true;
+      word.add(new Word.Arithmetic(enclosed('[', ']')));
+    } else if (!quoted && !in.posix && in.accept('\'')) {
+      ansiQuoted(word);
+    } else if (!quoted && in.accept('"')) {
+      words.doubleQuoted(word);
+    } else if (Words.isNamePart(c) || isSpecial(c)) {
+      word.add(new Word.Variable(name(false), "", Word.EMPTY, quoted));
+    } else {
+      word.add('$', quoted);
+    }
+  }
+
+  private static boolean isSpecial(char c) {
+    return "@*#?-$!".indexOf(c) >= 0;
+  }
+
+  private String name(boolean braced) {
+    char c = in.peek();
+    if (isSpecial(c) || (Words.isDigit(c) && !braced)) {
+      in.at++;
+      return String.valueOf(c);
+    }
+    StringBuilder name = new StringBuilder();
+    for (; Words.isNamePart(in.peek()); in.at++) {
+      name.append(in.peek());
+    }
+    return name.toString();
+  }
+
+  private void ansiQuoted(WordBuilder word) {
+    int start = in.at;
+    while (!in.atEnd() && in.raw(0) != '\'') {
+      in.root().bashOnly |= in.raw(0) == '\\' && in.raw(1) == '\'';
+      in.at += in.raw(0) == '\\' ? 2 : 1;
+    }
+    in.at = Math.min(in.at, in.text.length());
+    String text = Escapes.resolve(in.text.substring(start, in.at));
+    int nul = text.indexOf('\0');
+    word.open(true).append(nul < 0 ? text : text.substring(0, nul));
+    in.expect('\'');
+  }
+
+  /** The commands up to the closing parenthesis. */
+  Node substitution() {
+    Node body = lists.redirections.apart(lists::nested);
+    in.expect(')');
+    return body;
+  }
+
+  void backticks(WordBuilder word, boolean inDoubleQuotes) {
+    StringBuilder body = new StringBuilder();
+    for (char c; (c = in.peek()) != '`' && !in.atEnd(); in.at++) {
+      char next = in.raw(1);
+      if (c == '\\'
+          && (next == '$' || next == '`' || next == '\\' || (next == '"' && inDoubleQuotes))) {
+        c = next;
+        in.at++;
+      }
+      body.append(c);
+    }
+    in.expect('`');
+    if (in.enter()) {
+      word.add(new Word.Output(new BashParser(new Source(in, body.toString())).script()));
+      in.leave();
+    }
+  }
+
+  /** After one parenthesis: the expression, if another opens here and the two close together. */
+  @Nullable Word arithmetic() {
+    if (in.peek() != '(' || !closesTwice()) {
+      return null;
+    }
+    in.at++;
+    Word expression = enclosed('(', ')');
+    in.expect(')');
+    return expression;
+  }
+
+  private boolean closesTwice() {
+    int open = 0;
+    char quote = ' ';
+    for (int i = 0; in.raw(i) != Source.END && in.mayLookAhead(); i++) {
+      char c = in.raw(i);
+      if (c == '\\' && quote != '\'') {
+        i++;
+      } else if (quote != ' ') {
+        quote = c == quote ? ' ' : quote;
+      } else if (c == '\'' || c == '"' || c == '`') {
+        quote = c;
+      } else if (c == '(') {
+        open++;
+      } else if (c == ')' && --open == 0) {
+        return in.raw(i + 1) == ')';
+      }
+    }
+    return false;
+  }
+
+  /** An arithmetic expression up to its closing bracket. No quote hides a substitution in one. */
+  Word enclosed(char opener, char closer) {
+    WordBuilder word = new WordBuilder();
+    if (!in.enter()) {
+      return Word.EMPTY;
+    }
+    int open = 1;
+    for (char c; (c = in.peek()) != Source.END && (c != closer || open > 1); ) {
+      open += c == opener ? 1 : c == closer ? -1 : 0;
+      quotedOperand(word);
+    }
+    in.leave();
+    in.expect(closer);
+    return word.build();
+  }
+
+  private Word.Piece braced(boolean quoted) {
+    if (in.accept('|') || in.peek() == ' ' || in.peek() == '\t' || in.peek() == '\n') {
+      Node body = lists.redirections.apart(lists::nested);
+      in.expect('}');
+      return new Word.Output(body);
+    }
+    boolean prefixed = (in.peek() == '#' || in.peek() == '!') && in.raw(1) != '}';
+    in.at += prefixed ? 1 : 0;
+    String name = name(true);
+    if (name.isEmpty()) {
+      in.fail("a parameter's name is missing");
+    }
+    WordBuilder operand = new WordBuilder();
+    boolean whole = in.accept("[@]") || in.accept("[*]");
+    boolean indexed = !whole && in.accept('[');
+    if (indexed) {
+      operand.add(new Word.Arithmetic(enclosed('[', ']')));
+    }
+    String operator = operator();
+    if (in.enter()) {
+      while (in.peek() != '}' && !in.atEnd()) {
+        if (quoted || operator.equals(":")) {
+          quotedOperand(operand);
+        } else {
+          pieceOrPipe(operand);
+        }
+      }
+      in.leave();
+    }
+    in.expect('}');
+    if (!operator.equals("@P") && (prefixed || indexed || whole)) {
+      operator = whole && !prefixed && operator.isEmpty() ? "[@]" : "!";
+    }
+    return new Word.Variable(name, operator, operand.build(), quoted);
+  }
+
+  private String operator() {
+    for (String operator : OPERATORS) {
+      if (in.accept(operator)) {
+        return operator;
+      }
+    }
+    return in.peek() == '}' ? "" : in.peek() == ':' ? ":" : "!";
+  }
+
+  void pieceOrPipe(WordBuilder word) {
+    char c = in.peek();
+    if (in.accept("<(") || in.accept(">(")) {
+      word.add(new Word.Pipe(substitution(), c == '>'));
+    } else {
+      words.piece(word);
+    }
+  }
+
+  /** Here single quotes keep a bracket from closing, yet what is between them is still expanded. */
+  private void quotedOperand(WordBuilder word) {
+    if (in.accept('"')) {
+      words.doubleQuoted(word);
+    } else if (!in.posix && in.accept('\'')) {
+      in.root().bashOnly = true;
+      words.expanding('\'' + in.takeUntil("'") + '\'').pieces().forEach(word::add);
+    } else if (!in.posix && in.accept("$'")) {
+      ansiQuoted(word);
+    } else if (in.peek() == '\\') {
+      words.piece(word);
+    } else {
+      words.quotedPiece(word, true);
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package dev.toolgate.policy.shell;
+
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the commands in PowerShell. Expressions are not understood, but every block and parenthesis
+ * in one is searched, and a method call counts as a command named {@code .Method}.
+ */
+final class PowerShellParser {
+  private static final Set<String> KEYWORDS =
+      Set.of(
+          "if",
+          "elseif",
+          "else",
+          "for",
+          "while",
+          "do",
+          "until",
+          "switch",
+          "try",
+          "catch",
+          "finally",
+          "return",
+          "throw",
+          "param",
+          "begin",
+          "process",
+          "end",
+          "trap",
+          "break",
+          "continue");
+
+  private final Source in;
+  private final PowerShellWords words;
+
+  PowerShellParser(Source in) {
+    this.in = in;
+    words = new PowerShellWords(this, in);
+  }
+
+  Node script() {
+    List<Node> items = new ArrayList<>(List.of(statements(false)));
+    while (!in.atEnd()) {
+      in.unexpected();
+      items.add(statements(false));
+    }
+    return Node.of(items);
+  }
+
+  /** The statements up to a closing bracket; in a hash table each follows a key. */
+  Node block(char closer, boolean table) {
+    if (!in.enter()) {
+      return new Node.Sequence(List.of());
+    }
+    Node body = statements(table);
+    in.leave();
+    in.expect(closer);
+    return body;
+  }
+
+  private Node statements(boolean table) {
+    List<Node> items = new ArrayList<>();
+    List<Node> stages = new ArrayList<>();
+    for (skipBlanks(); !in.atEnd() && in.raw(0) != ')' && in.raw(0) != '}'; skipBlanks()) {
+      if (in.take(";")
+          || in.take("\n")
+          || in.take("\r")
+          || in.take("&&")
+          || in.take("||")
+          || in.take("|")) {
+        continue;
+      }
+      if (table && stages.isEmpty()) {
+        skipKey();
+      }
+      stages.add(element());
+      if (in.raw(0) != '|' || in.raw(1) == '|') {
+        items.add(stages.size() == 1 ? stages.get(0) : new Node.Pipeline(stages));
+        stages = new ArrayList<>();
+      }
+    }
+    items.addAll(stages);
+    return Node.of(items);
+  }
+
+  private void skipKey() {
+    in.at = Words.nameEnd(in.text, in.at);
+    skipBlanks();
+    in.take("=");
+    skipBlanks();
+  }
+
+  private Node element() {
+    List<Node> steps = new ArrayList<>();
+    while (prefix(steps)) {
+      skipBlanks();
+    }
+    boolean called =
+        in.take("&") || (in.raw(0) == '.' && " \t($'\"{".indexOf(in.raw(1)) >= 0 && in.take("."));
+    skipBlanks();
+    char c = in.raw(0);
+    boolean command = called ? c != '{' : !startsExpression(c);
+    List<Word> all = new ArrayList<>();
+    List<Redirect> redirects = new ArrayList<>(0);
+    for (; !endsElement(in.raw(0)); skipBlanks()) {
+      if (!redirect(redirects) && !in.take(",")) {
+        all.add(words.word());
+        if (!command && in.text.charAt(Math.min(in.at, in.text.length()) - 1) == '}') {
+          // A statement may follow a block on the same line.
+          break;
+        }
+      }
+      if (!command && in.raw(0) == '=') {
+        break;
+      }
+    }
+    skipBlanks();
+    if (command) {
+      steps.add(new Node.Simple(List.of(), all, redirects));
+    } else {
+      Node expression = new Node.Expansion(all);
+      steps.add(redirects.isEmpty() ? expression : new Node.Redirected(expression, redirects));
+    }
+    return Node.of(steps);
+  }
+
+  /**
+   * An outer shell may have replaced {@code $_} by a mark, which leaves {@code .Name} behind it.
+   */
+  private boolean startsExpression(char c) {
+    int end = Words.nameEnd(in.text, in.at);
+    boolean number = Words.isDigit(c) && !in.text.substring(in.at, end).matches("(?i)7z.*");
+    return number
+        || "$[({@'\"-+!,".indexOf(c) >= 0
+        || (c == Marks.AMBIENT && (in.raw(1) == '.' || in.raw(1) == ':'));
+  }
+
+  /** Steps over a keyword or the left side of an assignment, after which a command may start. */
+  private boolean prefix(List<Node> steps) {
+    int start = in.at;
+    if (in.take("=")) {
+      steps.add(PowerShellWords.method("set", List.of()));
+      return true;
+    }
+    boolean variable = in.take("$") || in.take(String.valueOf(Marks.AMBIENT));
+    String name = words.name();
+    boolean whole = " \t\r\n({;\0".indexOf(in.raw(0)) >= 0;
+    skipBlanks();
+    String keyword = Words.lower(name);
+    if (!variable && whole) {
+      if (keyword.equals("function") || keyword.equals("filter")) {
+        while (Words.isNamePart(in.raw(0)) || in.raw(0) == '-') {
+          in.at++;
+        }
+        return true;
+      }
+      if (KEYWORDS.contains(keyword) || (keyword.equals("foreach") && in.raw(0) == '(')) {
+        return true;
+      }
+    }
+    if (variable && (in.take("=") || in.take("+=") || in.take("in "))) {
+      skipBlanks();
+      steps.add(assignment(PowerShellWords.variableName(name)));
+      return true;
+    }
+    in.at = start;
+    return false;
+  }
+
+  private Node assignment(String name) {
+    List<Word.Piece> pieces = new ArrayList<>(List.of(new Word.Text(name + "=", false)));
+    boolean text = in.raw(0) == '\'' || in.raw(0) == '"';
+    pieces.addAll(text ? words.word().pieces() : Word.variable("", "!").pieces());
+    return new Node.Simple(List.of(new Word(pieces)), List.of(), List.of());
+  }
+
+  private boolean redirect(List<Redirect> redirects) {
+    int stream = Words.isDigit(in.raw(0)) || in.raw(0) == '*' ? 1 : 0;
+    if (in.raw(stream) != '>' && in.raw(0) != '<') {
+      return false;
+    }
+    boolean reads = in.raw(0) == '<';
+    in.at += stream + 1;
+    in.take(">");
+    if (!in.take("&1") && !in.take("&2")) {
+      skipBlanks();
+      redirects.add(
+          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word()));
+    }
+    return true;
+  }
+
+  static boolean endsElement(char c) {
+    return c == Source.END || ";\n\r|&)}".indexOf(c) >= 0;
+  }
+
+  private void skipBlanks() {
+    while (true) {
+      if (in.take("<#")) {
+        in.takeUntil("#>");
+      } else if (in.raw(0) == '#') {
+        while (in.raw(0) != '\n' && in.raw(0) != '\r' && !in.atEnd()) {
+          in.at++;
+        }
+      } else if (PowerShellWords.isBlank(in.raw(0))) {
+        in.at++;
+      } else if (!in.take("`\n") && !in.take("`\r\n")) {
+        return;
+      }
+    }
+  }
+}

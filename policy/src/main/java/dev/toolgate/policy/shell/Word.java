@@ -1,0 +1,48 @@
+package dev.toolgate.policy.shell;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One word, before it is expanded. */
+public record Word(List<Piece> pieces) {
+  static final Word EMPTY = new Word(List.of());
+
+  /** A run of text, or one expansion. */
+  public sealed interface Piece {}
+
+  public record Text(String value, boolean quoted) implements Piece {}
+
+  /**
+   * A parameter.
+   *
+   * @param operator what follows the name, such as {@code :-}; {@code [@]} for a whole array, and
+   *     {@code !} for whatever makes the value impossible to tell
+   */
+  public record Variable(String name, String operator, Word operand, boolean quoted)
+      implements Piece {}
+
+  /** The output of a command. */
+  public record Output(Node body) implements Piece {}
+
+  /** A file that a command writes to, or with {@code consumes} reads from. */
+  public record Pipe(Node body, boolean consumes) implements Piece {}
+
+  public record Arithmetic(Word expression) implements Piece {}
+
+  public record Array(List<Word> elements) implements Piece {}
+
+  public static Word literal(String text) {
+    return new Word(List.of(new Text(text, true)));
+  }
+
+  static Word variable(String name, String operator) {
+    return new Word(List.of(new Variable(name, operator, EMPTY, true)));
+  }
+
+  /** The text of a word that has neither quotes nor expansions. */
+  public @Nullable String bare() {
+    return pieces.size() == 1 && pieces.get(0) instanceof Text text && !text.quoted()
+        ? text.value()
+        : null;
+  }
+}
