@@ -121,9 +121,15 @@ final class PathTrie<V> {
     if (state.loops && !dotted && !spellsName(glob)) {
       return;
     }
+    // Nor does `*.json` aim at one name among all that have the extension.
+    boolean aims =
+        !state.loops
+            || dotted
+            || spellsName(
+                glob.substring(0, glob.indexOf('.') < 0 ? glob.length() : glob.lastIndexOf('.')));
     state.names.forEach(
         (name, child) -> {
-          if ((dotted || name.charAt(0) != '.') && Wildcard.matches(glob, name)) {
+          if (aims && (dotted || name.charAt(0) != '.') && Wildcard.matches(glob, name)) {
             enter(child, next, hits, depth, false);
           }
         });

@@ -1,36 +1,263 @@
 package dev.toolgate.policy.rule;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolgate.policy.command.Analysis;
+import dev.toolgate.policy.command.Invocation;
+import dev.toolgate.policy.model.CommandRule;
 import dev.toolgate.policy.model.CommandsSpec;
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.program.Programs;
+import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.shell.Dialect;
+import dev.toolgate.policy.shell.Script;
+import dev.toolgate.policy.text.Marks;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Judges commands by a policy's {@code commands}. */
+/**
+ * Judges commands by a policy's {@code commands}. Each simple command counts, and the strictest
+ * wins.
+ */
 public final class CommandJudge {
+  private static final int LONGEST_COMMAND = 256 << 10;
+
   private final CommandsSpec spec;
+  private final PathFirewall paths;
+  private final PathNames names;
+  private final Rules rules;
+  private final Presets presets;
+  private final @Nullable Allowlist allowlist;
+
+  /** How an {@code allow} stands to what a command runs. */
+  private enum Reach {
+    /** It needs one of its own. */
+    OPEN,
+    /** The outer command's covers it. */
+    COVERED,
+    /** None can see it. */
+    SHIELDED
+  }
 
   public CommandJudge(CommandsSpec spec, PathFirewall paths, PathNames names) {
     this.spec = spec;
+    this.paths = paths;
+    this.names = names;
+    rules = new Rules(spec.rules());
+    presets = new Presets(spec.presets());
+    allowlist = spec.allowlist() ? new Allowlist(spec.programs()) : null;
   }
 
   public List<String> warnings() {
-    return List.of();
+    return Stream.concat(
+            rules.warnings().stream(),
+            allowlist == null ? Stream.empty() : allowlist.warnings().stream())
+        .toList();
   }
 
   public void judge(CommandText command, CallReport report) {
-    report.commands.add(command.source());
-    missing(report);
+    String source = command.source();
+    report.commands.add(source);
+    if (source.length() > LONGEST_COMMAND / 3 && source.getBytes(UTF_8).length > LONGEST_COMMAND) {
+      limit(
+          report,
+          "limit.command",
+          "The command is longer than the limit of 256 KiB. Put its text in a file, or split it.");
+      return;
+    }
+    if (allowlist != null) {
+      report.add(allowlist.form(command));
+    }
+    boolean windows = PathNames.hasDrive(command.cwd());
+    Analysis analysis = analysis(command);
+    if (command.line() == null) {
+      analysis.read(command.argv(), windows, command.stdin(), command.cwd(), command.site());
+    } else {
+      Script script =
+          analysis.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site());
+      // Which shell the server uses is not known, so other shells' readings can tighten the
+      // verdict.
+      if (script.bashOnly()) {
+        precaution(command, Dialect.POSIX, report);
+      }
+      if ((windows || script.windowsPaths()) && !script.hereDocuments()) {
+        precaution(command, Dialect.POWERSHELL, report);
+        precaution(command, Dialect.CMD, report);
+      }
+    }
+    judge(analysis, report);
+    if (Marks.hasAny(source)) {
+      report.add(unanalysable("it holds a control character", report));
+    }
   }
 
   /** Records that a shell tool was called with no argument that is known to be its command. */
   public void missing(CallReport report) {
-    report.analysed = false;
+    report.add(unanalysable("no argument of this shell tool is known to be its command", report));
+  }
+
+  private Analysis analysis(CommandText command) {
+    return new Analysis(
+        names,
+        paths,
+        command.source().length() + (command.stdin() == null ? 0 : command.stdin().length()));
+  }
+
+  private void judge(Analysis analysis, CallReport report) {
+    if (analysis.tooDeep()) {
+      limit(
+          report,
+          "limit.nesting",
+          "The command is nested deeper than the limit of " + Script.DEEPEST + ". Split it.");
+      return;
+    }
+    if (analysis.syntaxError() != null) {
+      report.parsed = false;
+      report.add(unanalysable(analysis.syntaxError(), report));
+    }
+    if (analysis.exhausted()) {
+      report.add(unanalysable("its variables, loops and braces expand to too much", report));
+    }
+    var reaches = new IdentityHashMap<Invocation, Reach>(2);
+    for (Invocation command : analysis.invocations()) {
+      reaches.put(
+          command, judge(command, reaches.getOrDefault(command.parent, Reach.OPEN), report));
+    }
+  }
+
+  /** Gives how an {@code allow} stands to what this command runs. */
+  private Reach judge(Invocation command, Reach reach, CallReport report) {
+    boolean mayAllow = reach != Reach.SHIELDED && !command.diverted;
+    Rules.Rule rule = rules.first(command, mayAllow);
+    Finding ruled =
+        rule != null
+            ? finding(rule, command)
+            : command.transparent ? null : presets.first(command, mayAllow);
+    if (ruled != null
+        && rule == null
+        && reach == Reach.COVERED
+        && ruled.rule().equals("presets." + presets.closing())) {
+      ruled = null;
+    }
+    if (allowlist != null) {
+      ruled = Finding.strictest(ruled, allowlist.program(command));
+    }
+    // A `confirm` spares the person's answer as an `allow` does, so it sees no further than one.
+    boolean decided =
+        ruled != null
+            && (ruled.verdict() != Verdict.CONFIRM || (mayAllow && command.alteredAt < 0));
+    report.anyUndecided |= !decided && !command.transparent && reach != Reach.COVERED;
+    report.onlyReads &= command.onlyReads && !command.diverted && !command.is(Trait.PRIVILEGED);
+    report.urls().addAll(command.urls);
+
+    Finding finding = Finding.strictest(fixed(command, report), ruled);
+    String obscurity = obscurity(command);
+    if (obscurity != null) {
+      finding = Finding.strictest(finding, unanalysable(obscurity, report));
+    }
+    report.add(ruled);
+    report.add(finding);
+    Finding shown = finding;
+    if (shown != null || !command.words.isEmpty() || !command.touches.isEmpty()) {
+      report.parts.add(
+          () ->
+              shown == null
+                  ? new Part(command.terms(), Verdict.ALLOW, null, null, null)
+                  : new Part(
+                      command.terms(),
+                      shown.verdict(),
+                      shown.rule(),
+                      shown.reason(),
+                      shown.place()));
+    }
+    return passesOn(command, rule, reach);
+  }
+
+  private static Reach passesOn(Invocation command, Rules.@Nullable Rule rule, Reach reach) {
+    if (rule != null && rule.allows() && command.usage != null) {
+      int restAt = command.usage.restAt() - command.start;
+      return command.is(Trait.VOUCHES) || (restAt > 0 && rule.spelt() > restAt)
+          ? Reach.COVERED
+          : Reach.OPEN;
+    }
+    boolean shields =
+        command.is(Trait.PRIVILEGED) || command.is(Trait.REMOTE) || command.alteredAt >= 0;
+    return shields && reach == Reach.OPEN ? Reach.SHIELDED : reach;
+  }
+
+  private @Nullable String obscurity(Invocation command) {
+    if (command.obscurity == null
+        && command.usage != null
+        && command.usage.subcommandUnknown()
+        && rules.restricts(Programs.name(command.words.get(command.start)))) {
+      return "the rules for "
+          + Marks.quote(command.words.get(command.start))
+          + " depend on a subcommand that is known only when it runs";
+    }
+    return command.obscurity;
+  }
+
+  /** What holds whatever the rules: the command's paths, and what is always denied or confirmed. */
+  private @Nullable Finding fixed(Invocation command, CallReport report) {
+    report.paths().hazards().addAll(command.hazards);
     report.add(
-        new Finding(
-            spec.allowlist() ? Verdict.DENY : spec.unanalysable(),
-            "commands.unanalysable",
-            "The command cannot be worked out."));
+        command.finding == null || command.finding.verdict() == Verdict.DENY
+            ? null
+            : command.finding);
+    Finding finding = command.finding;
+    for (Touch touch : command.touches) {
+      finding = Finding.strictest(finding, paths.judge(touch, report.paths()));
+    }
+    return finding;
+  }
+
+  private void precaution(CommandText command, Dialect dialect, CallReport report) {
+    Analysis analysis = analysis(command);
+    analysis.read(command.source(), dialect, command.stdin(), command.cwd(), command.site());
+    for (Invocation each : analysis.invocations()) {
+      // A misreading's paths are no facts about the call, so they stay out of its report.
+      CallReport aside = new CallReport();
+      Rules.Rule rule = rules.first(each, true);
+      report.add(fixed(each, aside));
+      report.add(rule == null || rule.allows() ? null : finding(rule, each));
+    }
+  }
+
+  private static Finding finding(Rules.Rule rule, Invocation command) {
+    CommandRule source = rule.source();
+    String text =
+        Marks.quote(String.join(" ", command.words))
+            + " matches the "
+            + source.action()
+            + " rule "
+            + Marks.quote(source.match());
+    return new Finding(
+        source.action(),
+        source.match(),
+        source.reason() == null ? text + "." : text + ": " + source.reason(),
+        source.place());
+  }
+
+  private Finding unanalysable(String why, CallReport report) {
+    report.analysed = false;
+    report.anyUndecided = true;
+    Verdict verdict =
+        spec.allowlist() || presets.closing() != null ? Verdict.DENY : spec.unanalysable();
+    return new Finding(
+        verdict,
+        "commands.unanalysable",
+        "The command cannot be worked out: " + why + ". Spell it out if you can.");
+  }
+
+  private static void limit(CallReport report, String rule, String reason) {
+    report.analysed = false;
+    report.add(Finding.deny(rule, reason));
   }
 }

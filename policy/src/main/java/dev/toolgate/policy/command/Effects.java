@@ -1,0 +1,197 @@
+package dev.toolgate.policy.command;
+
+import dev.toolgate.policy.model.WordRole;
+import dev.toolgate.policy.path.FileUrls;
+import dev.toolgate.policy.path.PathFirewall;
+import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.path.Use;
+import dev.toolgate.policy.program.Sense;
+import dev.toolgate.policy.program.Slot;
+import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.program.Usage;
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns a command's operands and values into the paths and URLs that it touches. */
+final class Effects {
+  private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+.-]{1,20}://");
+  private static final Pattern ON_HOST = Pattern.compile("[^/\\\\:]{2,255}:");
+
+  private final Invocation invocation;
+  private final Context context;
+
+  /** Where the program works, which an option may change. */
+  List<String> directories;
+
+  Effects(Invocation invocation, Context context) {
+    this.invocation = invocation;
+    this.context = context;
+    directories = context.scope().directories;
+  }
+
+  void of(Usage usage) {
+    // The directory comes first, since it may be given after the paths that it is for.
+    for (Slot slot : usage.slots()) {
+      if (slot.sense() == Sense.CWD) {
+        touch(slot.value(), Use.READ, false);
+        directories = within(slot.value());
+      }
+    }
+    for (Slot slot : usage.slots()) {
+      invocation.mark(slot.index(), slot.sense().role);
+      of(slot, usage);
+    }
+  }
+
+  List<String> within(String directory) {
+    return directories.stream()
+        .map(base -> context.analysis().names.absolute(directory, base))
+        .distinct()
+        .toList();
+  }
+
+  private void of(Slot slot, Usage usage) {
+    String value = slot.value();
+    boolean tree = usage.is(Trait.TREE) && (slot.option() == null || usage.is(Trait.POWERSHELL));
+    switch (slot.sense()) {
+      case PATH -> guess(slot.index(), value);
+      case READ, SOURCE -> file(value, Use.READ, tree);
+      case PROBE -> file(value, Use.PROBE, false);
+      case COPY -> file(value, Use.READ, true);
+      case WRITE -> file(value, Use.WRITE, tree);
+      case MOVE -> file(value, Use.WRITE, true);
+      case DELETE -> file(value, Use.DELETE, tree);
+      case INTO -> into(value, usage);
+      case URL -> url(value);
+      case BODY -> body(slot.index(), value);
+      case MOUNT -> mount(value);
+      case REVISION ->
+          guess(
+              slot.index(),
+              value.substring(PathNames.hasDrive(value) ? 0 : value.indexOf(':') + 1));
+      case SETTING -> setting(slot.index(), value);
+      case ALTERS, HELPER -> invocation.alters(slot.index());
+      case SED -> invocation.onlyReads &= SmallLanguages.sed(value, this);
+      case AWK -> invocation.onlyReads &= SmallLanguages.awkOnlyPrints(value);
+      case DATA, CWD, KEYED, SCRIPT, ENCODED, LINES, COMMAND -> {}
+    }
+  }
+
+  void touch(String path, Use use, boolean tree) {
+    if (path.isEmpty()
+        || PathFirewall.isStream(path)
+        || (context.dialect().isWindows() && path.equalsIgnoreCase("nul"))) {
+      return;
+    }
+    for (String base : directories) {
+      invocation.touches.add(new Touch(path, base, use, tree, context.scope().site));
+    }
+  }
+
+  private void file(String value, Use use, boolean tree) {
+    if (value.equals("-")) {
+      return;
+    }
+    if (invocation.is(Trait.REMOTE) && !FileUrls.is(value) && ON_HOST.matcher(value).lookingAt()) {
+      invocation.touches.add(
+          new Touch(
+              value.substring(value.indexOf(':') + 1), Marks.UNKNOWN, use, tree, Site.REMOTE));
+    } else {
+      touch(value, use, tree);
+    }
+  }
+
+  private void into(String target, Usage usage) {
+    file(target, Use.WRITE, false);
+    for (String source : usage.operands()) {
+      if (!source.equals(target) && context.analysis().afford(target.length())) {
+        // Only a protected name is worth the guess that the target is a directory.
+        int before = invocation.touches.size();
+        String name = Words.baseName(source.replaceFirst("[/\\\\]+$", ""));
+        boolean directory = target.endsWith("/") || target.endsWith(".") || target.equals("~");
+        if (directory || context.analysis().firewall.isProtectedName(name)) {
+          file(target + "/" + name, Use.WRITE, false);
+        }
+        if (!directory && Words.baseName(target).indexOf('.') > 0) {
+          invocation.touches.subList(before, invocation.touches.size()).clear();
+        }
+      }
+    }
+  }
+
+  /** An unknown program's word is a read if it looks like a path, or ends in a value that does. */
+  private void guess(int index, String word) {
+    if (URL.matcher(word).lookingAt()) {
+      invocation.mark(index, WordRole.URL);
+      url(word);
+      return;
+    }
+    int equals = word.indexOf('=');
+    String value = equals > 0 && !isRooted(word) ? word.substring(equals + 1) : word;
+    value = value.startsWith("@") ? value.substring(1) : value;
+    value = value.startsWith("-") && value.length() > 2 ? value.substring(2) : value;
+    boolean pathLike =
+        Words.hasSpace(value)
+            ? isRooted(value) && value.indexOf('\n') < 0
+            : value.indexOf('/') >= 0
+                || value.indexOf('.') >= 0
+                || isRooted(value)
+                || context.analysis().firewall.isProtectedName(value);
+    if (pathLike && !URL.matcher(value).lookingAt()) {
+      invocation.mark(index, WordRole.READ);
+      touch(value, Use.READ, false);
+    }
+  }
+
+  private static boolean isRooted(String word) {
+    return word.startsWith("/")
+        || word.startsWith("~")
+        || word.startsWith("\\\\")
+        || (PathNames.hasDrive(word) && word.length() > 2 && "/\\".indexOf(word.charAt(2)) >= 0);
+  }
+
+  private void url(String value) {
+    if (FileUrls.is(value)) {
+      touch(value, Use.READ, false);
+    } else {
+      invocation.urls.add(value);
+    }
+  }
+
+  private void body(int index, String value) {
+    int at = Math.max(value.indexOf("=<") + 1, value.indexOf('@'));
+    boolean names =
+        value.startsWith("@")
+            || (at > 0
+                && value.substring(0, at).matches("[\\w\\[\\]-]*=?")
+                && value.charAt(at - 1) == '=');
+    if (names) {
+      invocation.mark(index, WordRole.READ);
+      file(value.substring(at + 1).split(";", 2)[0], Use.READ, false);
+    }
+  }
+
+  private void mount(String value) {
+    Matcher keyed = Pattern.compile("(?:^|,)(?:source|src)=([^,]*)").matcher(value);
+    int colon = value.indexOf(':', PathNames.hasDrive(value) ? 2 : 0);
+    String source = keyed.find() ? keyed.group(1) : value.substring(0, Math.max(colon, 0));
+    if (isRooted(source) || source.startsWith(".")) {
+      touch(source, value.matches("(?s).*[:,](ro|readonly)\\b.*") ? Use.READ : Use.WRITE, true);
+    }
+  }
+
+  private void setting(int index, String value) {
+    String key = Words.lower(value.split("=", 2)[0]);
+    if (key.startsWith("alias.")) {
+      invocation.obscure(Marks.quote(value) + " makes a subcommand stand for something else");
+    }
+    if (!Environment.isHarmlessSetting(key, value)) {
+      invocation.alters(index);
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package dev.toolgate.policy.command;
+
+import dev.toolgate.policy.shell.Dialect;
+import dev.toolgate.policy.shell.Node;
+import dev.toolgate.policy.shell.Word;
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Expands words as far as they can be known, with {@link Marks} for the rest, and follows their
+ * substitutions.
+ */
+final class Expander {
+  /** What a process substitution is to the command that gets it. */
+  static final String PIPE = "/dev/fd/63";
+
+  private final Context context;
+  private final int choice;
+
+  /** How many choices there are of variables' possible values. */
+  int choices = 1;
+
+  /** What the substitutions so far have printed. */
+  Flow substituted = Flow.NONE;
+
+  /** Takes each variable's {@code choice}th possible value, or its last. */
+  Expander(Context context, int choice) {
+    this.context = context;
+    this.choice = choice;
+  }
+
+  List<String> fields(List<Word> words) {
+    List<String> fields = new ArrayList<>(words.size());
+    for (Word word : words) {
+      String text = expand(word, true);
+      if (text.indexOf(Marks.OPEN) < 0 && text.indexOf(Marks.COMMA) < 0) {
+        split(text, word, fields);
+      } else {
+        Braces.expand(text, context.analysis()).forEach(each -> split(each, word, fields));
+      }
+    }
+    return fields;
+  }
+
+  /** One word that is neither split nor matched against files. */
+  String text(Word word) {
+    return expand(word, false).replace(Marks.BREAK, ' ');
+  }
+
+  /** Words that run nothing; to PowerShell they are a value to print. */
+  Flow printed(List<Word> words) {
+    String text = String.join(" ", words.stream().map(this::text).toList());
+    return new Flow(context.dialect() == Dialect.POWERSHELL ? text : "", substituted.download());
+  }
+
+  private static void split(String text, Word word, List<String> fields) {
+    if (text.indexOf(Marks.BREAK) >= 0) {
+      fields.addAll(Words.split(text, Marks.BREAK));
+    } else if (!text.isEmpty()
+        || word.pieces().stream()
+            .anyMatch(
+                piece ->
+                    piece instanceof Word.Text
+                        || (piece instanceof Word.Variable variable && variable.quoted()))) {
+      fields.add(text);
+    }
+  }
+
+  private String expand(Word word, boolean asFields) {
+    List<Word.Piece> pieces = word.pieces();
+    if (pieces.size() == 1) {
+      return piece(pieces.get(0), asFields, false);
+    }
+    StringBuilder out = new StringBuilder();
+    for (Word.Piece piece : pieces) {
+      out.append(piece(piece, asFields, true));
+    }
+    return out.toString();
+  }
+
+  private String piece(Word.Piece piece, boolean asFields, boolean partial) {
+    if (piece instanceof Word.Text text) {
+      // PowerShell's cmdlets match wildcards themselves, quoted or not.
+      if (!asFields || (text.quoted() && context.dialect() != Dialect.POWERSHELL)) {
+        return text.value();
+      }
+      String value = Marks.glob(text.value());
+      return context.dialect().isWindows() || (!partial && value.indexOf('{') < 0)
+          ? value
+          : value.replace('{', Marks.OPEN).replace(',', Marks.COMMA);
+    }
+    if (piece instanceof Word.Variable variable) {
+      String value = variable(variable);
+      return asFields && !variable.quoted() ? unquoted(value) : value;
+    }
+    if (piece instanceof Word.Output output) {
+      String printed = follow(output.body(), context).text();
+      // Whether it was quoted is not known, so a few plain words count as several, and prose as
+      // one.
+      return printed == null
+          ? Marks.UNKNOWN
+          : asFields && printed.strip().matches("[^\\n'\"`]{0,200}") && !partial && !prose(printed)
+              ? unquoted(printed.strip())
+              : printed.stripTrailing();
+    }
+    if (piece instanceof Word.Pipe pipe) {
+      follow(pipe.body(), pipe.consumes() ? context.fed(Flow.UNKNOWN) : context);
+      return PIPE;
+    }
+    if (piece instanceof Word.Array array) {
+      return String.join(String.valueOf(Marks.BREAK), fields(array.elements()));
+    }
+    text(((Word.Arithmetic) piece).expression());
+    return String.valueOf(Marks.AMBIENT);
+  }
+
+  private static boolean prose(String text) {
+    return !text.isEmpty() && Character.isUpperCase(text.charAt(0));
+  }
+
+  private Flow follow(Node body, Context inner) {
+    Flow printed = Walker.apart(body, inner);
+    substituted = substituted.then(printed);
+    return printed;
+  }
+
+  private static String unquoted(String value) {
+    return Marks.glob(value)
+        .replace(' ', Marks.BREAK)
+        .replace('\n', Marks.BREAK)
+        .replace('\t', Marks.BREAK);
+  }
+
+  private String variable(Word.Variable variable) {
+    String operand = text(variable.operand());
+    String value = value(variable.name());
+    switch (variable.operator()) {
+      case "", "[@]", "?", ":?" -> {
+        return value;
+      }
+      case "-", ":-", "=", ":=" -> {
+        return value.isEmpty()
+            ? operand
+            : Marks.hasUnknown(value) ? pick(List.of(operand, value)) : value;
+      }
+      case "+", ":+" -> {
+        return operand;
+      }
+      case "*" -> {
+        return String.valueOf(Marks.ANY);
+      }
+      case "@P" -> {
+        context
+            .begin(List.of(), 0)
+            .obscure("`${" + variable.name() + "@P}` runs what the variable holds");
+        return Marks.UNKNOWN;
+      }
+      default -> {
+        return context.scope().get(variable.name()).isEmpty() && !variable.name().isEmpty()
+            ? String.valueOf(Marks.AMBIENT)
+            : Marks.UNKNOWN;
+      }
+    }
+  }
+
+  private String value(String name) {
+    List<String> values = context.scope().get(name);
+    if (!values.isEmpty()) {
+      String value = pick(values);
+      if (value.indexOf(Marks.COMPUTED) >= 0) {
+        substituted =
+            substituted.then(
+                new Flow(null, context.scope().get(name + " is a download").size() > 0));
+      }
+      return context.analysis().afford(value.length()) ? value : Marks.UNKNOWN;
+    }
+    if (name.equals("PWD")) {
+      return pick(context.scope().directories);
+    }
+    String known =
+        name.equals("IFS")
+            ? " "
+            : Character.isLowerCase(name.isEmpty() ? 'x' : name.charAt(0))
+                ? null
+                : context.analysis().names.variable(name);
+    return known == null ? String.valueOf(Marks.AMBIENT) : known;
+  }
+
+  private String pick(List<String> values) {
+    choices = Math.max(choices, values.size());
+    return values.get(Math.min(choice, values.size() - 1));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.toolgate.policy.command;
+
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.WordRole;
+import dev.toolgate.policy.path.Use;
+import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.text.Marks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What {@code find} reads, deletes and runs. Its expression is no list of options. */
+final class Find {
+  private static final Set<String> RUNS = Set.of("-exec", "-execdir", "-ok", "-okdir");
+  private static final Set<String> WRITES = Set.of("-fprint", "-fprint0", "-fprintf", "-fls");
+  private static final Set<String> NAMES = Set.of("-name", "-iname");
+
+  /** Tests after which what is found is no longer everything. */
+  private static final Pattern NARROWS =
+      Pattern.compile(
+          "-(i?(name|path|regex|wholename)|[acm](time|min)|newer\\w*|size|user|group|empty|perm|inum)");
+
+  private final Invocation invocation;
+  private final Context context;
+  private final Effects effects;
+  private final List<String> words;
+  private final List<String> roots = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private boolean narrowed;
+
+  Find(Invocation invocation, Context context, Effects effects) {
+    this.invocation = invocation;
+    this.context = context;
+    this.effects = effects;
+    words = invocation.words;
+  }
+
+  void follow() {
+    int at = invocation.start + 1;
+    while (at < words.size() && words.get(at).matches("-[HLPEXdsx]|-O\\d|--")) {
+      at++;
+    }
+    for (; at < words.size() && !words.get(at).matches("(?s)-.*|[(!]"); at++) {
+      roots.add(words.get(at));
+      invocation.mark(at, WordRole.READ);
+    }
+    if (roots.isEmpty()) {
+      roots.add(".");
+    }
+    roots.forEach(root -> effects.touch(root, Use.READ, false));
+    for (; at < words.size(); at++) {
+      at = primary(at);
+    }
+  }
+
+  /** Gives the index of the last word that it takes. */
+  private int primary(int at) {
+    String word = words.get(at);
+    String next = at + 1 < words.size() ? words.get(at + 1) : "";
+    if (RUNS.contains(word)) {
+      return run(at + 1);
+    }
+    if (word.equals("-delete")) {
+      found().forEach(path -> effects.touch(path, Use.DELETE, !narrowed));
+      invocation.hazards.add(Hazard.RECURSIVE_DELETE);
+      invocation.finding = Finding.strictest(invocation.finding, Trait.DELETES_TREE.finding(words));
+      invocation.onlyReads = false;
+    } else if (WRITES.contains(word)) {
+      effects.touch(next, Use.WRITE, false);
+    } else if (NARROWS.matcher(word).matches()) {
+      boolean excluded =
+          words.get(at - 1).matches("!|-not")
+              || (at + 2 < words.size() && words.get(at + 2).equals("-prune"));
+      narrowed |= !excluded && !Marks.unglob(next).equals("*");
+      if (!excluded && NAMES.contains(word)) {
+        names.add(Marks.glob(next));
+      }
+      return word.equals("-empty") ? at : at + 1;
+    }
+    return at;
+  }
+
+  private int run(int from) {
+    int end = from;
+    while (end < words.size()
+        && !words.get(end).equals(";")
+        && !(words.get(end).equals("+") && words.get(end - 1).equals("{}"))) {
+      invocation.mark(end++, WordRole.COMMAND);
+    }
+    List<String> command = words.subList(from, end);
+    Context inner =
+        context.under(invocation, context.scope().child(effects.directories), context.dialect());
+    for (String path : command.isEmpty() ? List.<String>of() : found()) {
+      // Inside shell text the name is whatever is found, and not a pattern to match again.
+      Runner.run(
+          command.stream()
+              .map(
+                  word ->
+                      word.equals("{}") ? path : word.replace("{}", String.valueOf(Marks.AMBIENT)))
+              .toList(),
+          inner,
+          Flow.NONE);
+      if (!context.analysis().afford(command.stream().mapToLong(word -> word.length() + 8).sum())) {
+        break;
+      }
+    }
+    return end;
+  }
+
+  /** Paths that stand for what is found. */
+  private List<String> found() {
+    List<String> ends =
+        !narrowed
+            ? List.of(String.valueOf(Marks.ANY))
+            : names.isEmpty() ? List.of(String.valueOf(Marks.AMBIENT)) : names;
+    return context.analysis().afford((long) roots.size() * ends.size())
+        ? roots.stream().flatMap(root -> ends.stream().map(end -> root + "/" + end)).toList()
+        : List.of(Marks.UNKNOWN);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.toolgate.policy.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.Part;
+import dev.toolgate.policy.model.WordRole;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.program.Usage;
+import dev.toolgate.policy.text.Marks;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One simple command, and what it would do. */
+public final class Invocation {
+  /** Its words once expanded, any assignments first. */
+  public final List<String> words;
+
+  /** The index of the program's word, which is the number of words if there is no program. */
+  public final int start;
+
+  /** The command that runs this one, if any does. */
+  public final @Nullable Invocation parent;
+
+  public final List<Touch> touches = new ArrayList<>();
+  public final List<String> urls = new ArrayList<>(0);
+  public final Set<Hazard> hazards = EnumSet.noneOf(Hazard.class);
+
+  /** Null if there is no program. */
+  public @Nullable Usage usage;
+
+  /** What holds whatever the policy. */
+  public @Nullable Finding finding;
+
+  /** Why it cannot be worked out, if it cannot. */
+  public @Nullable String obscurity;
+
+  /** Whether it changes nothing. */
+  public boolean onlyReads;
+
+  /** Whether it does nothing but run other commands, or set variables. */
+  public boolean transparent;
+
+  /** Whether an earlier command has changed what this one's name would run. */
+  public boolean diverted;
+
+  /** The index of the last word that changes what runs, such as {@code PATH=.}; -1 if none does. */
+  public int alteredAt = -1;
+
+  private final @Nullable WordRole[] roles;
+  private final List<Part.Term> redirections = new ArrayList<>(0);
+
+  Invocation(List<String> words, int start, @Nullable Invocation parent) {
+    this.words = words;
+    this.start = start;
+    this.parent = parent;
+    roles = new WordRole[words.size()];
+  }
+
+  public boolean is(Trait trait) {
+    return usage != null && usage.is(trait);
+  }
+
+  public boolean changesFiles() {
+    for (Touch touch : touches) {
+      if (touch.use().changes()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public List<Part.Term> terms() {
+    List<Part.Term> terms = new ArrayList<>();
+    for (int i = 0; i < words.size(); i++) {
+      WordRole plain = words.get(i).startsWith("-") ? WordRole.OPTION : WordRole.DATA;
+      WordRole role =
+          i < start
+              ? WordRole.ASSIGNMENT
+              : i == start ? WordRole.PROGRAM : requireNonNullElse(roles[i], plain);
+      terms.add(new Part.Term(Marks.show(words.get(i)), role));
+    }
+    terms.addAll(redirections);
+    return terms;
+  }
+
+  void mark(int index, WordRole role) {
+    if (index >= 0 && role != WordRole.DATA) {
+      roles[index] = role;
+    }
+  }
+
+  void redirects(String operator, String target, WordRole role) {
+    redirections.add(new Part.Term(operator + Marks.show(target), role));
+  }
+
+  void alters(int index) {
+    alteredAt = Math.max(alteredAt, index);
+  }
+
+  void obscure(String why) {
+    obscurity = obscurity == null ? why : obscurity;
+  }
+}

@@ -1,0 +1,202 @@
+package dev.toolgate.policy.command;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.WordRole;
+import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.program.Sense;
+import dev.toolgate.policy.program.Slot;
+import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.program.Usage;
+import dev.toolgate.policy.shell.Dialect;
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Follows the commands and shell text that a wrapper, a shell or a launcher is given. */
+final class Nested {
+  private final Invocation invocation;
+  private final Usage usage;
+  private final Context context;
+  private final List<String> directories;
+  private final Flow substituted;
+  private Flow printed = Flow.NONE;
+  private boolean ranAny;
+
+  Nested(
+      Invocation invocation,
+      Usage usage,
+      Context context,
+      List<String> directories,
+      Flow substituted) {
+    this.invocation = invocation;
+    this.usage = usage;
+    this.context = context;
+    this.directories = directories;
+    this.substituted = substituted;
+  }
+
+  /** Gives what is printed by all that it runs; unknown if that is nothing. */
+  Flow follow(String name) {
+    boolean hasSource = false;
+    for (Slot slot : usage.slots()) {
+      switch (slot.sense()) {
+        case SCRIPT -> script(slot.value(), inner(name, slot.index()));
+        case HELPER -> script(slot.value(), inner(name, -1));
+        case ENCODED -> encoded(slot.value(), inner(name, -1));
+        case SOURCE -> hasSource |= source(slot.value(), name);
+        default -> {}
+      }
+    }
+    if (usage.restAt() >= 0) {
+      rest(name, invocation.words.subList(usage.restAt(), invocation.words.size()));
+    }
+    if (!ranAny && !hasSource) {
+      fed(context.stdin(), name);
+    }
+    invocation.transparent = ranAny && usage.is(Trait.WRAPS) && invocation.alteredAt < 0;
+    return invocation.transparent ? printed : new Flow(null, printed.download());
+  }
+
+  private void rest(String name, List<String> words) {
+    IntStream.range(usage.restAt(), invocation.words.size())
+        .forEach(index -> invocation.mark(index, WordRole.COMMAND));
+    if (usage.rest() == Sense.LINES) {
+      if (words.equals(List.of("-"))) {
+        return;
+      }
+      // cmd.exe sees its line with the quotes that the outer shell has taken off.
+      boolean requote = name.equals("cmd") && words.size() > 1;
+      script(
+          String.join(
+              " ",
+              words.stream()
+                  .map(word -> requote && Words.hasSpace(word) ? '"' + word + '"' : word)
+                  .toList()),
+          inner(name, -1));
+    } else if (name.equals("xargs") || name.equals("parallel")) {
+      command(withInput(words), inner(name, -1).fed(Flow.NONE));
+    } else if (!words.get(0).startsWith("-")) {
+      command(words, inner(name, -1));
+    }
+  }
+
+  /** The command with what xargs reads: at its placeholder, or else at its end. */
+  private List<String> withInput(List<String> words) {
+    String text = context.stdin().text();
+    List<String> input =
+        text == null || text.isBlank()
+            ? List.of(String.valueOf(Marks.AMBIENT))
+            : List.of(text.strip().split("\\s+"));
+    String placeholder =
+        usage.slots().stream()
+            .filter(slot -> "-I".equals(slot.option()) || "--replace".equals(slot.option()))
+            .map(Slot::value)
+            .findFirst()
+            .orElse("{}");
+    List<String> filled = new ArrayList<>();
+    for (String word : words) {
+      if (word.equals(placeholder) && context.analysis().afford(input.size())) {
+        filled.addAll(input);
+      } else {
+        filled.add(
+            placeholder.isEmpty()
+                    || !context.analysis().afford(word.length() / 4L * input.get(0).length())
+                ? word
+                : word.replace(placeholder, input.get(0)));
+      }
+    }
+    if (filled.equals(words)) {
+      filled.addAll(input);
+    }
+    return filled;
+  }
+
+  private void command(List<String> words, Context inner) {
+    ranAny = true;
+    printed = printed.then(Runner.run(words, inner, substituted));
+  }
+
+  private void script(String text, Context inner) {
+    ranAny = true;
+    if (text.indexOf(Marks.COMPUTED) >= 0) {
+      unseen(substituted, "text that is computed");
+    }
+    printed = printed.then(context.analysis().run(text, inner));
+  }
+
+  private void encoded(String text, Context inner) {
+    try {
+      script(Marks.clean(new String(Base64.getDecoder().decode(text.strip()), UTF_16LE)), inner);
+    } catch (IllegalArgumentException e) {
+      unseen(substituted, "an encoded command that is not Base64");
+    }
+  }
+
+  /** True unless the word stands for the standard input. */
+  private boolean source(String file, String name) {
+    if (file.equals(Expander.PIPE)) {
+      fed(substituted, name);
+    }
+    return !file.equals("-") && !file.equals("/dev/stdin");
+  }
+
+  private void fed(Flow input, String name) {
+    String text = input.text();
+    if (usage.is(Trait.SHELL) && text != null && !text.isEmpty() && !input.download()) {
+      script(text, inner(name, -1).fed(Flow.NONE));
+    } else if ((usage.is(Trait.SHELL) && (text == null || input.download()))
+        || (usage.is(Trait.INTERPRETS) && input.download())) {
+      unseen(input, "its input");
+    } else if (usage.is(Trait.INTERPRETS) && substituted.download()) {
+      invocation.hazards.add(Hazard.DOWNLOAD_TO_INTERPRETER);
+    }
+  }
+
+  private void unseen(Flow source, String what) {
+    invocation.obscure(
+        Marks.quote(invocation.words.get(invocation.start))
+            + " runs "
+            + (source.download() ? "a download" : what)
+            + ", which cannot be seen");
+    if (source.download()) {
+      invocation.hazards.add(Hazard.DOWNLOAD_TO_INTERPRETER);
+    }
+  }
+
+  /**
+   * Where what it runs will run. The words after a script's are its parameters, from {@code $0}.
+   */
+  private Context inner(String name, int scriptAt) {
+    Scope scope;
+    if (usage.is(Trait.REMOTE) || usage.is(Trait.CONTAINER)) {
+      scope =
+          new Scope(usage.is(Trait.REMOTE) ? Site.REMOTE : Site.CONTAINER, List.of(Marks.UNKNOWN));
+    } else if (Builtins.SAME_SHELL.contains(name)) {
+      scope = context.scope();
+    } else {
+      scope = context.scope().child(directories);
+      invocation
+          .words
+          .subList(0, invocation.start)
+          .forEach(assignment -> Builtins.assign(assignment, scope, substituted));
+    }
+    if (scriptAt >= 0 && usage.is(Trait.SHELL) && scriptAt + 1 < invocation.words.size()) {
+      Builtins.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
+    }
+    return context.under(invocation, scope, dialect(name));
+  }
+
+  private Dialect dialect(String name) {
+    if (usage.is(Trait.SHELL)) {
+      return name.equals("cmd")
+          ? Dialect.CMD
+          : usage.is(Trait.POWERSHELL) ? Dialect.POWERSHELL : Dialect.BASH;
+    }
+    return context.dialect();
+  }
+}

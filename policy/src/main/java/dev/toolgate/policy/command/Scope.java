@@ -1,0 +1,103 @@
+package dev.toolgate.policy.command;
+
+import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.shell.Node;
+import dev.toolgate.policy.text.Marks;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One shell's state: where it may be, and what its variables may hold. Doubt keeps every
+ * possibility.
+ */
+final class Scope {
+  private static final int MOST_DIRECTORIES = 6;
+  private static final int MOST_VALUES = 8;
+
+  final Site site;
+  final Map<String, Node> functions = new HashMap<>(0);
+
+  /** Where the shell may be. */
+  List<String> directories;
+
+  /** Where it is if the last command succeeded. */
+  List<String> onSuccess;
+
+  /** Whether a program's name may no longer mean the usual program. */
+  boolean diverted;
+
+  private final Map<String, List<String>> variables = new HashMap<>(0);
+  private final List<Earlier> log = new ArrayList<>(0);
+
+  private record Earlier(String name, List<String> values) {}
+
+  Scope(Site site, List<String> directories) {
+    this.site = site;
+    this.directories = directories;
+    onSuccess = directories;
+  }
+
+  /** A shell that this one starts. Any variable may have been exported, so it has them all. */
+  Scope child(List<String> in) {
+    Scope child = new Scope(site, in);
+    child.diverted = diverted;
+    variables.entrySet().stream()
+        .limit(64)
+        .forEach(entry -> child.variables.put(entry.getKey(), entry.getValue()));
+    return child;
+  }
+
+  /** Empty if the command has not set it. */
+  List<String> get(String name) {
+    return variables.getOrDefault(name, List.of());
+  }
+
+  void set(String name, String value) {
+    log.add(new Earlier(name, get(name)));
+    variables.put(name, List.of(value));
+  }
+
+  /** The start of commands that may not run, or whose assignments end with them. */
+  int mark() {
+    return log.size();
+  }
+
+  /** What was assigned since the mark may not have been. */
+  void doubt(int mark) {
+    for (Earlier earlier : log.subList(mark, log.size())) {
+      List<String> old =
+          earlier.values().isEmpty() ? List.of(String.valueOf(Marks.AMBIENT)) : earlier.values();
+      variables.put(earlier.name(), union(get(earlier.name()), old, MOST_VALUES));
+    }
+  }
+
+  /** What was assigned since the mark is as before. */
+  void undo(int mark) {
+    while (log.size() > mark) {
+      Earlier earlier = log.remove(log.size() - 1);
+      variables.put(earlier.name(), earlier.values());
+    }
+  }
+
+  void moveTo(List<String> places) {
+    directories = places;
+    onSuccess = places;
+  }
+
+  static List<String> either(List<String> first, List<String> second) {
+    return union(first, second, MOST_DIRECTORIES);
+  }
+
+  private static List<String> union(List<String> first, List<String> second, int most) {
+    if (first.containsAll(second)) {
+      return first;
+    }
+    List<String> all = Stream.concat(first.stream(), second.stream()).distinct().toList();
+    return all.size() <= most
+        ? all
+        : Stream.concat(all.stream().limit(most - 1), Stream.of(Marks.UNKNOWN)).distinct().toList();
+  }
+}

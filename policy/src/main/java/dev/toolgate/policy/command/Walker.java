@@ -1,0 +1,135 @@
+package dev.toolgate.policy.command;
+
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.shell.Node;
+import dev.toolgate.policy.text.Marks;
+import java.util.List;
+
+/**
+ * Follows a command's structure, as far as it decides which commands run, where, and fed by what.
+ */
+final class Walker {
+  private Walker() {}
+
+  /** Gives what the node prints. */
+  static Flow walk(Node node, Context context) {
+    context.scope().onSuccess = context.scope().directories;
+    if (node instanceof Node.Simple simple) {
+      return SimpleCommands.run(simple, context);
+    }
+    if (node instanceof Node.Sequence sequence) {
+      Flow out = Flow.NONE;
+      for (Node item : sequence.items()) {
+        out = out.then(walk(item, context));
+      }
+      return out;
+    }
+    if (node instanceof Node.Pipeline pipeline) {
+      Flow flow = context.stdin();
+      for (Node stage : pipeline.stages()) {
+        flow = apart(stage, context.fed(flow));
+      }
+      return flow;
+    }
+    if (node instanceof Node.Subshell subshell) {
+      return apart(subshell.body(), context);
+    }
+    if (node instanceof Node.Redirected redirected) {
+      return walk(redirected.body(), SimpleCommands.redirected(redirected.redirects(), context));
+    }
+    if (node instanceof Node.Expansion expansion) {
+      return new Expander(context, 0).printed(expansion.words());
+    }
+    return node instanceof Node.Chain chain ? chain(chain, context) : uncertain(node, context);
+  }
+
+  /** In a subshell, whose directory and variables end with it. */
+  static Flow apart(Node node, Context context) {
+    Scope scope = context.scope();
+    List<String> directories = scope.directories;
+    int mark = scope.mark();
+    Flow out = walk(node, context);
+    if (!context.dialect().isWindows()) {
+      scope.undo(mark);
+      scope.moveTo(directories);
+    }
+    return out;
+  }
+
+  private static Flow chain(Node.Chain chain, Context context) {
+    Scope scope = context.scope();
+    Flow out = walk(chain.first(), context);
+    List<String> anywhere = scope.directories;
+    int mark = scope.mark();
+    for (Node.Link link : chain.rest()) {
+      List<String> succeeded = scope.onSuccess;
+      scope.moveTo(link.onSuccess() ? succeeded : anywhere);
+      out = out.then(walk(link.command(), context));
+      anywhere = Scope.either(scope.directories, anywhere);
+      if (!link.onSuccess()) {
+        scope.onSuccess = Scope.either(succeeded, scope.onSuccess);
+        scope.doubt(mark);
+        mark = scope.mark();
+      }
+    }
+    scope.doubt(mark);
+    scope.moveTo(anywhere);
+    return new Flow(null, out.download());
+  }
+
+  /** Branches, loops and functions, which may run any number of times. */
+  private static Flow uncertain(Node node, Context context) {
+    Flow out = Flow.UNKNOWN;
+    if (node instanceof Node.Choice choice) {
+      for (Node branch : choice.branches()) {
+        out = out.then(perhaps(branch, context));
+      }
+    } else if (node instanceof Node.While loop) {
+      out = out.then(walk(loop.condition(), context)).then(perhaps(loop.body(), context));
+    } else if (node instanceof Node.ForEach loop) {
+      out = out.then(each(loop, context));
+    } else if (node instanceof Node.Definition function) {
+      define(function, context);
+    }
+    return out;
+  }
+
+  private static Flow perhaps(Node node, Context context) {
+    Scope scope = context.scope();
+    List<String> before = scope.directories;
+    int mark = scope.mark();
+    Flow out = walk(node, context);
+    scope.doubt(mark);
+    scope.moveTo(Scope.either(scope.directories, before));
+    return out;
+  }
+
+  private static Flow each(Node.ForEach loop, Context context) {
+    List<String> values = new Expander(context, 0).fields(loop.values());
+    Flow out = Flow.UNKNOWN;
+    List<Invocation> all = context.analysis().invocations();
+    for (String value : values.isEmpty() ? List.of(Marks.UNKNOWN) : values) {
+      int before = all.size();
+      context.scope().set(loop.variable(), value);
+      out = out.then(perhaps(loop.body(), context));
+      if (!context.analysis().afford(Shapes.size(loop.body()))
+          || !context.analysis().paidFor(before)) {
+        break;
+      }
+    }
+    return out;
+  }
+
+  /** The body is judged whether or not it is called, and again with each call's arguments. */
+  private static void define(Node.Definition function, Context context) {
+    if (Shapes.forksItself(function.body(), function.name(), false)) {
+      context.begin(List.of(function.name()), 0).finding =
+          Finding.deny(
+              "always.fork-bomb",
+              Marks.quote(function.name())
+                  + " starts copies of itself without end, which no policy allows.");
+    }
+    apart(function.body(), context);
+    context.scope().functions.put(function.name(), function.body());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.toolgate.policy.program;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a program, or a subcommand, uses its words. Only {@link Programs} changes one, while loading.
+ */
+public final class Program {
+  /** What is assumed of a program that is not described. */
+  static final Program UNKNOWN = new Program();
+
+  final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  final Set<Trait> without = EnumSet.noneOf(Trait.class);
+
+  /** The options that take a value, in the order in which an abbreviation tries them. */
+  final Map<String, Sense> options = new LinkedHashMap<>();
+
+  final Map<String, Program> subcommands = new HashMap<>();
+  final List<Variant> variants = new ArrayList<>(0);
+
+  /** Paths that it uses without being told. */
+  final List<Slot> implied = new ArrayList<>(0);
+
+  @Nullable Operands operands;
+
+  /** The senses of the first operands, of any number more, and perhaps of the last. */
+  record Operands(List<Sense> first, Sense more, @Nullable Sense last) {
+    static final Operands PATHS = new Operands(List.of(), Sense.PATH, null);
+
+    Sense at(int index, int count) {
+      if (index < first.size()) {
+        return first.get(index);
+      }
+      return last != null && index == count - 1 && count > 1 ? last : more;
+    }
+  }
+
+  /** What also holds when, of each of several groups of conditions, one is met. */
+  record Variant(List<List<String>> conditions, Program change) {}
+
+  Operands operands() {
+    return operands == null ? Operands.PATHS : operands;
+  }
+
+  boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.toolgate.policy.program;
+
+import dev.toolgate.policy.model.WordRole;
+
+/**
+ * What a program takes an operand, or an option's value, to be. {@code programs.txt} spells them.
+ */
+public enum Sense {
+  DATA(WordRole.DATA),
+  /** Read, if it looks like a path. */
+  PATH(WordRole.DATA),
+  READ(WordRole.READ),
+  /** Only its existence or name is learnt. */
+  PROBE(WordRole.READ),
+  /** Read with all that it holds. */
+  COPY(WordRole.READ),
+  WRITE(WordRole.WRITE),
+  /** Changed with all that it holds. */
+  MOVE(WordRole.WRITE),
+  /** Written, or else the directory in which the other operands' names are. */
+  INTO(WordRole.WRITE),
+  DELETE(WordRole.DELETE),
+  CWD(WordRole.CWD),
+  URL(WordRole.URL),
+  /** Data, in which {@code @file} is read. */
+  BODY(WordRole.DATA),
+  /** {@code source:target}, whose source a container gets whole. */
+  MOUNT(WordRole.READ),
+  /** A path, or {@code revision:path}. */
+  REVISION(WordRole.DATA),
+  /** {@code key=value}, which means what the option {@code key=} does. */
+  KEYED(WordRole.DATA),
+  /** {@code key=value}, which may change what the program runs. */
+  SETTING(WordRole.DATA),
+  /** A value that changes what the program runs. */
+  ALTERS(WordRole.DATA),
+  /** Likewise, and it is a shell command. */
+  HELPER(WordRole.COMMAND),
+  SED(WordRole.DATA),
+  AWK(WordRole.DATA),
+  /** A script's file, in a language that is not parsed. */
+  SOURCE(WordRole.READ),
+  /** Shell text. */
+  SCRIPT(WordRole.COMMAND),
+  /** Shell text in Base64 of UTF-16. */
+  ENCODED(WordRole.COMMAND),
+  /** This and all later words, joined, are shell text. */
+  LINES(WordRole.COMMAND),
+  /** This and all later words are a command. */
+  COMMAND(WordRole.COMMAND);
+
+  public final WordRole role;
+
+  Sense(WordRole role) {
+    this.role = role;
+  }
+
+  boolean takesRest() {
+    return this == LINES || this == COMMAND;
+  }
+}

@@ -1,0 +1,289 @@
+package dev.toolgate.policy.program;
+
+import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Wildcard;
+import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One command's words, as its program would read them. */
+public final class Usage {
+  private final List<String> words;
+  private final int start;
+  private final List<String> options = new ArrayList<>();
+  private final List<Integer> operands = new ArrayList<>();
+  private final List<Slot> slots = new ArrayList<>();
+  private final List<String> path = new ArrayList<>(1);
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  private Program program;
+  private int afterPath;
+  private int restAt = -1;
+  private Sense rest = Sense.DATA;
+
+  /** Reads the words after {@code start}, where the program's own is. */
+  public Usage(Program described, List<String> words, int start) {
+    this.words = words;
+    this.start = start;
+    program = described;
+    afterPath = start + 1;
+    scan();
+    settle();
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public Set<Trait> traits() {
+    return traits;
+  }
+
+  public List<Slot> slots() {
+    return slots;
+  }
+
+  /** As given, without their values; a cluster's letters come one by one. */
+  public List<String> options() {
+    return options;
+  }
+
+  public List<String> operands() {
+    return operands.stream().map(words::get).toList();
+  }
+
+  /** Where a command or shell text starts that takes all the remaining words; -1 if none does. */
+  public int restAt() {
+    return restAt;
+  }
+
+  public Sense rest() {
+    return rest;
+  }
+
+  /** The arguments without the options that stand before a subcommand. */
+  public List<String> withoutGlobalOptions() {
+    List<String> kept = new ArrayList<>(path);
+    int from =
+        path.isEmpty() && !program.subcommands.isEmpty() && !operands.isEmpty()
+            ? operands.get(0)
+            : afterPath;
+    kept.addAll(words.subList(from, words.size()));
+    return kept;
+  }
+
+  /** Whether the word that would name the subcommand is not known. */
+  public boolean subcommandUnknown() {
+    return !program.subcommands.isEmpty()
+        && path.isEmpty()
+        && !operands.isEmpty()
+        && Marks.hasAny(words.get(operands.get(0)));
+  }
+
+  private void scan() {
+    boolean ended = program.is(Trait.PLAIN);
+    for (int i = start + 1; i < words.size() && restAt < 0; i++) {
+      String word = words.get(i);
+      if (!ended && word.equals("--")) {
+        options.add(word);
+        ended = true;
+      } else if (!ended && (isOption(word) || (i == start + 1 && program.is(Trait.BUNDLED)))) {
+        i = option(i, word);
+      } else if (!descend(i, word)) {
+        Sense sense = program.operands().at(operands.size(), Integer.MAX_VALUE);
+        if (sense.takesRest()) {
+          takeRest(i, sense);
+        } else {
+          operands.add(i);
+          ended |= program.is(Trait.ORDERED);
+        }
+      }
+    }
+  }
+
+  private boolean descend(int index, String word) {
+    Program child =
+        operands.isEmpty()
+            ? program.subcommands.get(program.is(Trait.CMD) ? Words.lower(word) : word)
+            : null;
+    if (child != null) {
+      program = child;
+      path.add(word);
+      afterPath = index + 1;
+    }
+    return child != null;
+  }
+
+  private void takeRest(int index, Sense sense) {
+    restAt = index;
+    rest = sense;
+  }
+
+  private boolean isOption(String word) {
+    if (word.length() < 2) {
+      return word.equals("-") && program.is(Trait.WRAPS) && !program.is(Trait.SHELL);
+    }
+    char sign = word.charAt(0);
+    if (sign == '/') {
+      // A switch is short, or has its value after a colon; a path with forward slashes is neither.
+      return program.is(Trait.CMD)
+          && word.matches("(?s)(/+[-\\w?]{1,2})+|/\\w+:.*|/(?i:mir|purge|move|all|c.*)");
+    }
+    return sign == '-' || (sign == '+' && program.is(Trait.SHELL));
+  }
+
+  /** Gives the index of the last word that the option takes. */
+  private int option(int index, String word) {
+    boolean windows = program.is(Trait.POWERSHELL) || program.is(Trait.CMD);
+    if (windows
+        && word.startsWith("/")
+        && word.indexOf(':') < 0
+        && word.indexOf('/', 2) > 0
+        && word.length() < 16) {
+      Words.split(word, '/').forEach(name -> options.add("/" + Words.lower(name)));
+      return index;
+    }
+    if (windows
+        || word.startsWith("--")
+        || program.is(Trait.LONG)
+        || program.options.containsKey(word)) {
+      int split = word.indexOf(windows ? ':' : '=');
+      String name = split < 0 ? word : word.substring(0, split);
+      return valued(
+          index, windows ? Words.lower(name) : name, split < 0 ? null : word.substring(split + 1));
+    }
+    boolean bare = word.charAt(0) != '-' && word.charAt(0) != '+';
+    int last = index;
+    for (int at = bare ? 0 : 1; at < word.length(); at++) {
+      String name = "-" + word.charAt(at);
+      if (!bare && at + 1 < word.length() && program.options.containsKey(name)) {
+        return valued(last, name, word.substring(at + 1));
+      }
+      last = valued(last, name, null);
+    }
+    return last;
+  }
+
+  private int valued(int index, String given, @Nullable String attached) {
+    String name = given;
+    if (!program.options.containsKey(name) && (attached != null || program.is(Trait.POWERSHELL))) {
+      name =
+          program.options.keySet().stream()
+              .filter(known -> abbreviates(given, known))
+              .findFirst()
+              .orElse(given);
+    }
+    options.add(name);
+    Sense sense = program.options.get(name);
+    if (attached != null) {
+      boolean data = program.operands().more() == Sense.DATA;
+      slots.add(
+          new Slot(
+              index,
+              name,
+              attached,
+              sense == null
+                  ? (data ? Sense.DATA : Sense.PATH)
+                  : sense.takesRest() ? Sense.SCRIPT : sense));
+      return index;
+    }
+    if (sense == null || index + 1 == words.size()) {
+      return index;
+    }
+    if (sense.takesRest()) {
+      takeRest(index + 1, sense);
+    } else {
+      slots.add(new Slot(index + 1, name, words.get(index + 1), sense));
+    }
+    return index + 1;
+  }
+
+  private boolean abbreviates(String given, String known) {
+    return known.startsWith(given)
+        && (program.is(Trait.POWERSHELL)
+            ? given.length() > 1
+            : given.startsWith("--") && given.length() > 2);
+  }
+
+  private void settle() {
+    traits.addAll(program.traits);
+    List<Slot> implied = new ArrayList<>(program.implied);
+    Program.Operands senses = program.operands();
+    for (Program.Variant variant : program.variants) {
+      if (holds(variant)) {
+        Program change = variant.change();
+        traits.addAll(change.traits);
+        traits.removeAll(change.without);
+        implied.addAll(change.implied);
+        senses = change.operands == null ? senses : change.operands;
+        slots.replaceAll(
+            slot ->
+                new Slot(
+                    slot.index(),
+                    slot.option(),
+                    slot.value(),
+                    change.options.getOrDefault(slot.option(), slot.sense())));
+      }
+    }
+    // As in `command -v ls`, whose operand is no command after all.
+    while (restAt >= 0 && !senses.equals(program.operands()) && restAt < words.size()) {
+      operands.add(restAt++);
+    }
+    restAt = restAt < words.size() ? restAt : -1;
+    for (int i = 0; i < operands.size(); i++) {
+      slots.add(operand(operands.get(i), senses.at(i, operands.size())));
+    }
+    if (is(Trait.HERE) && operands.size() <= senses.first().size()) {
+      implied.add(new Slot(-1, null, ".", Sense.READ));
+    }
+    slots.addAll(implied);
+  }
+
+  private Slot operand(int index, Sense sense) {
+    String word = words.get(index);
+    if (sense != Sense.KEYED) {
+      return new Slot(index, null, word, sense);
+    }
+    int value = word.indexOf('=') + 1;
+    return new Slot(
+        index,
+        null,
+        word.substring(value),
+        program.options.getOrDefault(word.substring(0, value), Sense.DATA));
+  }
+
+  private boolean holds(Program.Variant variant) {
+    for (List<String> group : variant.conditions()) {
+      boolean negated = group.get(0).equals("no");
+      boolean any = false;
+      for (int i = negated ? 1 : 0; i < group.size() && !any; i++) {
+        any = meets(group.get(i));
+      }
+      if (any == negated) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean meets(String condition) {
+    if (condition.charAt(0) == '#') {
+      return operands.size() >= Integer.parseInt(condition.substring(1));
+    }
+    if (condition.charAt(0) == '@') {
+      String pattern = Wildcard.stars(condition.substring(1));
+      return operands.stream()
+          .anyMatch(
+              index -> Wildcard.matches(pattern, Words.lower(Marks.unglob(words.get(index)))));
+    }
+    for (String option : options) {
+      if (option.equals(condition)
+          || (abbreviates(option, condition) && !program.options.containsKey(option))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
