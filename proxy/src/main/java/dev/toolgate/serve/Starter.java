@@ -71,7 +71,7 @@ public final class Starter {
    * The first connection's policy: the starter, or the file's only one, or else the built-in
    * default.
    */
-  static String firstPolicy(Config config) {
+  public static String firstPolicy(Config config) {
     List<String> own =
         config.policies().keySet().stream().filter(name -> !config.builtIn(name)).toList();
     return own.contains(POLICY) ? POLICY : own.size() == 1 ? own.get(0) : "default";

@@ -1,0 +1,154 @@
+package dev.toolgate.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.Config;
+import dev.toolgate.policy.Decision;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.serve.Starter;
+import dev.toolgate.wire.BadJson;
+import dev.toolgate.wire.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/**
+ * {@code toolgate check}. It starts no server, calls no model, and runs nothing that it is given.
+ */
+@Command(
+    name = "check",
+    description = "Explains a call's verdict or, with no call, validates the configuration.")
+final class CheckCommand implements Callable<Integer> {
+  @Mixin private ConfigOption file;
+
+  @Option(
+      names = "--policy",
+      paramLabel = "NAME",
+      description = "Default: starter, or the file's only policy, or else default.")
+  private @Nullable String policy;
+
+  @Option(
+      names = "--cwd",
+      paramLabel = "DIR",
+      description = "Where relative paths start. Default: the policy's workspace.")
+  private @Nullable String cwd;
+
+  @Option(names = "--arguments", paramLabel = "JSON", description = "The arguments for --tool.")
+  private @Nullable String arguments;
+
+  @ArgGroup private @Nullable Form form;
+
+  static final class Form {
+    @Option(names = "--command", paramLabel = "TEXT", description = "A shell command.")
+    @Nullable String command;
+
+    @Option(names = "--read", paramLabel = "PATH", description = "A file tool's read.")
+    @Nullable String read;
+
+    @Option(names = "--write", paramLabel = "PATH", description = "A file tool's write.")
+    @Nullable String write;
+
+    @Option(
+        names = "--tool",
+        paramLabel = "NAME",
+        description = "A tool, by its full name or its server's own.")
+    @Nullable String tool;
+
+    @Option(
+        names = "--batch",
+        description = "Judge the JSON lines on standard input, and print a line for each.")
+    boolean batch;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (arguments != null && (form == null || form.tool == null)) {
+      throw new Failure(2, "--arguments goes with --tool");
+    }
+    Config config = file.load();
+    config.warnings().forEach(warning -> System.err.println("warning: " + warning));
+    String chosen = policy == null ? Starter.firstPolicy(config) : policy;
+    if (form == null) {
+      System.out.println(config.file() + " is valid.");
+      return 0;
+    }
+    if (form.batch) {
+      return batch(config, chosen);
+    }
+    ObjectNode json =
+        Json.object()
+            .put("cwd", cwd)
+            .put("command", form.command)
+            .put("read", form.read)
+            .put("write", form.write)
+            .put("tool", form.tool);
+    if (arguments != null) {
+      json.set("arguments", parse("--arguments", arguments));
+    }
+    Question question = Question.of(json, config, chosen);
+    System.out.print(Explanation.of(question.policy().name(), question.decide()));
+    return 0;
+  }
+
+  /**
+   * A line that cannot be read is denied, so that the answers stay in step, and makes the exit code
+   * 2.
+   */
+  private int batch(Config config, String chosen) throws IOException {
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    int exit = 0;
+    int number = 0;
+    for (String line = in.readLine(); line != null; line = in.readLine()) {
+      number++;
+      if (line.isBlank()) {
+        continue;
+      }
+      try {
+        JsonNode json = parse("the line", line);
+        if (json instanceof ObjectNode object && !json.hasNonNull("cwd")) {
+          object.put("cwd", cwd);
+        }
+        System.out.println(Json.text(answer(Question.of(json, config, chosen).decide())));
+      } catch (Failure e) {
+        System.err.println("toolgate: line " + number + ": " + e.getMessage());
+        System.out.println(
+            Json.text(
+                Json.object()
+                    .put("verdict", "deny")
+                    .put("rule", "input")
+                    .put("reason", e.getMessage())
+                    .put("analysed", false)));
+        exit = 2;
+      }
+    }
+    return exit;
+  }
+
+  private static ObjectNode answer(Decision decision) {
+    Facts facts = decision.inspection().facts();
+    ObjectNode answer =
+        Json.object()
+            .put("verdict", decision.verdict().toString())
+            .put("rule", decision.rule())
+            .put("reason", decision.reason())
+            .put("analysed", facts.analysed());
+    return facts.parsed() ? answer : answer.put("parsed", false);
+  }
+
+  private static JsonNode parse(String what, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    try {
+      return Json.readRequest(bytes, 0, bytes.length);
+    } catch (BadJson e) {
+      throw new Failure(2, what + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.toolgate.cli;
+
+import dev.toolgate.policy.Decision;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Part;
+import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.wire.Visible;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A verdict, part by part, for a person. */
+final class Explanation {
+  private Explanation() {}
+
+  static String of(String policy, Decision decision) {
+    List<String> lines = new ArrayList<>();
+    String ask =
+        decision.verdict() != Verdict.APPROVE
+            ? ""
+            : decision.hard()
+                ? " (hard: only a person can allow it)"
+                : " (soft: an allowance can lift it)";
+    lines.add(decision.verdict() + ask);
+    lines.add("  " + decision.reason());
+    lines.add("  policy " + policy + ", rule " + decision.rule() + ", risk " + decision.risk());
+    Facts facts = decision.inspection().facts();
+    int number = 0;
+    for (Part part : facts.parts()) {
+      lines.add("");
+      lines.add(++number + ". " + part.text());
+      part.words()
+          .forEach(word -> lines.add(String.format("     %-10s  %s", word.role(), word.text())));
+      lines.add(
+          "   "
+              + (part.rule() == null
+                  ? "no rule: the mode decides"
+                  : part.verdict()
+                      + ": rule "
+                      + part.rule()
+                      + (part.place() == null ? "" : ", at " + part.place())));
+    }
+    if (!facts.paths().isEmpty() || !facts.urls().isEmpty()) {
+      lines.add("");
+    }
+    facts.paths().forEach(use -> lines.add(String.format("%-6s  %s", use.access(), use.path())));
+    facts.urls().forEach(url -> lines.add("url     " + url));
+    return lines.stream().map(Visible::line).collect(Collectors.joining("\n", "", "\n"));
+  }
+}
