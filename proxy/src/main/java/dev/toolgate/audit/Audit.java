@@ -65,7 +65,7 @@ public final class Audit implements AutoCloseable {
     return handle -> record(handle, new Event(Event.Type.ADMIN_CHANGE, null, null, null, detail));
   }
 
-  /** Whether the last commit failed. */
+  /** Whether the last commit failed, or the database is out of reach. */
   public boolean failing() {
     return writer.failing();
   }

@@ -54,7 +54,8 @@ final class GroupCommit implements AutoCloseable {
   CompletableFuture<@Nullable Void> add(Entry entry, boolean awaited) {
     lock.lock();
     try {
-      if (closed || next.size > (awaited ? 2 : 1) * MOST_QUEUED) {
+      // The writer may be stuck on a connection that has gone silent.
+      if (closed || (awaited && database.lost()) || next.size > (awaited ? 2 : 1) * MOST_QUEUED) {
         return CompletableFuture.failedFuture(
             new StoreException("the audit log is not taking records"));
       }
@@ -80,7 +81,7 @@ final class GroupCommit implements AutoCloseable {
   }
 
   boolean failing() {
-    return failing;
+    return failing || database.lost();
   }
 
   private void run() {

@@ -29,7 +29,7 @@ public final class Chores implements AutoCloseable {
           try {
             chore.run();
             failing.set(false);
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | OutOfMemoryError e) {
             if (!failing.getAndSet(true) && !timer.isShutdown()) {
               LOG.warn("Cannot {}: {}", what, Threads.reason(e));
             }

@@ -1,12 +1,9 @@
 package dev.toolgate.store;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import dev.toolgate.wire.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -22,7 +19,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationState;
+import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.StatementExceptions;
@@ -39,8 +39,7 @@ public final class Database implements AutoCloseable {
   private static final int THREADS = 4;
 
   private final Dialect dialect;
-  private final String url;
-  private final HikariDataSource pool;
+  private final Pool pool;
   private final Jdbi jdbi;
   private final ReentrantLock writer = new ReentrantLock(true);
   private final List<Runnable> afterCommit = new ArrayList<>(); // guarded by writer
@@ -55,16 +54,8 @@ public final class Database implements AutoCloseable {
 
   private Database(Dialect dialect, String url) {
     this.dialect = dialect;
-    this.url = url;
-    HikariConfig config = new HikariConfig();
-    config.setPoolName("toolgate-pool");
-    config.setJdbcUrl(url);
-    config.setDataSourceProperties(dialect.connectionProperties());
-    config.setMaximumPoolSize(2 * THREADS);
-    config.setMinimumIdle(1);
-    config.setConnectionTimeout(5000);
-    pool = new HikariDataSource(config);
-    jdbi = Jdbi.create(pool);
+    pool = new Pool(dialect, url, 2 * THREADS);
+    jdbi = Jdbi.create(pool::borrow);
     // Jdbi would otherwise quote a failed statement's arguments, which may be secrets.
     jdbi.getConfig(StatementExceptions.class)
         .setMessageRendering(StatementExceptions.MessageRendering.NONE);
@@ -96,18 +87,34 @@ public final class Database implements AutoCloseable {
   }
 
   private void migrate() {
-    Flyway.configure()
-        .dataSource(pool)
-        .locations("classpath:db")
-        .placeholders(Map.of("serial", dialect.serial))
-        .ignoreMigrationPatterns(new String[0]) // so that a newer release's database is refused
-        .load()
-        .migrate();
+    Flyway flyway =
+        Flyway.configure()
+            .dataSource(pool.dataSource())
+            .locations("classpath:db")
+            .placeholders(Map.of("serial", dialect.serial))
+            .ignoreMigrationPatterns(new String[0]) // so that a newer release's database is refused
+            .load();
+    try {
+      flyway.migrate();
+    } catch (FlywayValidateException e) {
+      boolean newer =
+          Stream.of(flyway.info().all())
+              .anyMatch(step -> step.getState() == MigrationState.FUTURE_SUCCESS);
+      throw new StoreException(
+          newer
+              ? "a newer release has upgraded it; run that release, or restore a backup"
+              : "its migrations are not those of this release; run the build that made it");
+    }
   }
 
   /** Whether other replicas may be using this database too. */
   public boolean shared() {
     return dialect == Dialect.POSTGRESQL;
+  }
+
+  /** Whether PostgreSQL is known to be out of reach, so that all work fails at once. */
+  public boolean lost() {
+    return pool.lost();
   }
 
   /** Runs queries. Inside a {@link #write} on this thread, they join its transaction. */
@@ -183,12 +190,12 @@ public final class Database implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(url, dialect.connectionProperties());
+    return pool.connect();
   }
 
   private void lockWriter() {
     try {
-      if (!writer.tryLock(15, TimeUnit.SECONDS)) {
+      if (lost() || !writer.tryLock(15, TimeUnit.SECONDS)) {
         throw new StoreException("the database is not answering");
       }
     } catch (InterruptedException e) {

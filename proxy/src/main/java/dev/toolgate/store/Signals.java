@@ -78,7 +78,7 @@ public final class Signals implements AutoCloseable {
     for (Consumer<String> listener : listeners.getOrDefault(topic, List.of())) {
       try {
         listener.accept(payload);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | OutOfMemoryError e) {
         LOG.warn("A change to {} was not taken up: {}", topic, Threads.reason(e));
       }
     }
@@ -102,7 +102,7 @@ public final class Signals implements AutoCloseable {
             }
           }
         }
-      } catch (SQLException e) {
+      } catch (SQLException | OutOfMemoryError e) {
         LOG.debug("Not listening to other replicas: {}", Threads.reason(e));
         LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       }

@@ -1,0 +1,98 @@
+package dev.toolgate.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.toolgate.wire.Threads;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Connections to the database. Once PostgreSQL cannot be reached, callers fail at once, where they
+ * would queue behind each other's timeouts, and one thread watches for its return.
+ */
+final class Pool implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+
+  private final Dialect dialect;
+  private final String url;
+  private final HikariDataSource pooled;
+  private final AtomicBoolean lost = new AtomicBoolean();
+
+  Pool(Dialect dialect, String url, int size) {
+    this.dialect = dialect;
+    this.url = url;
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("toolgate-pool");
+    config.setJdbcUrl(url);
+    config.setDataSourceProperties(dialect.connectionProperties());
+    config.setMaximumPoolSize(size);
+    config.setMinimumIdle(1);
+    config.setConnectionTimeout(5000);
+    config.setValidationTimeout(2000);
+    pooled = new HikariDataSource(config);
+  }
+
+  DataSource dataSource() {
+    return pooled;
+  }
+
+  boolean lost() {
+    return lost.get();
+  }
+
+  Connection borrow() throws SQLException {
+    return guarded(pooled::getConnection);
+  }
+
+  /** A connection outside the pool, for a thread that keeps it. */
+  Connection connect() throws SQLException {
+    return guarded(() -> DriverManager.getConnection(url, dialect.connectionProperties()));
+  }
+
+  private interface Source {
+    Connection open() throws SQLException;
+  }
+
+  private Connection guarded(Source source) throws SQLException {
+    if (lost()) {
+      throw new SQLException("the database cannot be reached");
+    }
+    try {
+      return source.open();
+    } catch (SQLException e) {
+      boolean stopping = pooled.isClosed() || Thread.currentThread().isInterrupted();
+      if (dialect == Dialect.POSTGRESQL && !stopping && !lost.getAndSet(true)) {
+        LOG.error("The database cannot be reached, so calls are refused: {}", Threads.reason(e));
+        Threads.start("database-watch", this::awaitReturn);
+      }
+      throw e;
+    }
+  }
+
+  private void awaitReturn() {
+    while (!pooled.isClosed()) {
+      // The others are as dead as the one that failed, and testing each could take seconds.
+      pooled.getHikariPoolMXBean().softEvictConnections();
+      try {
+        pooled.getConnection().close();
+        LOG.info("The database is answering again");
+        lost.set(false);
+        return;
+      } catch (SQLException e) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pooled.close();
+  }
+}
