@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2012,SC2154
 # What the checkout's and the archive's launchers share. They set $launcher, and $jvm to this directory.
 
 fail() {

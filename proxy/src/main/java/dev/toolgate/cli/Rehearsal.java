@@ -3,6 +3,7 @@ package dev.toolgate.cli;
 import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.wire.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -43,7 +44,8 @@ final class Rehearsal {
   }
 
   private static void request() throws IOException, InterruptedException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 1);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1);
     server.createContext(
         "/",
         exchange -> {

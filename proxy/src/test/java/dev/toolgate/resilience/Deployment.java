@@ -1,0 +1,69 @@
+package dev.toolgate.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.testing.Http;
+import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A gateway's configuration file and address, and what the tests ask of it. */
+abstract class Deployment implements AutoCloseable {
+  private final Path file = Scratch.directory().resolve("toolgate.yaml");
+  private final int port = Http.freePort();
+
+  /** The YAML is completed as {@link TestGateway} does. */
+  Deployment(String yaml) {
+    Scratch.write(file, TestGateway.complete(yaml, port));
+  }
+
+  Path data() {
+    return file.resolveSibling("data");
+  }
+
+  Path file() {
+    return file;
+  }
+
+  String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  TestClient client(String connection) {
+    return new TestClient(url(), TestGateway.token(connection));
+  }
+
+  /** As the owner. A refusal fails the test. */
+  Http.Response api(String method, String route, String body) {
+    Http.Response response =
+        Http.send(
+            method,
+            url() + "/api/v1" + route,
+            body,
+            "Authorization",
+            "Bearer " + TestGateway.token("boss"),
+            "Content-Type",
+            "application/json");
+    assertThat(response.status()).as(response::text).isBetween(200, 299);
+    return response;
+  }
+
+  List<JsonNode> audited(String type) {
+    return api("GET", "/audit/export?format=jsonl&type=" + type, null)
+        .text()
+        .lines()
+        .map(Json::read)
+        .toList();
+  }
+
+  boolean chainIntact() {
+    return api("GET", "/audit/verify", null).json().path("intact").asBoolean();
+  }
+
+  @Override
+  public abstract void close();
+}

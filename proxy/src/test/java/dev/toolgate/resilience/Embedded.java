@@ -1,0 +1,52 @@
+package dev.toolgate.resilience;
+
+import dev.toolgate.config.ConfigFile;
+import dev.toolgate.serve.Gateway;
+import dev.toolgate.settings.Launch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.util.Map;
+
+/** A gateway in this process, whose data directory starts with copies of the given files. */
+final class Embedded extends Deployment {
+  private final Gateway gateway;
+
+  Embedded(String yaml, Clock clock, Path... files) throws IOException {
+    super(yaml);
+    Files.createDirectory(data());
+    for (Path kept : files) {
+      Files.copy(kept, data().resolve(kept.getFileName()));
+    }
+    Map<String, String> environment = System.getenv();
+    gateway =
+        Gateway.start(
+            new Launch(ConfigFile.load(file(), environment), environment, Map.of()), clock);
+  }
+
+  /** SQLite's backup as docs/deployment.md has it, while the gateway runs. */
+  Path[] backUp(Path directory) throws IOException, SQLException {
+    Path copy = directory.resolve("toolgate.db");
+    execute("jdbc:sqlite:" + data().resolve("toolgate.db"), "VACUUM INTO '" + copy + "'");
+    return new Path[] {
+      copy, Files.copy(data().resolve("secret.key"), directory.resolve("secret.key"))
+    };
+  }
+
+  static void execute(String url, String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(sql);
+    }
+  }
+
+  @Override
+  public void close() {
+    gateway.close();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.toolgate.resilience;
+
+import static dev.toolgate.testing.TestClient.decision;
+import static dev.toolgate.testing.TestClient.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.testing.FakeUpstream;
+import dev.toolgate.testing.Http;
+import dev.toolgate.testing.Postgres;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * Two replicas that start at once on an empty PostgreSQL. Sessions and servers have tests of their
+ * own.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class TwoReplicasTest {
+  private static final String ECHO = "mcp__up__echo";
+
+  private final FakeUpstream up = new FakeUpstream();
+  private final String yaml =
+      Served.yaml(up.entry()) + "  crowded: {mode: default}\n" + Postgres.yaml();
+  private final List<TestGateway> replicas =
+      Stream.generate(
+              () ->
+                  CompletableFuture.supplyAsync(
+                      () -> TestGateway.start(yaml), task -> new Thread(task).start()))
+          .limit(2)
+          .toList()
+          .stream()
+          .map(CompletableFuture::join)
+          .toList();
+  private final TestGateway one = replicas.get(0);
+  private final TestGateway two = replicas.get(1);
+
+  @AfterEach
+  void theLogIsOneChain() {
+    assertThat(two.api("GET", "/audit/verify", null).json().path("intact").asBoolean()).isTrue();
+  }
+
+  @AfterAll
+  void stop() {
+    replicas.forEach(TestGateway::close);
+    up.close();
+  }
+
+  @Test
+  void anApprovalOnOneWakesAWaitOnTheOtherAndRunsOnceAcrossBoth() {
+    TestClient agent = one.client("careful");
+    String id = agent.pending(ECHO, "{\"text\":\"shared\"}");
+    CompletableFuture<JsonNode> wait = agent.callAsync("approval_wait", "{\"id\":\"" + id + "\"}");
+    assertThat(two.client("careful").pending(ECHO, "{\"text\":\"shared\"}")).isEqualTo(id);
+    two.approve(id);
+    assertThat(decision(wait.join()).path("status").asText()).isEqualTo("approved");
+
+    assertThat(onBoth("careful", 20, n -> "{\"text\":\"shared\"}")).containsOnlyOnce("ran");
+    assertThat(up.calls("shared")).hasSize(1);
+  }
+
+  @Test
+  void thePendingLimitCountsBoth() {
+    assertThat(onBoth("crowded", 30, n -> "{\"n\":" + n + "}"))
+        .containsOnly("pending", "rate_limited")
+        .filteredOn("pending"::equals)
+        .hasSize(20);
+  }
+
+  @Test
+  void anAllowanceHoldsOnBothUntilEitherRevokesIt() {
+    String arguments = "{\"command\":\"make all\"}";
+    TestClient elsewhere = two.client("careful");
+    String id = one.client("careful").pending("mcp__up__run", arguments);
+    one.api("POST", "/approvals/" + id + "/approve", "{\"remember\":\"always\"}");
+    assertThat(elsewhere.status("mcp__up__run", arguments)).isEqualTo("ran");
+    assertThat(elsewhere.status("mcp__up__run", arguments)).isEqualTo("ran");
+
+    String allowance = two.api("GET", "/allowances", null).json().at("/items/0/id").asText();
+    one.api("DELETE", "/allowances/" + allowance, null);
+    assertThat(elsewhere.status("mcp__up__run", arguments)).isEqualTo("pending");
+  }
+
+  @Test
+  void withoutTheDatabaseEveryCallIsRefusedAndBothRecoverByThemselves() {
+    TestClient free = one.client("free");
+    TestClient careful = one.client("careful");
+    String id = careful.pending(ECHO, "{\"text\":\"outage\"}");
+    CompletableFuture<JsonNode> wait =
+        careful.callAsync("approval_wait", "{\"id\":\"" + id + "\"}");
+    assertThat(free.status(ECHO, "{}")).isEqualTo("ran");
+
+    Postgres.stop();
+    try {
+      // So many that, if each waited for a connection in its turn, the client would give up.
+      List<CompletableFuture<JsonNode>> calls =
+          IntStream.range(0, 200)
+              .mapToObj(n -> (n % 2 == 0 ? free : careful).callAsync(ECHO, "{\"text\":\"outage\"}"))
+              .toList();
+      assertThat(calls.stream().map(CompletableFuture::join))
+          .allSatisfy(
+              refused -> {
+                assertThat(decision(refused).path("status").asText())
+                    .isEqualTo("upstream_unavailable");
+                assertThat(text(refused)).contains("database");
+              });
+      assertThat(two.approve(id).status()).isEqualTo(503);
+      assertThat(health(one)).isEqualTo(503);
+      assertThat(up.calls("outage")).isEmpty();
+    } finally {
+      Postgres.start();
+    }
+
+    await().atMost(Duration.ofSeconds(30)).until(() -> health(one) == 200 && health(two) == 200);
+    assertThat(onBoth("free", 4, n -> "{}")).containsOnly("ran");
+    assertThat(two.approve(id).status()).isEqualTo(200);
+    assertThat(decision(wait.join()).path("status").asText()).isEqualTo("approved");
+    assertThat(careful.status(ECHO, "{\"text\":\"outage\"}")).isEqualTo("ran");
+  }
+
+  private static int health(TestGateway replica) {
+    return Http.send("GET", replica.url() + "/health", null).status();
+  }
+
+  private List<String> onBoth(String connection, int count, IntFunction<String> arguments) {
+    List<TestClient> agents = List.of(one.client(connection), two.client(connection));
+    return IntStream.range(0, count)
+        .mapToObj(n -> agents.get(n % 2).callAsync(ECHO, arguments.apply(n)))
+        .toList()
+        .stream()
+        .map(result -> decision(result.join()).path("status").asText("ran"))
+        .toList();
+  }
+}
