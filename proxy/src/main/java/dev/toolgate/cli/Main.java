@@ -22,21 +22,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT)
 public final class Main {
-  private static final List<String> COMMANDS =
+  private static final List<Class<?>> COMMANDS =
       List.of(
-          "serve",
-          "check",
-          "import",
-          "approvals",
-          "servers",
-          "connections",
-          "users",
-          "audit",
-          "hooks",
-          "guardian",
-          "stdio",
-          "device",
-          "completion");
+          ServeCommand.class,
+          CheckCommand.class,
+          ImportCommand.class,
+          ApprovalsCommand.class,
+          ServersCommand.class,
+          ConnectionsCommand.class,
+          UsersCommand.class,
+          AuditCommand.class,
+          HooksCommand.class,
+          GuardianCommand.class,
+          StdioCommand.class,
+          DeviceCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 
@@ -47,19 +47,11 @@ public final class Main {
   /** Loads only the named command, which starts sooner; or all, if it is none of them. */
   static CommandLine commandLine(String named) {
     CommandLine line = new CommandLine(new Main());
-    for (String name : COMMANDS.contains(named) ? List.of(named) : COMMANDS) {
-      try {
-        line.addSubcommand(
-            name,
-            Class.forName(
-                "dev.toolgate.cli."
-                    + Character.toUpperCase(name.charAt(0))
-                    + name.substring(1)
-                    + "Command"));
-      } catch (ClassNotFoundException e) {
-        // This build does not have the command.
-      }
-    }
+    List<Class<?>> matching =
+        COMMANDS.stream()
+            .filter(command -> command.getAnnotation(Command.class).name().equals(named))
+            .toList();
+    (matching.isEmpty() ? COMMANDS : matching).forEach(line::addSubcommand);
     // An argument such as @modelcontextprotocol/server-filesystem names no file of arguments.
     return line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -3,6 +3,7 @@ package dev.toolgate.device;
 import static dev.toolgate.testing.TestClient.decision;
 import static dev.toolgate.testing.TestClient.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.testing.Ceilings;
@@ -118,8 +119,10 @@ class DeviceTest {
     Path file = INSIDE.resolve("touched-" + server);
     assertThat(decision(run(server, "touch " + file)).path("stage").asText()).isEqualTo("ceiling");
     assertThat(file).doesNotExist();
-    assertThat(gateway.api("GET", "/audit?tool=mcp__" + server + "__run_command", null).text())
-        .contains("ceiling");
+    await()
+        .until(
+            () -> gateway.api("GET", "/audit?tool=mcp__" + server + "__run_command", null).text(),
+            records -> records.contains("ceiling"));
     if (server.equals("far")) {
       assertThat(FAR_HOME.resolve(".toolgate/device.log"))
           .content()
