@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
-import dev.toolgate.wire.Protocol;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.Test;
  * The archives that {@code package} has made, and the checkout's launcher, away from the checkout.
  */
 class LaunchersIT {
-  private static final String VERSION = Protocol.implementation().path("version").asText();
+  private static final String VERSION = packagedVersion();
   private static final String NAME = "toolgate-" + VERSION;
   private static final Peers.Run PRINTS_VERSION =
       new Peers.Run(0, "toolgate " + VERSION + "\n", "");
@@ -99,6 +101,14 @@ class LaunchersIT {
     assertThat(directory.resolve("builds")).hasContent("run\nrun");
     assertThat(running.resolve("toolgate.jar")).exists();
     assertThat(directory.resolve(".builds/current").toRealPath()).isNotEqualTo(running);
+  }
+
+  private static String packagedVersion() {
+    try (JarFile jar = new JarFile("target/toolgate.jar")) {
+      return jar.getManifest().getMainAttributes().getValue(Attributes.Name.IMPLEMENTATION_VERSION);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private String shell(String script) throws IOException {
