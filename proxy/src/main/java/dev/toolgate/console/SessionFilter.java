@@ -9,6 +9,7 @@ import io.micronaut.http.annotation.RequestFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.micronaut.web.router.RouteAttributes;
 
 /** Finds out who is behind a request to a {@link SignedIn} controller, or answers 401. */
 @SignedIn
@@ -23,6 +24,10 @@ final class SessionFilter {
   @RequestFilter
   @ExecuteOn(TaskExecutors.BLOCKING)
   void authenticate(HttpRequest<?> request) {
+    // Micronaut also runs this when no route matches, which is a 404 or 405 whoever asks.
+    if (RouteAttributes.getRouteMatch(request).isEmpty()) {
+      return;
+    }
     Sessions.Session session = sessions.find(request);
     if (session == null) {
       throw new Problem(401, "You are signed out. Sign in again.");

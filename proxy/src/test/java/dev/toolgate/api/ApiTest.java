@@ -19,6 +19,10 @@ class ApiTest {
     Http.Response response = GATEWAY.api("GET", "/nothing", null);
     assertThat(response.header("Content-Type")).isEqualTo("application/problem+json");
     assertThat(response.json().path("status").asInt()).isEqualTo(404);
+    assertThat(GATEWAY.api("PATCH", "/servers", "{}").status()).isEqualTo(405);
+    // Clients probe for this before they fall back, and read a 401 as a failed sign-in.
+    String probe = GATEWAY.url() + "/.well-known/openid-configuration";
+    assertThat(Http.send("GET", probe, null).status()).isEqualTo(404);
   }
 
   @Test
