@@ -1,12 +1,10 @@
 package dev.toolgate.access;
 
-import dev.toolgate.access.Sessions.Session;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.config.UserConfig;
 import dev.toolgate.wire.Hashes;
-import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
@@ -22,6 +20,8 @@ public final class ApiFilter {
   public static final String BY_LINK = "/api/v1/enrolment";
 
   private static final String SCHEME = "Bearer ";
+  private static final String NO_CREDENTIAL =
+      "Send a user's token as Authorization: Bearer, or sign in to the console.";
 
   private final People people;
   private final Connections connections;
@@ -44,7 +44,8 @@ public final class ApiFilter {
     try {
       boolean hasToken = request.getHeaders().getAuthorization().isPresent();
       request.setAttribute(
-          Actor.ATTRIBUTE, hasToken ? byToken(bearer(request)) : byCookie(request));
+          Actor.ATTRIBUTE,
+          hasToken ? byToken(bearer(request)) : sessions.authenticate(request, NO_CREDENTIAL));
       return null;
     } catch (Problem problem) {
       return problem.response().header("WWW-Authenticate", SCHEME.strip());
@@ -78,17 +79,5 @@ public final class ApiFilter {
       }
     }
     return accounts.byTokenHash(hash);
-  }
-
-  private Actor byCookie(HttpRequest<?> request) {
-    Session session = sessions.find(request);
-    if (session == null) {
-      throw new Problem(
-          401, "Send a user's token as Authorization: Bearer, or sign in to the console.");
-    }
-    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
-      session.requireCsrf(request.getHeaders().get(Sessions.CSRF_HEADER));
-    }
-    return session.actor();
   }
 }

@@ -7,6 +7,7 @@ import dev.toolgate.api.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.wire.Hashes;
+import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.cookie.Cookie;
 import io.micronaut.http.cookie.SameSite;
@@ -20,9 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The console's sessions. Every method blocks.
  *
  * <p>Signing in or enrolling gives an {@link Opened}: set its cookie, and have the page's script
- * keep its CSRF token in {@code localStorage}. Call {@link #find} for each request, and for each
- * one that changes something also {@link Session#requireCsrf} with the token that the script sent,
- * in the header {@value #CSRF_HEADER} or in a form field.
+ * keep its CSRF token in {@code localStorage}. It sends that in the header {@value #CSRF_HEADER}.
  *
  * <p>The CSRF token is handed out once and is in no later page. Browsers send a cookie to every
  * port of its host, so any server on localhost that the user opens, an agent's included, sees the
@@ -83,6 +82,22 @@ public final class Sessions {
               now + LIFE.toMillis());
         });
     return new Opened(user, cookie(secret, LIFE), csrf);
+  }
+
+  /**
+   * The person behind a request, which also needs the CSRF token if it changes something.
+   *
+   * @throws Problem 403, or 401 with the given detail
+   */
+  public Actor authenticate(HttpRequest<?> request, String signedOut) {
+    Session session = find(request);
+    if (session == null) {
+      throw new Problem(401, signedOut);
+    }
+    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
+      session.requireCsrf(request.getHeaders().get(CSRF_HEADER));
+    }
+    return session.actor();
   }
 
   /** Null with no cookie, after sign-out or expiry, and for a user who is disabled or gone. */

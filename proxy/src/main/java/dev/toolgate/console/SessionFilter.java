@@ -3,13 +3,14 @@ package dev.toolgate.console;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
-import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import io.micronaut.web.router.RouteAttributes;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out who is behind a request to a {@link SignedIn} controller, or answers 401. */
 @SignedIn
@@ -23,18 +24,17 @@ final class SessionFilter {
 
   @RequestFilter
   @ExecuteOn(TaskExecutors.BLOCKING)
-  void authenticate(HttpRequest<?> request) {
+  @Nullable HttpResponse<?> authenticate(HttpRequest<?> request) {
     // Micronaut also runs this when no route matches, which is a 404 or 405 whoever asks.
     if (RouteAttributes.getRouteMatch(request).isEmpty()) {
-      return;
+      return null;
     }
-    Sessions.Session session = sessions.find(request);
-    if (session == null) {
-      throw new Problem(401, "You are signed out. Sign in again.");
+    try {
+      request.setAttribute(
+          Actor.ATTRIBUTE, sessions.authenticate(request, "You are signed out. Sign in again."));
+      return null;
+    } catch (Problem problem) {
+      return problem.response();
     }
-    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
-      session.requireCsrf(request.getHeaders().get(Sessions.CSRF_HEADER));
-    }
-    request.setAttribute(Actor.ATTRIBUTE, session.actor());
   }
 }

@@ -25,7 +25,7 @@ import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in: signing in, and the set-up, invitation and recovery links. */
-@Controller(consumes = MediaType.ALL)
+@Controller(consumes = MediaType.ALL, produces = MediaType.ALL)
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class SignInPages {
   private static final String SIGN_IN = "/sign-in";

@@ -1,6 +1,8 @@
 package dev.toolgate.console;
 
+import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.FilterMatcher;
+import io.micronaut.http.annotation.Produces;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -8,6 +10,7 @@ import java.lang.annotation.Target;
 
 /** Marks a controller whose routes take the console's cookie, and its CSRF token for a change. */
 @FilterMatcher
+@Produces(MediaType.ALL)
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 @interface SignedIn {}
