@@ -1,0 +1,69 @@
+// Toolgate beside proxies that only forward, each in turn, in front of the same upstream.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Client } from './client.mjs';
+import { Gateway } from './gateway.mjs';
+import { cost, httpUpstream, peakMiB, scratch, SERVER, sparePort, start, stop, WARM_UP, whenUp } from './processes.mjs';
+
+const PACKAGES = ['@civic/passthrough-mcp-server@0.12.1', 'supergateway@4.0.0'];
+const cache = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'toolgate/bench');
+
+function npmProxy(script, args, env) {
+  // Both listen on every interface unless they are made not to.
+  const preload = path.join(import.meta.dirname, 'loopback.cjs');
+  return start(process.execPath, ['--require', preload, path.join(cache, 'node_modules', script), ...args], { NODE_ENV: 'production', ...env });
+}
+
+function nginx(port, upstream) {
+  const file = path.join(scratch, 'nginx.conf');
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(kind => `${kind}_temp_path ${scratch};`);
+  fs.writeFileSync(file, `
+    master_process off;
+    daemon off;
+    pid ${scratch}/nginx.pid;
+    events {}
+    http {
+      ${temporary.join(' ')}
+      access_log off;
+      keepalive_requests 1000000000;
+      upstream bench { server 127.0.0.1:${upstream}; keepalive 32; keepalive_requests 1000000000; }
+      proxy_http_version 1.1;
+      proxy_set_header Connection "";
+      server { listen 127.0.0.1:${port}; location /mcp { proxy_pass http://bench; } }
+    }`);
+  return start('nginx', ['-e', 'stderr', '-c', file]);
+}
+
+async function row(child, client, warmUp = WARM_UP) {
+  await client.runFor(32, warmUp);
+  const figures = { ...(await cost(child, client)), 'peak MiB': peakMiB(child) };
+  await stop(child);
+  return figures;
+}
+
+async function other(launch, warmUp) {
+  const port = await sparePort();
+  const child = launch(port);
+  return row(child, await whenUp(child, () => Client.connect(port)), warmUp);
+}
+
+async function ours(server) {
+  const gateway = await Gateway.start(server);
+  return row(gateway.child, await gateway.connect());
+}
+
+export async function peers() {
+  execFileSync('npm', ['install', '--prefix', cache, '--ignore-scripts', '--no-audit', '--no-fund', '--silent', ...PACKAGES]);
+  const upstream = await httpUpstream();
+  const url = `http://127.0.0.1:${upstream}`;
+  const bridged = ['--stateful', '--logLevel', 'none', '--outputTransport', 'streamableHttp', '--stdio', `"${process.execPath}" "${SERVER}"`];
+  console.table({
+    'nginx, HTTP upstream': await other(port => nginx(port, upstream), 2),
+    'Civic, HTTP upstream': await other(port => npmProxy('@civic/passthrough-mcp-server/dist/cli.js', [], { PORT: port, TARGET_SERVER_URL: url })),
+    'Toolgate, HTTP upstream': await ours({ url: `${url}/mcp` }),
+    'supergateway, stdio upstream': await other(port => npmProxy('supergateway/dist/index.js', [...bridged, '--port', port])),
+    'Toolgate, stdio upstream': await ours({ command: process.execPath, args: [SERVER] }),
+  });
+}
