@@ -11,6 +11,8 @@ import dev.toolgate.config.UserConfig;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.hook.HookReader;
 import dev.toolgate.config.read.Node;
+import dev.toolgate.hooks.delivery.Channel;
+import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.delivery.Deliveries;
 import dev.toolgate.hooks.delivery.HookHealth;
 import dev.toolgate.hooks.delivery.Undelivered;
@@ -62,14 +64,21 @@ public final class Hooks {
   private final Channels channels;
   private final HookHealth health;
   private final Deliveries deliveries;
+  private final Claims claims;
   private final Settings settings;
   private final Audit audit;
 
   Hooks(
-      Channels channels, HookHealth health, Deliveries deliveries, Settings settings, Audit audit) {
+      Channels channels,
+      HookHealth health,
+      Deliveries deliveries,
+      Claims claims,
+      Settings settings,
+      Audit audit) {
     this.channels = channels;
     this.health = health;
     this.deliveries = deliveries;
+    this.claims = claims;
     this.settings = settings;
     this.audit = audit;
   }
@@ -94,8 +103,12 @@ public final class Hooks {
       requireAdmin(actor);
     }
     try {
-      hook(name).channel().test(actor.name());
+      Channel channel = hook(name).channel();
+      channel.test(actor.name());
       health.worked(name);
+      if (actor.isAdmin()) {
+        claims.resume(name, channel.pace());
+      }
     } catch (Undelivered e) {
       String error =
           actor.isAdmin()

@@ -111,6 +111,18 @@ class WebhookTest {
   }
 
   @Test
+  void aTestThatGetsThroughEndsALongWait() {
+    receiver.script = request -> new Reply(503, "", Map.of("Retry-After", "80000"));
+    String id = rig.request("agent");
+    Rig.soon(() -> assertThat(rig.hook("ci").at("/failures/0/approval").asText()).isEqualTo(id));
+    receiver.script = request -> new Reply(204, "");
+
+    rig.gateway.api("POST", "/hooks/ci/test", null);
+
+    Rig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
+  }
+
+  @Test
   void goneIsFinalAndARedirectIsNotFollowed() {
     receiver.script = request -> new Reply(410, "");
     String id = rig.request("agent");

@@ -68,13 +68,15 @@ final class ChatAnswers {
     Speaker speaker = new Speaker(hook.name(), heard.person());
     Target target = targets.find(hook.name(), actor.name(), heard);
     Choice choice = answer.choice();
-    if (choice == null) {
+    // Whoever is asked for a code may well reply to that question, and repeat their yes.
+    boolean toAQuestion = target == null && !heard.about().isEmpty() && answer.code() != null;
+    if (choice == null || toAQuestion) {
       Begun earlier = begun.get(speaker);
       if (earlier == null || !continues(earlier, target, heard)) {
         return;
       }
       target = earlier.target();
-      choice = earlier.choice();
+      choice = choice == null ? earlier.choice() : choice;
     }
     if (target != null) {
       begun.remove(speaker);
@@ -118,7 +120,7 @@ final class ChatAnswers {
       if (approval.secondFactor()) {
         begun.put(speaker, new Begun(target, choice, clock.instant()));
         if (answer.code() == null) {
-          return "Now send the six digits from your authenticator.";
+          return "Now reply with the six digits from your authenticator.";
         }
       }
       Remember remember = choice == Choice.ALWAYS ? Remember.ALWAYS : Remember.ONCE;

@@ -49,7 +49,13 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
       }
       return null;
     }
-    String message = messenger.post(request(notice, call), delivery.messageId());
+    String message;
+    try {
+      message = messenger.post(request(notice, call), delivery.messageId());
+    } catch (Undelivered e) {
+      // An admin can correct the chat, or let the bot in, while the request is still pending.
+      throw new Undelivered(e.getMessage(), e.retryAfter());
+    }
     if (!Receipt.isId(message)) {
       throw Undelivered.permanent("the service did not give the message's id");
     }

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Discord's HTTP API, version 10, and the two gateway events that carry an answer. */
 public final class Discord implements Messenger {
@@ -29,6 +30,7 @@ public final class Discord implements Messenger {
   private final Clock clock;
   private final DiscordGateway gateway;
   private volatile Instant bucketEmptyUntil = Instant.EPOCH;
+  private String ownId = "";
 
   public Discord(HookConfig.Discord config, Web web, Clock clock) {
     this.config = config;
@@ -88,7 +90,10 @@ public final class Discord implements Messenger {
     gateway.run(
         (event, data) -> {
           switch (event) {
-            case "READY", "RESUMED" -> connected.run();
+            case "READY", "RESUMED" -> {
+              ownId = data.at("/user/id").asText(ownId);
+              connected.run();
+            }
             case "MESSAGE_CREATE" -> written(data, inbox);
             case "INTERACTION_CREATE" -> pressed(data, inbox);
             default -> {}
@@ -96,7 +101,7 @@ public final class Discord implements Messenger {
         });
   }
 
-  private static void written(JsonNode message, Consumer<Heard> inbox) {
+  private void written(JsonNode message, Consumer<Heard> inbox) {
     if (!message.at("/author/bot").asBoolean() && !message.hasNonNull("webhook_id")) {
       String id = message.path("id").asText();
       inbox.accept(
@@ -104,7 +109,10 @@ public final class Discord implements Messenger {
               id,
               message.path("channel_id").asText(),
               message.at("/author/id").asText(),
-              message.path("content").asText(),
+              message
+                  .path("content")
+                  .asText()
+                  .replaceFirst("^<@!?" + Pattern.quote(ownId) + ">", ""),
               message.at("/message_reference/message_id").asText(),
               id,
               Instant.ofEpochMilli((message.path("id").asLong() >>> 22) + EPOCH_MILLIS)));

@@ -19,7 +19,13 @@ import java.util.function.Consumer;
 public final class Slack implements Messenger {
   private static final Duration QUIET = Duration.ofSeconds(20);
   private static final Set<String> PERMANENT =
-      Set.of("invalid_blocks", "msg_too_long", "message_not_found", "cant_update_message");
+      Set.of(
+          "invalid_blocks",
+          "msg_too_long",
+          "msg_blocks_too_long",
+          "message_not_found",
+          "cant_update_message",
+          "edit_window_closed");
 
   private final HookConfig.Slack config;
   private final Web web;
@@ -110,7 +116,8 @@ public final class Slack implements Messenger {
     boolean ownWords =
         event.path("type").asText().equals("message")
             && event.path("subtype").asText().matches("|thread_broadcast")
-            && !event.hasNonNull("bot_id");
+            && !event.hasNonNull("bot_id")
+            && !event.hasNonNull("app_id");
     if (ownWords) {
       String thread = event.path("thread_ts").asText();
       inbox.accept(

@@ -119,6 +119,7 @@ public final class Telegram implements Messenger {
         message.has("text")
             && !message.has("forward_origin")
             && !message.has("via_bot")
+            && !message.path("is_from_offline").asBoolean()
             && !message.has("sender_chat")
             && !message.has("external_reply")
             && !message.at("/from/is_bot").asBoolean();

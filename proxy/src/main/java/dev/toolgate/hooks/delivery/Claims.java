@@ -93,7 +93,20 @@ public final class Claims {
     }
   }
 
-  // News of a settled request can wait behind a request that someone has yet to see.
+  /** Ends the hook's waits, since its service has just taken a message. Only its gap remains. */
+  public void resume(String hook, Pace pace) {
+    database.update(
+        handle -> {
+          handle.execute("DELETE FROM hook_pauses WHERE hook = ?", hook);
+          handle.execute(
+              "UPDATE hook_deliveries SET due_at = ? WHERE state = 'waiting' AND hook = ?",
+              clock.millis(),
+              hook);
+          pause(hook, pace.gap());
+        });
+  }
+
+  // A request goes first, so that no amount of talk in a chat can keep it from being seen.
   private Optional<Long> next(Handle handle, String hook, Pace pace) {
     return handle
         .createQuery(
@@ -111,7 +124,7 @@ public final class Claims {
                   WHERE hook = :hook AND attempted_at > :now - 60000 AND event = 'SETTLED')
                 ELSE (SELECT COUNT(*) FROM hook_deliveries
                   WHERE hook = :hook AND attempted_at > :now - 60000 AND event <> 'SETTLED') END
-            ORDER BY CASE event WHEN 'SETTLED' THEN 1 ELSE 0 END, id LIMIT 1
+            ORDER BY CASE event WHEN 'REQUESTED' THEN 0 WHEN 'REPLY' THEN 1 ELSE 2 END, id LIMIT 1
             """)
         .bind("hook", hook)
         .bind("now", clock.millis())

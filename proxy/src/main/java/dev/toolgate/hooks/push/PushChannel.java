@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public record PushChannel(
     HookConfig.Push config, Subscriptions subscriptions, Vapid vapid, Web web, Clock clock)
     implements Channel {
-  private static final int TOKEN_SECONDS = 12 * 3600;
 
   /** The configured hooks of this type, or else the built-in one. */
   public static List<HookConfig.Push> inForce(Config config) {
@@ -99,14 +98,14 @@ public record PushChannel(
     HttpRequest.Builder request =
         HttpRequest.newBuilder(browser.endpoint())
             .POST(BodyPublishers.ofByteArray(encrypt(sender, browser, message)));
-    String token = sender.getToken(PushServices.origin(browser.endpoint()), TOKEN_SECONDS);
-    int ttl = (int) Math.max(0, life.toSeconds());
+    String token = vapid.token(sender, PushServices.origin(browser.endpoint()));
+    int ttl = (int) Math.max(1, life.toSeconds());
     sender.getHeadersWithToken(token, ttl, null, WebPush.Urgency.High).forEach(request::header);
     Response response = web.send(request);
     String error =
         browser.endpoint().getHost()
             + " answered "
-            + response.status()
+            + (response.status() + " " + response.json().path("reason").asText()).strip()
             + " for a browser of "
             + browser.user();
     switch (response.status()) {

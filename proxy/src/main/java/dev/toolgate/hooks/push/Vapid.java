@@ -8,7 +8,11 @@ import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import jakarta.inject.Singleton;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Vapid {
   private static final String PURPOSE = "push key";
 
+  private static final int TOKEN_SECONDS = 12 * 3600;
+  private static final Duration TOKEN_REUSE = Duration.ofHours(6);
+
+  private record Token(String text, Instant made) {}
+
+  private final Map<String, Token> tokens = new HashMap<>();
   private final Database database;
   private final Sealer sealer;
   private final Settings settings;
@@ -39,6 +49,19 @@ public final class Vapid {
     String fallback =
         site.getScheme().equals("https") ? site.toString() : "mailto:toolgate@localhost";
     return new WebPush(Objects.requireNonNullElse(hook.contact(), fallback), keys());
+  }
+
+  /**
+   * Apple asks for a new token at most once an hour. The library dates it by the system's clock.
+   */
+  synchronized String token(WebPush sender, String origin) {
+    Instant now = Instant.now();
+    tokens.values().removeIf(token -> token.made().plus(TOKEN_REUSE).isBefore(now));
+    return tokens
+        .computeIfAbsent(
+            sender.getSubject() + " " + origin,
+            unused -> new Token(sender.getToken(origin, TOKEN_SECONDS), now))
+        .text();
   }
 
   private VapidKeys keys() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.eatthepath.otp.TimeBasedOneTimePasswordGenerator;
+import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.standin.Rig;
 import java.security.InvalidKeyException;
 import java.time.Duration;
@@ -157,5 +158,28 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
     rig.skip(Duration.ofHours(5));
 
     Rig.soon(() -> assertThat(message(id).live()).startsWith("Expired"));
+  }
+
+  @Test
+  void aYesWithItsCodeMayReplyToTheQuestionForIt() throws InvalidKeyException {
+    String id = posted(rig.request("coded"));
+    replyTo(() -> chat.press(BOSS, message(id), "y"));
+
+    chat.say(BOSS, "y " + code(), chat.messages.get(chat.messages.size() - 1));
+
+    becomes(id, "approved");
+  }
+
+  @Test
+  void aRequestOvertakesWhatTheBotHasToSayBack() {
+    String first = posted(rig.request("agent"));
+    rig.gateway.bean(Claims.class).pause("team", Duration.ofSeconds(60));
+    chat.say(OTHER, "y", message(first));
+    Rig.soon(() -> assertThat(rig.hook("team").path("unsent").asInt()).isEqualTo(1));
+    int next = chat.messages.size();
+
+    String second = posted(rig.request("agent"));
+
+    assertThat(chat.messages.get(next)).isEqualTo(message(second));
   }
 }

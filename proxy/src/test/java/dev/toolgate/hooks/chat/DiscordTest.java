@@ -35,4 +35,15 @@ class DiscordTest extends ChatContract<FakeDiscord> {
 
     assertThat(Duration.between(start, chat.clock.instant())).isGreaterThan(Duration.ofSeconds(12));
   }
+
+  @Test
+  void anAnswerMayBeAddressedToTheBotAndToNobodyElse() {
+    String id = posted(rig.request("agent"));
+    ignores(() -> chat.say(BOSS, "<@3> yes", null));
+    assertThat(rig.status(id)).isEqualTo("pending");
+
+    chat.say(BOSS, "<@77> yes", null);
+
+    becomes(id, "approved");
+  }
 }

@@ -161,9 +161,9 @@ final class FakeDiscord extends FakeChat {
     }
     peer = from;
     session.clear();
-    dispatch(
-        "READY",
-        Json.object().put("session_id", "s1").put("resume_gateway_url", socketUrl() + "/resume"));
+    ObjectNode ready =
+        Json.object().put("session_id", "s1").put("resume_gateway_url", socketUrl() + "/resume");
+    dispatch("READY", ready.set("user", Json.object().put("id", "77")));
   }
 
   private synchronized void dispatch(String event, ObjectNode data) {

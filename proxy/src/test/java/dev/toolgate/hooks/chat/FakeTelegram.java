@@ -19,6 +19,7 @@ final class FakeTelegram extends FakeChat {
   private final List<ObjectNode> updates = new ArrayList<>();
   private long nextUpdate = 7000;
   private volatile int polls;
+  volatile boolean member = true;
 
   @Override
   String entry() {
@@ -108,7 +109,7 @@ final class FakeTelegram extends FakeChat {
     int from = body.at("/entities/0/offset").asInt();
     int to = from + body.at("/entities/0/length").asInt();
     List<String> buttons = body.findValuesAsText("callback_data");
-    if (body.path("chat_id").asLong() != CHAT) {
+    if (body.path("chat_id").asLong() != CHAT || !member) {
       return error(400, "Bad Request: chat not found");
     }
     if (broke(!text.isEmpty() && text.length() <= 4096, "text of " + text.length())

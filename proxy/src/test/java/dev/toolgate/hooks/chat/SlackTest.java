@@ -30,6 +30,7 @@ class SlackTest extends ChatContract<FakeSlack> {
         () -> {
           chat.event(chat.message(BOSS, "y", message(id)).put("subtype", "message_changed"));
           chat.event(chat.message(BOSS, "y", message(id)).put("bot_id", "B1"));
+          chat.event(chat.message(BOSS, "y", message(id)).put("app_id", "A1"));
         });
 
     assertThat(rig.status(id)).isEqualTo("pending");

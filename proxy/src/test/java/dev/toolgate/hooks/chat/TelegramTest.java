@@ -14,7 +14,7 @@ class TelegramTest extends ChatContract<FakeTelegram> {
   }
 
   @Test
-  void aForwardedOrEditedMessageIsNoAnswer() {
+  void aForwardedEditedOrScheduledMessageIsNoAnswer() {
     String id = posted(rig.request("agent"));
     ObjectNode forwarded = chat.message(BOSS, "y", null);
     forwarded.putObject("forward_origin").put("type", "user");
@@ -22,6 +22,7 @@ class TelegramTest extends ChatContract<FakeTelegram> {
     ignores(
         () -> {
           chat.update("message", forwarded);
+          chat.update("message", chat.message(BOSS, "y", null).put("is_from_offline", true));
           chat.update("edited_message", chat.message(BOSS, "y", message(id)));
         });
 
@@ -45,5 +46,16 @@ class TelegramTest extends ChatContract<FakeTelegram> {
 
     assertThat(ids.stream().map(id -> Long.parseLong(message(id).id()))).isSorted();
     assertThat(ids).allMatch(id -> message(id).live().startsWith("Denied by boss"));
+  }
+
+  @Test
+  void aRequestArrivesOnceTheBotIsLetIntoTheChat() {
+    chat.member = false;
+    String id = rig.request("agent");
+    rig.eventually(() -> assertThat(rig.hook("team").toString()).contains("chat not found"));
+
+    chat.member = true;
+
+    posted(id);
   }
 }

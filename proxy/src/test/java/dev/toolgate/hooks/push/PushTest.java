@@ -116,6 +116,12 @@ class PushTest {
     assertThat(List.of(gone, busy, fine))
         .extracting(browser -> service.with(browser.path).size())
         .containsExactly(1, 3, 2);
+    assertThat(
+            service.with(fine.path).stream()
+                .map(push -> push.headers.get("Authorization"))
+                .distinct())
+        .as("one token for a service")
+        .hasSize(1);
   }
 
   @Test

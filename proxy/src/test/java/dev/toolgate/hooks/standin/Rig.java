@@ -10,6 +10,7 @@ import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -117,16 +118,23 @@ public final class Rig implements AutoCloseable {
 
   // Time passes only while a message waits for it, so a slow machine does not make answers stale.
   private void hurry() {
-    String claimed = "SELECT COUNT(*) FROM hook_deliveries WHERE state = 'claimed'";
-    if (gateway
-            .bean(Database.class)
-            .read(handle -> handle.select(claimed).mapTo(Integer.class).one())
-        == 0) {
-      gateway.bean(Claims.class).backlogs().stream()
+    boolean idle = idle();
+    List<Claims.Backlog> backlogs = gateway.bean(Claims.class).backlogs();
+    // A claim made meanwhile would be due when it lapses, and skipping there would send it twice.
+    if (idle && idle()) {
+      backlogs.stream()
           .map(backlog -> Duration.ofMillis(backlog.dueIn() > 0 ? backlog.dueIn() : 500))
           .min(Comparator.naturalOrder())
           .ifPresent(this::skip);
     }
+  }
+
+  private boolean idle() {
+    String claimed = "SELECT COUNT(*) FROM hook_deliveries WHERE state = 'claimed'";
+    return gateway
+            .bean(Database.class)
+            .read(handle -> handle.select(claimed).mapTo(Integer.class).one())
+        == 0;
   }
 
   private static ConditionFactory polling() {
