@@ -63,6 +63,7 @@ final class Expander {
             .anyMatch(
                 piece ->
                     piece instanceof Word.Text
+                        || (piece instanceof Word.Output output && output.quoted())
                         || (piece instanceof Word.Variable variable && variable.quoted()))) {
       fields.add(text);
     }
@@ -97,13 +98,12 @@ final class Expander {
     }
     if (piece instanceof Word.Output output) {
       String printed = follow(output.body(), context).text();
-      // Whether it was quoted is not known, so a few plain words count as several, and prose as
-      // one.
-      return printed == null
-          ? Marks.UNKNOWN
-          : asFields && printed.strip().matches("[^\\n'\"`]{0,200}") && !partial && !prose(printed)
-              ? unquoted(printed.strip())
-              : printed.stripTrailing();
+      if (printed == null) {
+        return Marks.UNKNOWN;
+      }
+      return asFields && !output.quoted()
+          ? unquoted(printed.stripTrailing())
+          : printed.stripTrailing();
     }
     if (piece instanceof Word.Pipe pipe) {
       follow(pipe.body(), pipe.consumes() ? context.fed(Flow.UNKNOWN) : context);
@@ -114,10 +114,6 @@ final class Expander {
     }
     text(((Word.Arithmetic) piece).expression());
     return String.valueOf(Marks.AMBIENT);
-  }
-
-  private static boolean prose(String text) {
-    return !text.isEmpty() && Character.isUpperCase(text.charAt(0));
   }
 
   private Flow follow(Node body, Context inner) {

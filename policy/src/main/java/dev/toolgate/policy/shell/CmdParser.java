@@ -10,6 +10,8 @@ import java.util.Set;
 final class CmdParser {
   private static final Set<String> UNARY_TESTS =
       Set.of("exist", "defined", "errorlevel", "cmdextversion");
+  private static final Set<String> BUILT_INS =
+      Set.of("cd", "rd", "del", "dir", "echo", "erase", "rmdir", "type", "copy", "move");
 
   private final Source in;
   private int openGroups;
@@ -71,7 +73,7 @@ final class CmdParser {
     keyword("not");
     int start = in.at;
     word();
-    String test = Words.lower(in.text.substring(start, Math.min(in.at, in.text.length())));
+    String test = Words.lower(in.text.substring(start, in.at));
     skipBlanks();
     int operands =
         UNARY_TESTS.contains(test) || test.endsWith("==") ? 1 : test.contains("==") ? 0 : 2;
@@ -102,7 +104,8 @@ final class CmdParser {
       if (in.take("'") || in.take("`")) {
         String inner = in.takeUntil(String.valueOf(quote)).replace("^", "");
         values.add(
-            new Word(List.of(new Word.Output(new CmdParser(new Source(in, inner)).script()))));
+            new Word(
+                List.of(new Word.Output(new CmdParser(new Source(in, inner)).script(), false))));
       } else if (!in.take("<") && !in.take(">")) {
         values.add(word());
       }
@@ -123,15 +126,16 @@ final class CmdParser {
   private Node simple() {
     List<Word> words = new ArrayList<>();
     List<Redirect> redirects = new ArrayList<>(0);
-    // A switch or a path may follow a built-in with no space, as in rd/s, cd.. and cd\.
+    // A switch may follow a program with no space, and a path a built-in: cmd/c, cd.. and cd\.
     int end = Words.nameEnd(in.text, in.at);
-    String name = Words.lower(in.text.substring(Math.min(in.at, end), end));
-    if (name.matches("cd|rd|del|dir|echo|erase|rmdir|type|copy|move")
-        && "/\\.".indexOf(in.raw(name.length())) >= 0) {
+    String name = in.text.substring(in.at, end);
+    char next = in.raw(name.length());
+    if ((next == '/' && !name.isEmpty())
+        || ("\\.=".indexOf(next) >= 0 && BUILT_INS.contains(Words.lower(name)))) {
       words.add(Word.literal(name));
-      in.at = end;
+      in.at = next == '=' ? end + 1 : end;
     }
-    for (; !endsCommand(); skipBlanks()) {
+    for (skipBlanks(); !endsCommand(); skipBlanks()) {
       int stream = Words.isDigit(in.raw(0)) ? 1 : 0;
       char direction = in.raw(stream);
       if (direction != '>' && direction != '<') {
@@ -140,7 +144,9 @@ final class CmdParser {
       }
       in.at += stream + 1;
       in.take(">");
-      if (!in.take("&1") && !in.take("&2")) {
+      if (in.raw(0) == '&' && Words.isDigit(in.raw(1))) {
+        in.at += 2;
+      } else {
         skipBlanks();
         redirects.add(
             new Redirect(

@@ -3,11 +3,13 @@ package dev.toolgate.policy.shell;
 import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads bash's compound commands and function definitions. */
 final class CompoundParser {
+  private static final List<String> OPENERS =
+      List.of("{", "[[", "if", "while", "until", "for", "select", "case");
+
   private final BashParser lists;
   private final Source in;
   private final WordParser words;
@@ -136,8 +138,11 @@ final class CompoundParser {
 
   private Node test() {
     List<Word> operands = new ArrayList<>();
-    for (lists.skipLines(); !lists.keyword("]]"); lists.skipLines()) {
-      if (lists.keyword("=~")) {
+    while (!lists.keyword("]]")) {
+      // To a POSIX shell `[[` is a program, and a new line or an operator ends its words.
+      if (lists.skipLines()) {
+        in.root().bashOnly = true;
+      } else if (lists.keyword("=~")) {
         operands.add(words.regex());
         in.root().bashOnly = true;
       } else if (words.atWord()) {
@@ -161,9 +166,10 @@ final class CompoundParser {
       in.at = in.accept(')') ? in.at : start;
     }
     lists.skipLines();
+    boolean compound = atCompound();
     Node body = deeper();
     String text = name.bare();
-    if (text == null || body instanceof Node.Simple) {
+    if (text == null || !compound) {
       in.fail("a function's name or body is malformed");
       return new Node.Sequence(List.of(new Node.Simple(List.of(), List.of(name), List.of()), body));
     }
@@ -172,13 +178,17 @@ final class CompoundParser {
 
   private Node coprocess() {
     int start = in.at;
-    in.at = Words.nameEnd(in.text, start);
-    lists.skipBlanks();
-    boolean named =
-        Stream.of("{", "while", "until", "for", "if", "case").anyMatch(lists::seesKeyword)
-            || in.peek() == '(';
-    in.at = named ? in.at : start;
+    if (!atCompound()) {
+      // A word before a compound command is the coprocess's name.
+      in.at = Words.nameEnd(in.text, start);
+      lists.skipBlanks();
+      in.at = atCompound() ? in.at : start;
+    }
     return new Node.Subshell(deeper(), true);
+  }
+
+  private boolean atCompound() {
+    return in.peek() == '(' || OPENERS.stream().anyMatch(lists::seesKeyword);
   }
 
   private Node deeper() {

@@ -24,7 +24,9 @@ final class ExpansionParser {
     if (in.accept('(')) {
       Word expression = arithmetic();
       word.add(
-          expression == null ? new Word.Output(substitution()) : new Word.Arithmetic(expression));
+          expression == null
+              ? new Word.Output(substitution(), quoted)
+              : new Word.Arithmetic(expression));
     } else if (in.accept('{')) {
       word.add(braced(quoted));
     } else if (!in.posix && in.accept('[')) {
@@ -51,11 +53,7 @@ final class ExpansionParser {
       in.at++;
       return String.valueOf(c);
     }
-    StringBuilder name = new StringBuilder();
-    for (; Words.isNamePart(in.peek()); in.at++) {
-      name.append(in.peek());
-    }
-    return name.toString();
+    return in.name();
   }
 
   private void ansiQuoted(WordBuilder word) {
@@ -78,7 +76,7 @@ final class ExpansionParser {
     return body;
   }
 
-  void backticks(WordBuilder word, boolean inDoubleQuotes) {
+  void backticks(WordBuilder word, boolean quoted, boolean inDoubleQuotes) {
     StringBuilder body = new StringBuilder();
     for (char c; (c = in.peek()) != '`' && !in.atEnd(); in.at++) {
       char next = in.raw(1);
@@ -91,40 +89,19 @@ final class ExpansionParser {
     }
     in.expect('`');
     if (in.enter()) {
-      word.add(new Word.Output(new BashParser(new Source(in, body.toString())).script()));
+      word.add(new Word.Output(new BashParser(new Source(in, body.toString())).script(), quoted));
       in.leave();
     }
   }
 
   /** After one parenthesis: the expression, if another opens here and the two close together. */
   @Nullable Word arithmetic() {
-    if (in.peek() != '(' || !closesTwice()) {
+    Source.Bookmark start = in.bookmark();
+    if (!in.accept('(')) {
       return null;
     }
-    in.at++;
     Word expression = enclosed('(', ')');
-    in.expect(')');
-    return expression;
-  }
-
-  private boolean closesTwice() {
-    int open = 0;
-    char quote = ' ';
-    for (int i = 0; in.raw(i) != Source.END && in.mayLookAhead(); i++) {
-      char c = in.raw(i);
-      if (c == '\\' && quote != '\'') {
-        i++;
-      } else if (quote != ' ') {
-        quote = c == quote ? ' ' : quote;
-      } else if (c == '\'' || c == '"' || c == '`') {
-        quote = c;
-      } else if (c == '(') {
-        open++;
-      } else if (c == ')' && --open == 0) {
-        return in.raw(i + 1) == ')';
-      }
-    }
-    return false;
+    return in.accept(')') || !in.rewind(start) ? expression : null;
   }
 
   /** An arithmetic expression up to its closing bracket. No quote hides a substitution in one. */
@@ -147,7 +124,7 @@ final class ExpansionParser {
     if (in.accept('|') || in.peek() == ' ' || in.peek() == '\t' || in.peek() == '\n') {
       Node body = lists.redirections.apart(lists::nested);
       in.expect('}');
-      return new Word.Output(body);
+      return new Word.Output(body, quoted);
     }
     boolean prefixed = (in.peek() == '#' || in.peek() == '!') && in.raw(1) != '}';
     in.at += prefixed ? 1 : 0;

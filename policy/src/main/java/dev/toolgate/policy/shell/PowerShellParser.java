@@ -5,6 +5,7 @@ import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Finds the commands in PowerShell. Expressions are not understood, but every block and parenthesis
@@ -25,6 +26,7 @@ final class PowerShellParser {
           "catch",
           "finally",
           "return",
+          "exit",
           "throw",
           "param",
           "begin",
@@ -33,6 +35,10 @@ final class PowerShellParser {
           "trap",
           "break",
           "continue");
+
+  /** What begins with a digit and is no number, such as {@code 7z}, is a program. */
+  private static final Pattern NUMBER =
+      Pattern.compile("(?i)(?:0x[0-9a-f]++|\\d++(?:e\\d++)?)[ld]?(?:[kmgtp]b)?(?!\\w)");
 
   private final Source in;
   private final PowerShellWords words;
@@ -108,20 +114,16 @@ final class PowerShellParser {
     List<Redirect> redirects = new ArrayList<>(0);
     for (; !endsElement(in.raw(0)); skipBlanks()) {
       if (!redirect(redirects) && !in.take(",")) {
-        all.add(words.word());
-        if (!command && in.text.charAt(Math.min(in.at, in.text.length()) - 1) == '}') {
-          // A statement may follow a block on the same line.
-          break;
-        }
+        all.add(words.word(!command));
       }
-      if (!command && in.raw(0) == '=') {
+      if (!command && endsExpression()) {
         break;
       }
     }
     skipBlanks();
-    if (command) {
+    if (command && !(all.isEmpty() && redirects.isEmpty())) {
       steps.add(new Node.Simple(List.of(), all, redirects));
-    } else {
+    } else if (!command) {
       Node expression = new Node.Expansion(all);
       steps.add(redirects.isEmpty() ? expression : new Node.Redirected(expression, redirects));
     }
@@ -129,12 +131,21 @@ final class PowerShellParser {
   }
 
   /**
+   * No operand is a bare word, so one starts the next statement, as after {@code param($x)}. A
+   * statement may also follow a block or an equals sign.
+   */
+  private boolean endsExpression() {
+    boolean block = in.raw(-1) == '}';
+    skipBlanks();
+    char c = in.raw(0);
+    return block || c == '=' || Words.isLetter(c) || c == '.' || c == '\\';
+  }
+
+  /**
    * An outer shell may have replaced {@code $_} by a mark, which leaves {@code .Name} behind it.
    */
   private boolean startsExpression(char c) {
-    int end = Words.nameEnd(in.text, in.at);
-    boolean number = Words.isDigit(c) && !in.text.substring(in.at, end).matches("(?i)7z.*");
-    return number
+    return (Words.isDigit(c) && NUMBER.matcher(in.text).region(in.at, in.text.length()).lookingAt())
         || "$[({@'\"-+!,".indexOf(c) >= 0
         || (c == Marks.AMBIENT && (in.raw(1) == '.' || in.raw(1) == ':'));
   }
@@ -174,7 +185,7 @@ final class PowerShellParser {
   private Node assignment(String name) {
     List<Word.Piece> pieces = new ArrayList<>(List.of(new Word.Text(name + "=", false)));
     boolean text = in.raw(0) == '\'' || in.raw(0) == '"';
-    pieces.addAll(text ? words.word().pieces() : Word.variable("", "!").pieces());
+    pieces.addAll(text ? words.word(true).pieces() : Word.variable("", "!").pieces());
     return new Node.Simple(List.of(new Word(pieces)), List.of(), List.of());
   }
 
@@ -189,7 +200,7 @@ final class PowerShellParser {
     if (!in.take("&1") && !in.take("&2")) {
       skipBlanks();
       redirects.add(
-          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word()));
+          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word(false)));
     }
     return true;
   }

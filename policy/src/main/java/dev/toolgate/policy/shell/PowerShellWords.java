@@ -44,31 +44,39 @@ final class PowerShellWords {
     return in.text.substring(start, in.at);
   }
 
-  Word word() {
+  /** In an expression an equals sign assigns, and what follows it may be a command. */
+  Word word(boolean expression) {
+    int start = in.at;
     WordBuilder word = new WordBuilder();
     for (char c = in.raw(0);
         !PowerShellParser.endsElement(c) && !isBlank(c) && c != ',' && c != '>';
         c = in.raw(0)) {
-      if (c == '{' && !word.isEmpty()) {
+      if (in.at > start && (c == '{' || (expression && (c == '=' || c == '#')))) {
         break;
       }
       if (in.take("@{") || in.take("{")) {
-        word.add(new Word.Output(statements.block('}', c == '@')));
+        word.add(new Word.Output(statements.block('}', c == '@'), true));
         break;
       }
       if (in.take("@(") || (c == '(' && in.take("("))) {
         group(word);
-      } else if (in.take("@'")) {
+      } else if (in.at == start && in.take("@'")) {
         word.open(true).append(in.takeUntil("\n'@"));
-      } else if (in.take("@\"")) {
+      } else if (in.at == start && in.take("@\"")) {
         expanding(word, true);
-      } else if (c == '=' && !word.isEmpty() && word.lastBare() == ' ') {
+      } else if (c == '#' && in.at > start && isClosed(start)) {
         break;
       } else {
         piece(word, c);
       }
     }
     return word.build();
+  }
+
+  /** Whether the word so far is a string or a parenthesis, which is a token of its own. */
+  private boolean isClosed(int start) {
+    return (SINGLE + DOUBLE + "(").indexOf(in.text.charAt(start)) >= 0
+        && (SINGLE + DOUBLE + ")").indexOf(in.raw(-1)) >= 0;
   }
 
   private void piece(WordBuilder word, char c) {
@@ -83,12 +91,13 @@ final class PowerShellWords {
       String name = name();
       in.at++;
       Node arguments = statements.block(')', false);
-      Word output = new Word(List.of(new Word.Output(arguments)));
+      Word output = new Word(List.of(new Word.Output(arguments, true)));
       word.add(
           new Word.Output(
               method(
                   name,
-                  arguments instanceof Node.Expansion plain ? plain.words() : List.of(output))));
+                  arguments instanceof Node.Expansion plain ? plain.words() : List.of(output)),
+              true));
     } else {
       expandable(word, c, false);
     }
@@ -103,7 +112,7 @@ final class PowerShellWords {
     if (body instanceof Node.Expansion plain && plain.words().size() == 1) {
       plain.words().get(0).pieces().forEach(word::add);
     } else {
-      word.add(new Word.Output(body));
+      word.add(new Word.Output(body, false));
     }
   }
 
@@ -143,7 +152,7 @@ final class PowerShellWords {
       char escaped = in.text.charAt(in.at++);
       word.add(quoted && escaped == 'n' ? '\n' : escaped, true);
     } else if (c == '$' && in.take("(")) {
-      word.add(new Word.Output(statements.block(')', false)));
+      word.add(new Word.Output(statements.block(')', false), quoted));
     } else if (c == '$' && in.take("{")) {
       variable(word, in.takeUntil("}"));
     } else if ((c == '$' && Words.isNamePart(in.raw(0)))

@@ -27,18 +27,15 @@ final class Redirections {
       return false;
     }
     int start = in.at;
-    if (c == '{') {
-      int end = Words.nameEnd(in.text, start + 1);
-      in.at = end > start + 1 && in.text.startsWith("}", end) ? end + 1 : start;
+    if (in.accept('{') && (in.name().isEmpty() || !in.accept('}'))) {
+      in.at = start;
     }
-    while (c != '{' && Words.isDigit(in.peek())) {
-      in.at++;
+    boolean standardInput = in.at == start;
+    for (; c != '{' && Words.isDigit(in.peek()); in.at++) {
+      standardInput &= in.peek() == '0';
     }
     boolean plain = in.at == start;
-    Redirect redirect =
-        in.sees("<(") || in.sees(">(")
-            ? null
-            : operator(plain, plain || (c == '0' && in.at == start + 1));
+    Redirect redirect = in.sees("<(") || in.sees(">(") ? null : operator(plain, standardInput);
     if (redirect == null) {
       in.at = start;
       return false;
@@ -116,7 +113,7 @@ final class Redirections {
     StringBuilder body = new StringBuilder();
     String delimiter = document.delimiter();
     while (!in.atEnd()) {
-      while (document.stripsTabs() && in.raw(0) == '\t') {
+      while (document.stripsTabs() && next(document.quoted()) == '\t') {
         in.at++;
       }
       int start = in.at;
@@ -126,8 +123,10 @@ final class Redirections {
       }
       // Bash lets a substitution's closing parenthesis share the delimiter's line.
       if (openSubstitutions > 0
+          && !in.posix
           && in.text.startsWith(delimiter, start)
           && line.indexOf(')', delimiter.length()) >= 0) {
+        in.root().bashOnly = true;
         in.at = start + delimiter.length();
         break;
       }
@@ -136,9 +135,13 @@ final class Redirections {
     return body.toString();
   }
 
+  private char next(boolean quoted) {
+    return quoted ? in.raw(0) : in.peek();
+  }
+
   private String line(boolean quoted) {
     StringBuilder line = new StringBuilder();
-    for (char c; (c = quoted ? in.raw(0) : in.peek()) != '\n' && !in.atEnd(); in.at++) {
+    for (char c; (c = next(quoted)) != '\n' && !in.atEnd(); in.at++) {
       line.append(c);
       if (c == '\\' && !quoted && in.raw(1) == '\\') {
         line.append(c);

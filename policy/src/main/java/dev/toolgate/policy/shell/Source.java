@@ -1,6 +1,7 @@
 package dev.toolgate.policy.shell;
 
 import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +18,16 @@ final class Source {
   boolean windowsPaths;
   boolean hereDocuments;
   private int depth;
-  private int lookAheadLeft;
+  private long rereadsLeft;
   private @Nullable String error;
   private boolean tooDeep;
 
   Source(String text, int depth, boolean posix) {
-    this.text = text;
+    this.text = text.replace(END, '\uFFFD');
     this.depth = depth;
     this.posix = posix;
     root = this;
-    lookAheadLeft = text.length() * (Script.DEEPEST + 1);
+    rereadsLeft = 4L * text.length() + 1024;
   }
 
   /** Text that is cut out of this source and read on its own. */
@@ -92,6 +93,15 @@ final class Source {
     return seen;
   }
 
+  /** Takes a variable's name, which is empty if none starts here. */
+  String name() {
+    StringBuilder name = new StringBuilder();
+    for (; Words.isNamePart(peek()); at++) {
+      name.append(raw(0));
+    }
+    return name.toString();
+  }
+
   /** Takes the token exactly as written, with no joining of lines. */
   boolean take(String token) {
     boolean there = text.startsWith(token, at);
@@ -131,7 +141,7 @@ final class Source {
         atEnd()
             ? "the command ends too early"
             : Marks.quote(String.valueOf(raw(0))) + " is unexpected");
-    at++;
+    at = Math.min(at + 1, text.length());
   }
 
   void fail(String what) {
@@ -160,9 +170,20 @@ final class Source {
     root.depth--;
   }
 
-  /** Pays for one character of looking ahead, so that no text is scanned again and again. */
-  boolean mayLookAhead() {
-    if (root.lookAheadLeft-- > 0) {
+  /** A place to come back to, if what follows turns out to be something else. */
+  record Bookmark(int at, @Nullable String error, boolean tooDeep) {}
+
+  Bookmark bookmark() {
+    return new Bookmark(at, root.error, root.tooDeep);
+  }
+
+  /** Goes back, unless so much has been read twice that the time would no longer be linear. */
+  boolean rewind(Bookmark bookmark) {
+    root.rereadsLeft -= at - bookmark.at();
+    if (root.rereadsLeft >= 0) {
+      at = bookmark.at();
+      root.error = bookmark.error();
+      root.tooDeep = bookmark.tooDeep();
       return true;
     }
     fail("the parentheses are too tangled to match");

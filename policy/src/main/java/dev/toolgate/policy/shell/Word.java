@@ -21,8 +21,8 @@ public record Word(List<Piece> pieces) {
   public record Variable(String name, String operator, Word operand, boolean quoted)
       implements Piece {}
 
-  /** The output of a command. */
-  public record Output(Node body) implements Piece {}
+  /** The output of a command, which is split into words unless it is quoted. */
+  public record Output(Node body, boolean quoted) implements Piece {}
 
   /** A file that a command writes to, or with {@code consumes} reads from. */
   public record Pipe(Node body, boolean consumes) implements Piece {}

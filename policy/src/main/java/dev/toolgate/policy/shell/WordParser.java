@@ -47,13 +47,15 @@ final class WordParser {
 
   /** A command's first word, in which the subscript of an assignment may hold spaces. */
   Word first() {
-    int end = Words.nameEnd(in.text, in.at);
-    if (end == in.at || !in.text.startsWith("[", end) || Words.isDigit(in.raw(0)) || in.posix) {
+    int start = in.at;
+    char after = in.raw(Words.nameEnd(in.text, start) - start);
+    String name = in.posix || (after != '[' && after != '\\') ? "" : in.name();
+    if (name.isEmpty() || Words.isDigit(name.charAt(0)) || !in.accept('[')) {
+      in.at = start;
       return word();
     }
     WordBuilder word = new WordBuilder();
-    word.open(false).append(in.text, in.at, end + 1);
-    in.at = end + 1;
+    word.open(false).append(name).append('[');
     in.root().bashOnly = true;
     Word subscript = expansions.enclosed('[', ']');
     word.add(new Word.Arithmetic(subscript));
@@ -82,8 +84,11 @@ final class WordParser {
   private Word rest(WordBuilder word) {
     while (true) {
       char c = in.peek();
-      if (in.accept("<(") || in.accept(">(")) {
+      if ((c == '<' || c == '>') && (in.accept("<(") || in.accept(">("))) {
         word.add(new Word.Pipe(expansions.substitution(), c == '>'));
+      } else if (word.isEmpty() && in.accept("=(")) {
+        // A syntax error to bash, but zsh runs it.
+        word.add(new Word.Pipe(expansions.substitution(), false));
       } else if (c == '(' && word.lastBare() == '=') {
         word.add(array());
       } else if (c == '('
@@ -108,7 +113,7 @@ final class WordParser {
       case '\'' -> word.open(true).append(in.takeUntil("'"));
       case '"' -> doubleQuoted(word);
       case '$' -> expansions.dollar(word, false);
-      case '`' -> expansions.backticks(word, false);
+      case '`' -> expansions.backticks(word, false, false);
       default -> word.add(c, false);
     }
   }
@@ -133,7 +138,7 @@ final class WordParser {
     } else if (c == '$') {
       expansions.dollar(word, true);
     } else if (c == '`') {
-      expansions.backticks(word, inDoubleQuotes);
+      expansions.backticks(word, true, inDoubleQuotes);
     } else {
       word.add(c, true);
     }

@@ -89,9 +89,16 @@ public final class Marks {
     return hasAny(text) ? unglob(text).replace(AMBIENT, '…').replace(COMPUTED, '…') : text;
   }
 
-  /** The text in backticks, shortened for a message. */
+  /**
+   * The text in backticks, shortened for a message. It is cut between words if it can be, since
+   * half a secret would no longer be recognised and masked.
+   */
   public static String quote(String text) {
-    boolean cut = text.length() > LONGEST_QUOTE;
-    return '`' + show(cut ? text.substring(0, LONGEST_QUOTE) + '…' : text) + '`';
+    if (text.length() <= LONGEST_QUOTE) {
+      return '`' + show(text) + '`';
+    }
+    int cut = text.lastIndexOf(' ', LONGEST_QUOTE - 1);
+    cut = cut > 0 ? cut : text.lastIndexOf('/', LONGEST_QUOTE - 1);
+    return '`' + show(text.substring(0, cut > 0 ? cut + 1 : LONGEST_QUOTE)) + "…`";
   }
 }
