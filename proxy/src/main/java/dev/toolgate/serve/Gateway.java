@@ -37,7 +37,7 @@ public final class Gateway implements AutoCloseable {
   public static Gateway start(Launch launch, Clock clock) {
     Config config = launch.config();
     checkAddress(config);
-    Database database = Database.open(config.dataDir(), config.database());
+    Database database = Database.openToServe(config.dataDir(), config.database());
     ApplicationContext context = null;
     try {
       Sealer sealer = Sealer.open(config.dataDir(), config.secretKey()).checkedAgainst(database);

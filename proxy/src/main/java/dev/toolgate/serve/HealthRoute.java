@@ -1,7 +1,9 @@
 package dev.toolgate.serve;
 
 import dev.toolgate.api.Bodies;
+import dev.toolgate.audit.Audit;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.StoreException;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import io.micronaut.http.HttpResponse;
@@ -17,9 +19,11 @@ import org.jdbi.v3.core.JdbiException;
 final class HealthRoute {
   private final Upstreams upstreams;
   private final Database database;
+  private final Audit audit;
   private volatile boolean stopping;
 
-  HealthRoute(Upstreams upstreams, Database database) {
+  HealthRoute(Upstreams upstreams, Database database, Audit audit) {
+    this.audit = audit;
     this.upstreams = upstreams;
     this.database = database;
   }
@@ -39,8 +43,13 @@ final class HealthRoute {
 
   private boolean answers() {
     try {
+      // A balancer sends no calls to a replica that is down, so none would show that it has
+      // recovered.
+      if (audit.failing()) {
+        database.probe();
+      }
       return database.read(handle -> handle.select("SELECT 1").mapTo(Integer.class).one()) == 1;
-    } catch (JdbiException e) {
+    } catch (JdbiException | StoreException e) {
       return false;
     }
   }

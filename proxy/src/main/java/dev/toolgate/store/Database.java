@@ -52,9 +52,9 @@ public final class Database implements AutoCloseable {
           new LinkedBlockingQueue<>(50_000),
           Threads.daemon("store"));
 
-  private Database(Dialect dialect, String url) {
-    this.dialect = dialect;
-    pool = new Pool(dialect, url, 2 * THREADS);
+  private Database(Pool pool) {
+    this.pool = pool;
+    dialect = pool.dialect();
     jdbi = Jdbi.create(pool::borrow);
     // Jdbi would otherwise quote a failed statement's arguments, which may be secrets.
     jdbi.getConfig(StatementExceptions.class)
@@ -66,16 +66,24 @@ public final class Database implements AutoCloseable {
    * it.
    */
   public static Database open(Path dataDir, @Nullable String url) {
+    return open(dataDir, url, false);
+  }
+
+  /** As {@link #open}, for a gateway, of which SQLite takes one at a time. */
+  public static Database openToServe(Path dataDir, @Nullable String url) {
+    return open(dataDir, url, true);
+  }
+
+  private static Database open(Path dataDir, @Nullable String url, boolean serving) {
     Path file = dataDir.resolve("toolgate.db");
     Database database = null;
     try {
       PrivateFiles.directory(dataDir);
-      if (url == null) {
-        PrivateFiles.create(file, "");
-        database = new Database(Dialect.SQLITE, "jdbc:sqlite:" + file.toUri());
-      } else {
-        database = new Database(Dialect.POSTGRESQL, url);
-      }
+      database =
+          new Database(
+              url == null
+                  ? Pool.sqlite(new SqliteFile(file, serving), 2 * THREADS)
+                  : Pool.postgresql(url, 2 * THREADS));
       database.migrate();
       return database;
     } catch (IOException | RuntimeException e) {
@@ -117,6 +125,15 @@ public final class Database implements AutoCloseable {
     return pool.lost();
   }
 
+  /** Commits a write that changes nothing, and so throws if the database takes none. */
+  public void probe() {
+    update(
+        handle -> {
+          handle.execute("INSERT INTO write_lock VALUES (1)");
+          handle.execute("DELETE FROM write_lock");
+        });
+  }
+
   /** Runs queries. Inside a {@link #write} on this thread, they join its transaction. */
   public <T extends @Nullable Object> T read(Function<Handle, T> work) {
     return jdbi.withHandle(work::apply);
@@ -124,7 +141,7 @@ public final class Database implements AutoCloseable {
 
   /** Runs a durable transaction, which an exception rolls back. A nested one joins the outer. */
   public <T extends @Nullable Object> T write(Function<Handle, T> work) {
-    if (writer.isHeldByCurrentThread()) {
+    if (writing()) {
       return read(work);
     }
     List<Runnable> actions;
@@ -157,7 +174,7 @@ public final class Database implements AutoCloseable {
 
   /** Runs the action once this thread's transaction has committed, or now if there is none. */
   public void afterCommit(Runnable action) {
-    if (writer.isHeldByCurrentThread()) {
+    if (writing()) {
       afterCommit.add(action);
     } else {
       action.run();
@@ -193,7 +210,16 @@ public final class Database implements AutoCloseable {
     return pool.connect();
   }
 
+  void reconnect() {
+    pool.renew();
+  }
+
+  boolean writing() {
+    return writer.isHeldByCurrentThread();
+  }
+
   private void lockWriter() {
+    pool.requireFile();
     try {
       if (lost() || !writer.tryLock(15, TimeUnit.SECONDS)) {
         throw new StoreException("the database is not answering");

@@ -48,6 +48,9 @@ enum Dialect {
               "30",
               "tcpKeepAlive",
               "true",
+              // After a failover, no connection may settle on a server that only reads.
+              "targetServerType",
+              "primary",
               "reWriteBatchedInserts",
               "true",
               "logServerErrorDetail",

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,10 +23,26 @@ final class Pool implements AutoCloseable {
 
   private final Dialect dialect;
   private final String url;
+  private final @Nullable SqliteFile file;
   private final HikariDataSource pooled;
   private final AtomicBoolean lost = new AtomicBoolean();
 
-  Pool(Dialect dialect, String url, int size) {
+  static Pool postgresql(String url, int size) {
+    return new Pool(Dialect.POSTGRESQL, url, null, size);
+  }
+
+  /** Takes the file over, and closes it too. */
+  static Pool sqlite(SqliteFile file, int size) {
+    try {
+      return new Pool(Dialect.SQLITE, file.url(), file, size);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private Pool(Dialect dialect, String url, @Nullable SqliteFile file, int size) {
+    this.file = file;
     this.dialect = dialect;
     this.url = url;
     HikariConfig config = new HikariConfig();
@@ -37,6 +54,10 @@ final class Pool implements AutoCloseable {
     config.setConnectionTimeout(5000);
     config.setValidationTimeout(2000);
     pooled = new HikariDataSource(config);
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   DataSource dataSource() {
@@ -56,11 +77,23 @@ final class Pool implements AutoCloseable {
     return guarded(() -> DriverManager.getConnection(url, dialect.connectionProperties()));
   }
 
+  /** Drops the pooled connections, which are as dead as one that has just failed. */
+  void renew() {
+    pooled.getHikariPoolMXBean().softEvictConnections();
+  }
+
+  void requireFile() {
+    if (file != null) {
+      file.requireInPlace();
+    }
+  }
+
   private interface Source {
     Connection open() throws SQLException;
   }
 
   private Connection guarded(Source source) throws SQLException {
+    requireFile();
     if (lost()) {
       throw new SQLException("the database cannot be reached");
     }
@@ -78,8 +111,7 @@ final class Pool implements AutoCloseable {
 
   private void awaitReturn() {
     while (!pooled.isClosed()) {
-      // The others are as dead as the one that failed, and testing each could take seconds.
-      pooled.getHikariPoolMXBean().softEvictConnections();
+      renew();
       try {
         pooled.getConnection().close();
         LOG.info("The database is answering again");
@@ -94,5 +126,8 @@ final class Pool implements AutoCloseable {
   @Override
   public void close() {
     pooled.close();
+    if (file != null) {
+      file.close();
+    }
   }
 }

@@ -50,28 +50,27 @@ public final class Signals implements AutoCloseable {
   }
 
   /**
-   * Does not block. Inside a transaction, the signal follows its commit. The topic is one word, and
-   * the payload under 7,900 bytes.
+   * Inside a transaction, the signal is part of it and follows its commit; outside, this does not
+   * block. The topic is one word, and the payload under 7,900 bytes.
    */
   public void publish(String topic, String payload) {
-    database.afterCommit(
-        () -> {
-          if (database.shared()) {
-            String message = origin + " " + topic + " " + payload;
-            database
-                .async(
-                    () ->
-                        database.read(
-                            handle -> handle.execute("SELECT pg_notify('toolgate', ?)", message)))
-                .exceptionally(
-                    error -> {
-                      LOG.warn(
-                          "Other replicas were not told of a change: {}", Threads.reason(error));
-                      return 0;
-                    });
-          }
-          deliver(topic, payload);
-        });
+    if (database.shared() && database.writing()) {
+      send(topic, payload);
+    } else if (database.shared()) {
+      database
+          .async(() -> send(topic, payload))
+          .exceptionally(
+              error -> {
+                LOG.warn("Other replicas were not told of a change: {}", Threads.reason(error));
+                return 0;
+              });
+    }
+    database.afterCommit(() -> deliver(topic, payload));
+  }
+
+  private int send(String topic, String payload) {
+    String message = origin + " " + topic + " " + payload;
+    return database.read(handle -> handle.execute("SELECT pg_notify('toolgate', ?)", message));
   }
 
   private void deliver(String topic, String payload) {
@@ -104,6 +103,8 @@ public final class Signals implements AutoCloseable {
         }
       } catch (SQLException | OutOfMemoryError e) {
         LOG.debug("Not listening to other replicas: {}", Threads.reason(e));
+        // This thread is the first to learn of a restart.
+        database.reconnect();
         LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       }
     }

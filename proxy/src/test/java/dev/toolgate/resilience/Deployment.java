@@ -3,13 +3,18 @@ package dev.toolgate.resilience;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.config.ConfigFile;
+import dev.toolgate.serve.Gateway;
+import dev.toolgate.settings.Launch;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 
 /** A gateway's configuration file and address, and what the tests ask of it. */
 abstract class Deployment implements AutoCloseable {
@@ -31,6 +36,16 @@ abstract class Deployment implements AutoCloseable {
 
   String url() {
     return "http://127.0.0.1:" + port;
+  }
+
+  Gateway startInThisProcess(Clock clock) {
+    Map<String, String> environment = System.getenv();
+    return Gateway.start(
+        new Launch(ConfigFile.load(file, environment), environment, Map.of()), clock);
+  }
+
+  int health() {
+    return Http.send("GET", url() + "/health", null).status();
   }
 
   TestClient client(String connection) {

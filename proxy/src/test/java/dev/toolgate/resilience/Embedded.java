@@ -1,8 +1,6 @@
 package dev.toolgate.resilience;
 
-import dev.toolgate.config.ConfigFile;
 import dev.toolgate.serve.Gateway;
-import dev.toolgate.settings.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +9,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
-import java.util.Map;
 
 /** A gateway in this process, whose data directory starts with copies of the given files. */
 final class Embedded extends Deployment {
@@ -23,10 +20,7 @@ final class Embedded extends Deployment {
     for (Path kept : files) {
       Files.copy(kept, data().resolve(kept.getFileName()));
     }
-    Map<String, String> environment = System.getenv();
-    gateway =
-        Gateway.start(
-            new Launch(ConfigFile.load(file(), environment), environment, Map.of()), clock);
+    gateway = startInThisProcess(clock);
   }
 
   /** SQLite's backup as docs/deployment.md has it, while the gateway runs. */

@@ -39,8 +39,10 @@ class FullDiskTest {
       assertThatThrownBy(() -> gateway.api("POST", "/approvals/" + waiting + "/approve", "{}"))
           .hasMessageContaining("503");
       assertThat(up.calls("")).isEmpty();
+      assertThat(gateway.health()).isEqualTo(503);
 
       limitFiles(gateway, "unlimited");
+      assertThat(gateway.health()).isEqualTo(200);
       assertThat(free.status(ECHO, "{}")).isEqualTo("ran");
       assertThat(careful.status(ECHO, "{\"text\":\"approved\"}")).isEqualTo("ran");
       assertThat(careful.pending(ECHO, "{\"text\":\"waiting\"}")).isEqualTo(waiting);

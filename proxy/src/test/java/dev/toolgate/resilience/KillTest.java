@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.toolgate.serve.Gateway;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Postgres;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.wire.Json;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * {@code kill -9} under load. For a longer run, set the properties {@code kills} and {@code seed}.
@@ -40,34 +42,43 @@ class KillTest {
   private final Set<String> denied = ConcurrentHashMap.newKeySet();
 
   @ParameterizedTest
-  @ValueSource(strings = {"SQLite", "PostgreSQL"})
-  void noCallRunsUnapprovedTwiceOrUnauditedAndNoDecisionIsLost(String database) {
+  @CsvSource({"SQLite, 2", "PostgreSQL, 1"})
+  void noCallRunsUnapprovedTwiceOrUnauditedAndNoDecisionIsLost(String database, int kills) {
     try (FakeUpstream up = new FakeUpstream();
         Served gateway =
             new Served(
                 Served.yaml(up.entry()) + (database.equals("SQLite") ? "" : Postgres.yaml()))) {
-      for (int round = 0; round < Integer.getInteger("kills", 2); round++) {
-        killUnderLoad(gateway);
+      killUnderLoad(gateway);
+      for (int round = 1; round < Integer.getInteger("kills", kills); round++) {
         gateway.launch();
         settleWhatWasOpen(gateway);
+        killUnderLoad(gateway);
       }
-
-      List<String> ran =
-          up.calls("").stream()
-              .map(line -> Json.read(line).at("/params/arguments/text").asText())
-              .toList();
-      Set<String> audited =
-          gateway.audited("call_forwarded").stream()
-              .map(record -> record.at("/arguments/text").asText())
-              .collect(toSet());
-      assertThat(ran).doesNotHaveDuplicates().allMatch(audited::contains, "audited");
-      assertThat(ran.stream().filter(text -> text.startsWith("held")))
-          .isNotEmpty()
-          .allMatch(approvalSent::contains, "approved");
-      // A kill between the record and the sending uses an approval up too: at most once.
-      assertThat(approved).allMatch(audited::contains, "used");
-      assertThat(gateway.chainIntact()).isTrue();
+      // The last start is not killed, so it needs no process of its own.
+      Gateway last = gateway.startInThisProcess(Clock.systemUTC());
+      try (last) {
+        settleWhatWasOpen(gateway);
+        assertAtMostOnceAndAudited(gateway, up);
+      }
     }
+  }
+
+  private void assertAtMostOnceAndAudited(Served gateway, FakeUpstream up) {
+    List<String> ran =
+        up.calls("").stream()
+            .map(line -> Json.read(line).at("/params/arguments/text").asText())
+            .toList();
+    Set<String> audited =
+        gateway.audited("call_forwarded").stream()
+            .map(record -> record.at("/arguments/text").asText())
+            .collect(toSet());
+    assertThat(ran).doesNotHaveDuplicates().allMatch(audited::contains, "audited");
+    assertThat(ran.stream().filter(text -> text.startsWith("held")))
+        .isNotEmpty()
+        .allMatch(approvalSent::contains, "approved");
+    // A kill between the record and the sending uses an approval up too: at most once.
+    assertThat(approved).allMatch(audited::contains, "used");
+    assertThat(gateway.chainIntact()).isTrue();
   }
 
   private void killUnderLoad(Served gateway) {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A gateway as a process, under the launcher's own JVM flags, in front of the server {@code up}.
- * The connection {@code free} runs every call, and {@code careful} holds it.
+ * A gateway as a process, under the launcher's own memory settings, in front of the server {@code
+ * up}. The connection {@code free} runs every call, and {@code careful} holds it.
  */
 final class Served extends Deployment {
   static final String HEAVY =
@@ -17,6 +17,8 @@ final class Served extends Deployment {
       {command: node, args: ["%s"], tools: {run: {kind: shell, arguments: {command: command}}}}\
       """
           .formatted(Peers.NODE_DIR.resolve("heavy.mjs"));
+
+  private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
   private final List<String> command;
   private ServeProcess serve;
@@ -48,7 +50,11 @@ final class Served extends Deployment {
     List<String> command = new ArrayList<>(Peers.toolgate());
     command.removeIf(word -> word.startsWith("-XX:"));
     command.addAll(
-        1, List.of("@" + flags.resolve("common.options"), "@" + flags.resolve("serve.options")));
+        1,
+        List.of(
+            "@" + flags.resolve("common.options"),
+            "@" + flags.resolve("serve.options"),
+            QUICK_START));
     return command;
   }
 
