@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2012,SC2154
+# shellcheck shell=sh disable=SC2154
 # What the checkout's and the archive's launchers share. They set $launcher, and $jvm to this directory.
 
 fail() {
@@ -26,7 +26,8 @@ esac
 # Sets $classes to the class archive for the jar in $1, and makes it if nobody has tried yet.
 # It is code, so it is kept beside the jar and nowhere that more people can write.
 rehearse() {
-  key=$(LC_ALL=C TZ=UTC ls -Lni "$binary" "$1/toolgate.jar" | cksum)
+  # Named by paths and contents, since inodes and times differ between an image and its containers.
+  key=$({ echo "$binary $1" && cat "${binary%/*/*}/release" "$1/toolgate.jar"; } 2>/dev/null | cksum)
   classes=$1/classes-${key%% *}.jsa
   if [ ! -e "$classes.tried" ] && (set -C && : >"$classes.tried") 2>/dev/null; then
     {

@@ -36,6 +36,9 @@ class LaunchersIT {
         "tar -xzf target/%s.tar.gz -C \"$D\"; ln -s %1$s/bin/toolgate \"$D/link\"".formatted(NAME));
     assertThat(run("\"$D/link\" --version")).isEqualTo(PRINTS_VERSION);
     assertThat(directory.resolve(NAME)).isDirectoryContaining("glob:**.jsa");
+    // As an image's files become a container's: the same content under other inodes.
+    shell("cd \"$D\"; mv %s old; cp -Rp old %1$s; rm -r old; ./link --version".formatted(NAME));
+    assertThat(shell("ls \"$D\"/*/*.jsa")).hasLineCount(1);
     assertThat(shell("\"$D/link\" completion | tee \"$D/script\"; bash -n \"$D/script\""))
         .contains("approvals", "--config");
 

@@ -71,6 +71,14 @@ class TwoReplicasTest {
   }
 
   @Test
+  void whatTheApiStoresOnOneIsThereAtOnceOnTheOther() {
+    for (int n = 0; n < 10; n++) {
+      assertThat(one.api("PUT", "/policies/p" + n, "{}").status()).isEqualTo(200);
+      assertThat(two.api("GET", "/policies/p" + n, null).status()).isEqualTo(200);
+    }
+  }
+
+  @Test
   void thePendingLimitCountsBoth() {
     assertThat(onBoth("crowded", 30, n -> "{\"n\":" + n + "}"))
         .containsOnly("pending", "rate_limited")

@@ -1,0 +1,38 @@
+package dev.toolgate.serve;
+
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import io.micronaut.core.annotation.Order;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.annotation.RequestFilter;
+import io.micronaut.http.annotation.ServerFilter;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
+
+/** Lets the API and the console read what another replica has just stored, ahead of its signal. */
+@ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
+@Order(-1)
+final class CatchUp {
+  private final Database database;
+  private final Settings settings;
+
+  CatchUp(Database database, Settings settings) {
+    this.database = database;
+    this.settings = settings;
+  }
+
+  @RequestFilter
+  @ExecuteOn(TaskExecutors.BLOCKING)
+  void reload(HttpRequest<?> request) {
+    if (database.shared() && !request.getPath().equals("/health")) {
+      try {
+        settings.reload();
+      } catch (JdbiException e) {
+        // A route that needs the database reports that itself.
+        LoggerFactory.getLogger(CatchUp.class).debug("The stored settings cannot be read", e);
+      }
+    }
+  }
+}
