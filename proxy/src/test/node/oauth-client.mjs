@@ -40,7 +40,9 @@ console.log((await client.listTools()).tools.map(tool => tool.name).sort().join(
 
 await lines.next(); // The test has let the access token expire.
 const before = kept.tokens.refresh_token;
-const result = await client.callTool({ name: 'mcp__up__look', arguments: { text: 'ran' } });
+const look = () => client.callTool({ name: 'mcp__up__look', arguments: { text: 'ran' } });
+await Promise.all([look(), look(), look()]); // Each meets a 401, and each refreshes.
+const result = await look();
 console.log(result.content[0].text, kept.tokens.refresh_token === before ? 'unrefreshed' : 'refreshed');
 await client.close();
 input.close();

@@ -19,6 +19,12 @@ public final class Grants {
   public static final Duration ACCESS_LIFE = Duration.ofHours(1);
   private static final Duration CODE_LIFE = Duration.ofMinutes(2);
   private static final Duration IDLE_LIFE = Duration.ofDays(90);
+  private static final Duration OVERLAP = Duration.ofSeconds(10);
+
+  /**
+   * Where a consent keeps the last refresh: a ticket with the old token's hash and the new token.
+   */
+  private static final String LAST_REFRESH = "lastRefresh";
 
   /**
    * A user's consent to one client.
@@ -46,9 +52,11 @@ public final class Grants {
 
   private final Database database;
   private final Accounts accounts;
+  private final Tickets tickets;
   private final Clock clock;
 
-  Grants(Database database, Accounts accounts, Clock clock) {
+  Grants(Database database, Accounts accounts, Tickets tickets, Clock clock) {
+    this.tickets = tickets;
     this.database = database;
     this.accounts = accounts;
     this.clock = clock;
@@ -72,17 +80,41 @@ public final class Grants {
     return code;
   }
 
-  /** Issues tokens in place of the given refresh token, or the grant's first ones. */
-  public Pair rotate(Grant grant, @Nullable String previous) {
-    String family = previous == null ? Hashes.randomToken() : family(previous);
-    Pair pair = new Pair(Hashes.randomToken(), family + "." + Hashes.randomToken());
+  /** Issues a grant's first tokens. */
+  public Pair start(Grant grant) {
+    return issue(grant, grant.consent, Hashes.randomToken() + "." + Hashes.randomToken());
+  }
+
+  /**
+   * Issues tokens in place of this refresh token; null if that was replaced earlier. A client's
+   * parallel calls each refresh for themselves, so for a moment all get the same new token.
+   */
+  public @Nullable Pair refresh(Grant grant, String token) {
+    String hash = Hashes.sha256Hex(token);
+    String purpose = "refresh " + grant.id;
+    String last = tickets.read(purpose, grant.consent.path(LAST_REFRESH).asText());
+    boolean current = hash.equals(grant.refreshHash);
+    if (last != null && (current || last.startsWith(hash))) {
+      return issue(grant, grant.consent, last.substring(hash.length()));
+    }
+    if (!current) {
+      return null;
+    }
+    String next = family(token) + "." + Hashes.randomToken();
+    String ticket = tickets.issue(purpose, hash + next, OVERLAP);
+    return issue(grant, grant.consent.deepCopy().put(LAST_REFRESH, ticket), next);
+  }
+
+  private Pair issue(Grant grant, ObjectNode consent, String refresh) {
+    Pair pair = new Pair(Hashes.randomToken(), refresh);
     long now = clock.millis();
     database.update(
         handle -> {
           handle.execute(
-              "UPDATE oauth_grants SET family_hash = ?, refresh_hash = ?, expires_at = ? WHERE id = ?",
-              Hashes.sha256Hex(family),
-              Hashes.sha256Hex(pair.refresh),
+              "UPDATE oauth_grants SET consent = ?, family_hash = ?, refresh_hash = ?, expires_at = ? WHERE id = ?",
+              Json.text(consent),
+              Hashes.sha256Hex(family(refresh)),
+              Hashes.sha256Hex(refresh),
               now + IDLE_LIFE.toMillis(),
               grant.id);
           handle.execute(

@@ -17,7 +17,6 @@ import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
 import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -101,18 +100,19 @@ final class Tokens {
     } catch (Problem | ConfigException e) {
       throw new OAuthError(INVALID_GRANT, String.valueOf(e.getMessage()));
     }
-    return reply(grant, grants.rotate(grant, null));
+    return reply(grant, grants.start(grant));
   }
 
   private @Nullable ObjectNode refresh(String client, Parameters form) {
     String token = form.require("refresh_token");
     Grant grant = live(grants.byRefreshToken(token), client);
     user(grant);
-    if (!Hashes.sha256Hex(token).equals(grant.refreshHash())) {
+    Grants.Pair fresh = grants.refresh(grant, token);
+    if (fresh == null) {
       revocations.end(grant, "a refresh token was used twice");
       return null;
     }
-    return reply(grant, grants.rotate(grant, token));
+    return reply(grant, fresh);
   }
 
   private Grant live(@Nullable Grant grant, String client) {

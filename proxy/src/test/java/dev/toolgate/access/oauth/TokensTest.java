@@ -18,6 +18,7 @@ import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.testing.Http;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,13 +96,30 @@ class TokensTest {
     String identity = holder(first).identity();
     GATEWAY.clock().advance(Duration.ofHours(1));
     assertThat(holder(first)).isNull();
-    JsonNode third = app.refresh(app.refresh(first).json()).json();
+    JsonNode second = app.refresh(first).json();
+    GATEWAY.clock().advance(Duration.ofSeconds(10));
+    JsonNode third = app.refresh(second).json();
     assertThat(holder(third).identity()).isEqualTo(identity);
 
     assertRefused(app.refresh(first), "invalid_grant");
     assertThat(holder(third)).isNull();
     assertRefused(app.refresh(third), "invalid_grant");
     GATEWAY.audited("admin_change", "a refresh token was used twice");
+  }
+
+  @Test
+  void parallelRefreshesGetOneNewTokenForTenSeconds() {
+    JsonNode first = app.signIn("dev");
+    JsonNode second = app.refresh(first).json();
+    assertThat(second.get("refresh_token")).isNotEqualTo(first.get("refresh_token"));
+    for (JsonNode held : List.of(first, second, first)) {
+      JsonNode reply = app.refresh(held).json();
+      assertThat(reply.get("refresh_token")).isEqualTo(second.get("refresh_token"));
+      assertThat(holder(reply)).isNotNull();
+    }
+    GATEWAY.clock().advance(Duration.ofSeconds(10));
+    assertRefused(app.refresh(first), "invalid_grant");
+    assertThat(holder(second)).isNull();
   }
 
   @ParameterizedTest
