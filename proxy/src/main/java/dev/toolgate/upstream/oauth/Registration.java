@@ -9,8 +9,12 @@ import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.net.URI;
 
-/** The gateway's identity at an authorization server: configured, or registered by RFC 7591. */
+/**
+ * The gateway's identity at an authorization server: configured, registered, or its own document.
+ */
 final class Registration {
+  static final String DOCUMENT = "/oauth/client.json";
+
   private Registration() {}
 
   /** Blocks. */
@@ -29,7 +33,19 @@ final class Registration {
           configured.clientSecret(),
           basic);
     }
+    // Registering comes first, as it also works for a gateway that cannot be reached from outside.
     if (!authority.metadata().has("registration_endpoint")) {
+      if (authority.metadata().path("client_id_metadata_document_supported").asBoolean()
+          && callback.getScheme().equals("https")
+          && !Web.loopback(callback)) {
+        return new Client(
+            authority.issuer(),
+            authority.endpoint("token"),
+            authority.resource(),
+            callback.resolve(DOCUMENT).toString(),
+            null,
+            /* basic= */ false);
+      }
       throw new IOException(
           "the authorization server takes no registrations; register "
               + callback
@@ -39,18 +55,10 @@ final class Registration {
         authority.supports(methods, "none")
             ? "none"
             : basic ? "client_secret_basic" : "client_secret_post";
-    ObjectNode wish =
-        Json.object()
-            .put("client_name", "Toolgate")
-            .put("application_type", Web.loopback(callback) ? "native" : "web")
-            .put("token_endpoint_auth_method", method);
-    wish.putArray("redirect_uris").add(callback.toString());
-    wish.putArray("grant_types").add("authorization_code").add("refresh_token");
-    wish.putArray("response_types").add("code");
     HTTPRequest request =
         new HTTPRequest(HTTPRequest.Method.POST, authority.endpoint("registration"));
     request.setHeader("Content-Type", "application/json");
-    request.setBody(Json.text(wish));
+    request.setBody(Json.text(metadata(callback, method)));
     HTTPResponse response = Web.send(request);
     JsonNode given = Web.json(response);
     if (!response.indicatesSuccess() || given.path("client_id").asText().isBlank()) {
@@ -75,5 +83,22 @@ final class Registration {
         given.get("client_id").asText(),
         secret,
         method.equals("client_secret_basic"));
+  }
+
+  /** The gateway's client ID metadata document. */
+  static ObjectNode document(URI callback) {
+    return metadata(callback, "none").put("client_id", callback.resolve(DOCUMENT).toString());
+  }
+
+  private static ObjectNode metadata(URI callback, String method) {
+    ObjectNode json =
+        Json.object()
+            .put("client_name", "Toolgate")
+            .put("application_type", Web.loopback(callback) ? "native" : "web")
+            .put("token_endpoint_auth_method", method);
+    json.putArray("redirect_uris").add(callback.toString());
+    json.putArray("grant_types").add("authorization_code").add("refresh_token");
+    json.putArray("response_types").add("code");
+    return json;
   }
 }

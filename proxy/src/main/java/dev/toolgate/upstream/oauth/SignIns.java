@@ -186,7 +186,7 @@ public final class SignIns {
     return "server sign-in by " + actor.name();
   }
 
-  private URI callback() {
+  URI callback() {
     return URI.create(settings.current().publicUrl().toString().replaceFirst("/$", "") + CALLBACK);
   }
 

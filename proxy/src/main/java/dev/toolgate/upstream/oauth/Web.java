@@ -1,5 +1,6 @@
 package dev.toolgate.upstream.oauth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,8 @@ import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Blocking requests to authorization servers, at addresses that a server has named. */
 final class Web {
   private static final int TIMEOUT_MILLIS = 10_000;
+  private static final int LARGEST = 1 << 20;
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
@@ -61,7 +65,26 @@ final class Web {
     request.setConnectTimeout(TIMEOUT_MILLIS);
     request.setReadTimeout(TIMEOUT_MILLIS);
     request.setAccept("application/json");
-    return request.send();
+    // The library's own send() reads a body of any length.
+    HttpURLConnection connection = request.toHttpURLConnection();
+    try {
+      int status = connection.getResponseCode();
+      if (status < 0) {
+        throw new IOException("the authorization server's answer is not HTTP");
+      }
+      InputStream in = status >= 400 ? connection.getErrorStream() : connection.getInputStream();
+      byte[] body = in == null ? new byte[0] : in.readNBytes(LARGEST + 1);
+      if (body.length > LARGEST) {
+        throw new IOException("the authorization server's answer is larger than 1 MiB");
+      }
+      HTTPResponse response = new HTTPResponse(status);
+      response.setHeader(
+          "Content-Type", requireNonNullElse(connection.getContentType(), "text/plain"));
+      response.setBody(new String(body, UTF_8));
+      return response;
+    } finally {
+      connection.disconnect();
+    }
   }
 
   /** The first JSON object that one of the addresses gives. */

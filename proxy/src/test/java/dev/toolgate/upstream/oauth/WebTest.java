@@ -3,13 +3,18 @@ package dev.toolgate.upstream.oauth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which addresses in a server's metadata are used. Nothing is contacted. */
+/** Which addresses in a server's metadata are used. */
 class WebTest {
   @ParameterizedTest
   @CsvSource({
@@ -36,5 +41,26 @@ class WebTest {
   void anyOtherIsRefused(String address) {
     assertThatThrownBy(() -> Web.checked(address, URI.create("https://mcp.example.com/mcp")))
         .hasMessageContaining("no public https address");
+  }
+
+  @Test
+  void anAnswerPastOneMebibyteIsRefused() throws IOException {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(new byte[2 << 20]);
+          }
+        });
+    server.start();
+    try {
+      URI url = URI.create("http://localhost:" + server.getAddress().getPort() + "/");
+      assertThatThrownBy(() -> Web.first(List.of(url))).hasMessageContaining("larger than 1 MiB");
+    } finally {
+      server.stop(0);
+    }
   }
 }
