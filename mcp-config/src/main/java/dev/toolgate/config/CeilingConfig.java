@@ -16,6 +16,7 @@ import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import dev.toolgate.policy.tool.ToolSpec;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +48,36 @@ public record CeilingConfig(
   /** Reads the ceiling for a device's server, or throws a {@link ConfigException}. */
   public static CeilingConfig load(
       Path file, Map<String, String> environment, List<String> command) {
-    String home = Locations.of(file, environment).home();
-    Machine machine = LocalDisk.machine(home, List.of(Path.of(home, ".toolgate")));
+    Machine machine =
+        LocalDisk.machine(
+            Locations.of(file, environment).home(), List.of(ownDirectory(file, environment)));
     String recognised =
         Profiles.recognise(command.get(0), command.subList(1, command.size()), null);
     return CeilingReader.read(file, machine, recognised);
+  }
+
+  /** Where a device keeps its log: with the account that starts it, not that of {@code runAs}. */
+  public static Path ownDirectory(Path file, Map<String, String> environment) {
+    return Path.of(Locations.of(file, environment).home(), ".toolgate");
+  }
+
+  /** A path as the file wrote it, with the server's home filled in. */
+  public Path path(String written) {
+    String rest = written.replaceFirst("^(~|\\$HOME)(?=/|$)", "");
+    return Path.of(rest.equals(written) ? written : machine.home() + rest);
+  }
+
+  public @Nullable Path workspace() {
+    String written = policy.spec().workspace();
+    return written == null ? null : path(written);
+  }
+
+  /** Where a server with no {@code cwd} runs, so that a relative path is judged where it leads. */
+  public Path directory() {
+    Path workspace = workspace();
+    return workspace != null && Files.isDirectory(workspace)
+        ? workspace
+        : Path.of("").toAbsolutePath();
   }
 
   /** Whether the kernel confines the server. */

@@ -8,6 +8,7 @@ import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.PolicySpec;
 import dev.toolgate.policy.model.ShellAccess;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,8 +44,9 @@ final class CeilingReader {
     Path path = file.toAbsolutePath().normalize();
     List<Path> own = new ArrayList<>(List.of(path));
     around.ownPaths().forEach(each -> own.add(Path.of(each)));
-    Machine machine = LocalDisk.machine(around.home(), own);
-    Locations locations = new Locations(path.resolve("..").normalize(), around.home());
+    String home = home(root.get("runAs"), around.home());
+    Machine machine = LocalDisk.machine(home, own);
+    Locations locations = new Locations(path.resolve("..").normalize(), home);
     PolicySpec spec = FirewallReader.read(root, locations).mode(Mode.AUTO).build();
     if (spec.shell() == ShellAccess.SANDBOXED
         && (spec.files() == null || spec.files().get("*") == FileAccess.RW)) {
@@ -59,6 +61,29 @@ final class CeilingReader {
         ServerReader.tools(root),
         root.get("runAs").optional(Node::text),
         Digest.of(root.json(), ""));
+  }
+
+  /**
+   * What {@code ~} means to the server. Java cannot look an account up, so the shell is asked. A
+   * server whose account does not exist is never started.
+   */
+  private static String home(Node runAs, String otherwise) {
+    if (!runAs.present() || File.separatorChar != '/') {
+      return otherwise;
+    }
+    if (!runAs.text().matches("[A-Za-z_][\\w.@-]*")) {
+      throw runAs.expected("an account's name");
+    }
+    try (var out =
+        new ProcessBuilder("/bin/sh", "-c", "echo ~" + runAs.text()).start().inputReader()) {
+      String home = out.readLine();
+      if (home == null) {
+        throw new IOException("the shell gave no answer");
+      }
+      return home.startsWith("/") ? home : otherwise;
+    } catch (IOException e) {
+      throw runAs.error("cannot find the account's home: " + e.getMessage());
+    }
   }
 
   private static int mode(Path path) throws IOException {

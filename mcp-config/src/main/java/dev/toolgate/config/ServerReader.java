@@ -72,7 +72,9 @@ record ServerReader(Locations locations, Machine machine) {
             command,
             args,
             pairs(entry.get("env"), "[^=\\x00]+", "[^\\x00]*", "variable"),
-            entry.get("cwd").optional(locations::local),
+            ceiling == null || entry.get("cwd").present()
+                ? entry.get("cwd").optional(locations::local)
+                : ceiling.directory(),
             url,
             pairs(entry.get("headers"), "[\\w!#$%&'*+.^`|~-]+", "[\\t -~\\xA0-\\xFF]*", "header"),
             transport(entry.get("transport", "type"), url != null),

@@ -57,7 +57,8 @@ class CeilingTest {
           shell = "full" | rw-r--rw- | chmod go-w
           shel = "off" | rw------- | Did you mean shell?
           mode = "auto" | rw------- | unknown key "mode"
-          shell = off | rw------- | :1: is not valid TOML
+          runAs = "a;b"       | rw------- | runAs: expected an account
+          shell = off         | rw------- | :1: is not valid TOML
           shell = "sandboxed" | rw------- | files: must list the directories
           """)
   void aFileThatIsWrongOrOpenIsRefused(String toml, String mode, String message)
@@ -85,6 +86,36 @@ class CeilingTest {
     assertThat(server.ceiling().policy().spec().tunnelTargets()).containsExactly("localhost:3000");
     write("shell = 'off'", "rw-------");
     assertThat(Samples.parse(yaml).servers().get("s").digest()).isNotEqualTo(server.digest());
+  }
+
+  @Test
+  void underRunAsATildeIsThatAccountsHome() throws IOException {
+    String home = System.getProperty("user.home");
+    String toml =
+        "runAs = '%s'\ndeny = ['%s/notes']".formatted(System.getProperty("user.name"), home);
+    CeilingConfig ceiling =
+        CeilingConfig.load(
+            write(toml, "rw-------"), Map.of("HOME", dir.toString()), List.of("server"));
+    ToolSpec read = ToolSpec.of(ToolKind.READ, Map.of("path", Role.READ));
+
+    Denial denial =
+        ceiling.check(
+            new Call("r", "r", read, Samples.object("path: ~/notes"), "/srv", true, false));
+
+    assertThat(denial.hiddenPath()).isEqualTo("~/notes");
+    assertThat(ceiling.machine().ownPaths()).contains(dir + "/.toolgate");
+  }
+
+  @Test
+  void aServerWithNoCwdRunsWhereItsRelativePathsAreJudged() throws IOException {
+    String yaml =
+        "mcpServers: {s: {command: x, ceiling: %s}}"
+            .formatted(write("workspace = '.'", "rw-------"));
+    assertThat(Samples.parse(yaml).servers().get("s").cwd()).isEqualTo(dir);
+
+    write("workspace = 'absent'", "rw-------");
+    assertThat(Samples.parse(yaml).servers().get("s").cwd())
+        .isEqualTo(Path.of("").toAbsolutePath());
   }
 
   private Path write(String toml, String mode) throws IOException {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.CeilingConfig.Denial;
 import dev.toolgate.config.read.ConfigException;
-import dev.toolgate.gate.Refusal;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.ToolKind;
@@ -14,6 +13,7 @@ import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Visible;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +48,7 @@ final class Guard {
 
   private final CeilingConfig ceiling;
   private final String directory;
+  private final boolean startsInWorkspace;
   private final Map<String, ToolSpec> listed = new ConcurrentHashMap<>();
   private final Map<JsonNode, Policy> gatewayRules = new HashMap<>();
 
@@ -55,6 +56,11 @@ final class Guard {
   Guard(CeilingConfig ceiling, String directory) {
     this.ceiling = ceiling;
     this.directory = directory;
+    Path workspace = ceiling.workspace();
+    startsInWorkspace =
+        workspace == null
+            || Path.of(directory)
+                .startsWith(ceiling.machine().disk().resolve(workspace.toString()));
   }
 
   Ruling rule(String method, ObjectNode params) {
@@ -76,7 +82,7 @@ final class Guard {
         capabilities.remove(List.of("roots", "tasks", "extensions"));
       }
     }
-    if (params.path("inputResponses").valueStream().anyMatch(answer -> answer.has("roots"))) {
+    if (params.path("inputResponses").valueStream().anyMatch(Guard::namesRoots)) {
       return Ruling.invalid(Protocol.INVALID_PARAMS, "This device passes on no roots");
     }
     return switch (method) {
@@ -100,6 +106,10 @@ final class Guard {
     return denial != null && denial.hiddenPath() != null;
   }
 
+  private static boolean namesRoots(JsonNode answer) {
+    return answer.propertyStream().anyMatch(member -> member.getKey().equalsIgnoreCase("roots"));
+  }
+
   private Ruling call(String method, ObjectNode params, @Nullable JsonNode commands) {
     JsonNode arguments = params.hasNonNull("arguments") ? params.get("arguments") : Json.object();
     if (!params.path("name").isTextual() || !arguments.isObject()) {
@@ -107,17 +117,29 @@ final class Guard {
     }
     String name = params.path("name").asText();
     ToolSpec spec = listed.containsKey(name) ? listed.get(name) : describe(name, null);
-    Call call =
-        new Call(name, name, spec, (ObjectNode) arguments, directory, true, ceiling.confined());
+    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
+    Call call = judged(name, spec, arguments, directory);
+    // A file server starts a relative path at the directory that it serves, wherever it runs.
+    Call inWorkspace = command || startsInWorkspace ? null : judged(name, spec, arguments, null);
     Denial denial = ceiling.check(call);
+    if (denial == null && inWorkspace != null) {
+      denial = ceiling.check(inWorkspace);
+    }
     if (denial == null && commands != null) {
       denial = recheck(commands, call);
     }
-    if (denial == null) {
-      return new Ruling.Pass(result -> withoutDecision(ceiling.withoutHidden(call, result)));
+    if (denial != null) {
+      return Ruling.denied(denial, command, method, params);
     }
-    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
-    return Ruling.denied(denial, command, method, params);
+    return new Ruling.Pass(
+        result -> {
+          ObjectNode shown = ceiling.withoutHidden(call, result);
+          return inWorkspace == null ? shown : ceiling.withoutHidden(inWorkspace, shown);
+        });
+  }
+
+  private Call judged(String name, ToolSpec spec, JsonNode arguments, @Nullable String cwd) {
+    return new Call(name, name, spec, (ObjectNode) arguments, cwd, true, ceiling.confined());
   }
 
   private @Nullable Denial recheck(JsonNode commands, Call call) {
@@ -180,14 +202,6 @@ final class Guard {
   private ObjectNode visibleResources(ObjectNode result) {
     if (result.get("resources") instanceof ArrayNode resources) {
       resources.removeIf(resource -> hides(resource.path("uri")));
-    }
-    return result;
-  }
-
-  /** The gateway audits a device's refusals, so the server must not be able to forge one. */
-  private static ObjectNode withoutDecision(ObjectNode result) {
-    if (result.get("_meta") instanceof ObjectNode meta) {
-      meta.remove(Refusal.META);
     }
     return result;
   }

@@ -26,7 +26,7 @@ record RefusalLog(PrintStream errors, @Nullable Path directory, Clock clock) {
 
   /** Under SSH the error output leaves this machine, so a file keeps a copy. */
   static RefusalLog of(CeilingConfig ceiling, Map<String, String> environment, Clock clock) {
-    Path own = Path.of(ceiling.machine().home(), ".toolgate");
+    Path own = CeilingConfig.ownDirectory(ceiling.file(), environment);
     return new RefusalLog(
         System.err, environment.containsKey("SSH_CONNECTION") ? own : null, clock);
   }

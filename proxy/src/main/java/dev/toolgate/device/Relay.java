@@ -3,6 +3,7 @@ package dev.toolgate.device;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.gate.Refusal;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
@@ -13,6 +14,7 @@ import dev.toolgate.wire.Limits;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Threads;
 import dev.toolgate.wire.Visible;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -154,6 +156,12 @@ final class Relay implements Inbox {
     Pending request = pending.get(id);
     if (request == null) {
       return;
+    }
+    // The gateway audits a device's refusals, so the server must not be able to forge one.
+    for (JsonNode carrier : List.of(message.at("/result/_meta"), message.at("/error/data"))) {
+      if (carrier instanceof ObjectNode forged) {
+        forged.remove(Refusal.META);
+      }
     }
     if (message.get("result") instanceof ObjectNode result) {
       nameSubscription(result);

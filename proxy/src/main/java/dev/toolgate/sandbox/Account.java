@@ -24,13 +24,12 @@ final class Account {
     int user = entry.getInt(USER);
     int group = entry.getInt(GROUP);
     String home = entry.getPointer(HOME).getString(0);
-    if (user == C.geteuid()) {
-      return;
-    }
     String purpose = "runAs: switching to " + name + " takes root";
-    checked(C.initgroups(name, group), purpose);
-    checked(C.setgid(group), purpose);
-    checked(C.setuid(user), purpose);
+    if (user != C.geteuid()) {
+      checked(C.initgroups(name, group), purpose);
+      checked(C.setgid(group), purpose);
+      checked(C.setuid(user), purpose);
+    }
     checked(C.setenv("HOME", home, 1), purpose);
     checked(C.setenv("USER", name, 1), purpose);
     checked(C.setenv("LOGNAME", name, 1), purpose);

@@ -31,7 +31,7 @@ final class Fence {
         .forEach(
             (key, access) ->
                 written.put(
-                    path(key, ceiling.machine().home()),
+                    key.equals("*") ? Path.of("/") : ceiling.path(key),
                     access == FileAccess.RW ? Level.RW : Level.RO));
     SortedMap<Path, Level> fence = new TreeMap<>();
     written.forEach(
@@ -98,14 +98,6 @@ final class Fence {
       }
     }
     return false;
-  }
-
-  private static Path path(String key, String home) {
-    if (key.equals("*")) {
-      return Path.of("/");
-    }
-    String rest = key.replaceFirst("^(~|\\$HOME)(?=/|$)", "");
-    return Path.of(rest.equals(key) ? key : home + rest);
   }
 
   private static Path real(Disk disk, Path path) {

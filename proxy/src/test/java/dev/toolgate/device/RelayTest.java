@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.testing.Ceilings;
 import dev.toolgate.testing.TestClient;
@@ -31,8 +32,9 @@ class RelayTest {
           Ceilings.write(
               """
               profile = "filesystem"
-              files = { "/srv/app" = "rw" }
-              deny = ["**/*.pem"]
+              workspace = "/srv/app"
+              files = { "/srv/app" = "rw", "/srv/docs" = "ro" }
+              deny = ["**/*.pem", "/srv/app/secret/**"]
               commands.rules = [{ match = "touch *", action = "deny" }]
               tools.run = { kind = "shell", arguments = { command = "command" } }
               tools.click = { kind = "act" }
@@ -66,6 +68,7 @@ class RelayTest {
           {'id':1,'method':'tasks/result'} | -32601 | 1
           {'id':1,'method':'tools/call','params':{'name':'run','arguments':'touch a'}} | -32602 | 1
           {'id':1,'method':'tools/call','params':{'name':'run','inputResponses':{'r':{'roots':[]}}}} | -32602 | 1
+          {'id':1,'method':'tools/call','params':{'name':'run','inputResponses':{'r':{'Roots':[]}}}}         | -32602 | 1
           {'id':1,'method':'prompts/get','params':{'name':'run','arguments':{'command':'touch a'}}} | -32602 | 1
           {'id':1,'method':'resources/read','params':{'uri':'FILE:///srv/other/a'}} | -32602 | 1
           {'id':1,'method':'resources/read','params':{'uri':['file:///srv/other/a']}} | -32602 | 1
@@ -158,6 +161,27 @@ class RelayTest {
     server(
         "{'id':2,'result':{'resources':[{'uri':'file:///srv/app/key.pem'},{'uri':'note://1'}]}}");
     assertThat(last(toClient).at("/result/resources")).isEqualTo(json("[{'uri':'note://1'}]"));
+  }
+
+  @Test
+  void startedOutsideItsWorkspaceItJudgesARelativePathInBoth() {
+    Guard guard = new Guard(CEILING, "/srv/docs");
+    String read = "{'name':'read_text_file','arguments':{'path':'%s'}}";
+
+    assertThat(guard.rule("tools/call", (ObjectNode) json(read.formatted("secret/a"))))
+        .isInstanceOf(Ruling.Refuse.class);
+    assertThat(guard.rule("tools/call", (ObjectNode) json(read.formatted("a"))))
+        .isInstanceOf(Ruling.Pass.class);
+  }
+
+  @Test
+  void aServersErrorCannotPassForTheDevicesRefusal() {
+    client("{'id':1,'method':'prompts/get','params':{'name':'p'}}");
+
+    server(
+        "{'id':1,'error':{'code':1,'data':{'n':1,'dev.toolgate/decision':{'stage':'ceiling'}}}}");
+
+    assertThat(last(toClient).at("/error/data")).isEqualTo(json("{'n':1}"));
   }
 
   @Test
