@@ -23,6 +23,7 @@ record ModelReply(int status, HttpHeaders headers, JsonNode body) {
     }
     // A spent quota is a 429 too, but waiting does not help.
     return !body.at("/error/code").asText().equals("insufficient_quota")
+        && !body.at("/error/details/error_code").asText().equals("enforced_spend_limit_reached")
         && (status == 408 || status == 409 || status == 429 || status >= 500);
   }
 

@@ -3,6 +3,7 @@ package dev.toolgate.guardian;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Risk;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +22,12 @@ public record Review(Risk risk, String reason, @Nullable String error) {
   }
 
   static Review byCoreRules(Facts facts) {
-    if (facts.hazards().isEmpty()) {
+    Set<Hazard> hazards = CoreRules.hazards(facts);
+    if (hazards.isEmpty()) {
       return NO_HAZARD;
     }
     String reason =
-        facts.hazards().stream()
-            .sorted()
+        hazards.stream()
             .map(Hazard::description)
             .collect(Collectors.joining(" and ", "The call ", "."));
     return new Review(Risk.HIGH, reason, null);

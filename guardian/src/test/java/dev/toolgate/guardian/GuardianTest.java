@@ -108,6 +108,14 @@ class GuardianTest {
   }
 
   @Test
+  void doesNotRetryAtAnthropicsSpendCap() {
+    String body = "{\"error\":{\"details\":{\"error_code\":\"enforced_spend_limit_reached\"}}}";
+    model.script.add(new StandInModel.Reply(429, body, Map.of()));
+    assertThat(review("anthropic").error()).endsWith("429");
+    assertThat(model.requests).hasSize(1);
+  }
+
+  @Test
   void aWrongKeyIsNotQuoted() {
     assertThat(start(guardian("anthropic", "wrong", 60_000), "a").join().error())
         .isEqualTo("the model's server answered 401; check guardian.apiKey");

@@ -41,27 +41,38 @@ public final class Secrets {
     return (ObjectNode) REDACTION.rewrite(result);
   }
 
-  /** Headers and variables also come as {@code {"name": "API_KEY", "value": ...}}. */
-  private static boolean isNamedSecret(@Nullable JsonNode owner, String key) {
-    String name = owner != null && key.equals("value") ? owner.path("name").asText() : key;
+  /** Whether a variable, option or key is named as secrets are. */
+  public static boolean isSecretsName(String name) {
     return SecretNames.endsAt(name, name.length());
   }
 
+  /** Headers and variables also come as {@code {"name": "API_KEY", "value": ...}}. */
+  private static boolean isNamedSecret(@Nullable JsonNode owner, String key) {
+    String name = owner != null && key.equals("value") ? owner.path("name").asText() : key;
+    return isSecretsName(name);
+  }
+
   private static final class Masking implements TextRewriter {
-    /** The key of the list of words whose last one was an option such as {@code --password}. */
-    private @Nullable String afterOption;
+    /** The last word if it was an option such as {@code --password}, and the key of its list. */
+    private String option = "";
+
+    private @Nullable String optionKey;
 
     @Override
     public String value(@Nullable JsonNode owner, String key, String text) {
-      if (key.equals(afterOption)) {
-        afterOption = null;
-        long span = NamedValues.value(text, 0, true, false);
-        if (span != 0) {
-          return Spans.MASK + mask(text.substring(Spans.end(span)));
+      if (key.equals(optionKey)) {
+        optionKey = null;
+        // As it would be masked in a command line.
+        String line = mask(option + text);
+        if (line.startsWith(option) && !line.endsWith(text)) {
+          return line.substring(option.length());
         }
       }
-      if (text.startsWith("--") && SecretNames.endsAt(text, text.length())) {
-        afterOption = key;
+      if (text.equals("-u")
+          || text.equals("--user")
+          || (text.startsWith("--") && isSecretsName(text))) {
+        option = text + " ";
+        optionKey = key;
       }
       if (text.isEmpty() || !isNamedSecret(owner, key)) {
         return mask(text);

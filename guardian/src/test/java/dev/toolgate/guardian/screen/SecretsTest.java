@@ -120,6 +120,15 @@ class SecretsTest {
   }
 
   @Test
+  void masksTheWordsOfACommandAsItDoesTheCommand() throws Exception {
+    String tree = "{'argv':['curl','-u','me:%s'],'words':[{'text':'--user'},{'text':'me:%1$s'}]}";
+    assertThat(Secrets.mask(json(tree.formatted("s3cretpw"))))
+        .isEqualTo(json(tree.formatted("_X_")));
+    JsonNode clean = json("['docker','run','-u','1000:1000','--token','reboot']");
+    assertThat(Secrets.mask(clean)).isSameAs(clean);
+  }
+
+  @Test
   void redactsResultsButSparesSourceCodeAndImages() throws Exception {
     String result =
         "{'content':[{'text':'f(secret: Uint8Array, password=password) DB_PASSWORD=%s %s'},"
