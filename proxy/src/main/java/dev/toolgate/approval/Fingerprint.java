@@ -26,10 +26,7 @@ record Fingerprint(boolean runs, JsonNode shared) {
       ObjectNode shared = Json.object().put("in", facts.path("cwd").asText("."));
       // Standard input, variables and a terminal's process id all count.
       arguments.properties().stream()
-          .filter(
-              member ->
-                  !INCIDENTAL.contains(member.getKey())
-                      && !member.getKey().toLowerCase(Locale.ROOT).contains("timeout"))
+          .filter(member -> !incidental(member.getKey(), member.getValue(), facts))
           .forEach(
               member -> shared.withObjectProperty("with").set(member.getKey(), member.getValue()));
       return new Fingerprint(true, shared);
@@ -47,6 +44,15 @@ record Fingerprint(boolean runs, JsonNode shared) {
                   .toList()));
     }
     return new Fingerprint(false, arguments);
+  }
+
+  /** A name alone does not make it so: {@code on_timeout} may well hold a command. */
+  private static boolean incidental(String name, JsonNode value, ObjectNode facts) {
+    return name.toLowerCase(Locale.ROOT).contains("timeout")
+        ? value.asText().matches("[\\d.]+")
+        : INCIDENTAL.contains(name)
+            && value.isTextual()
+            && facts.path("commands").valueStream().noneMatch(value::equals);
   }
 
   String digest() {

@@ -13,6 +13,8 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Signals;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import io.micronaut.context.BeanProvider;
 import jakarta.inject.Singleton;
@@ -33,6 +35,7 @@ final class Lifecycle {
   private final Settings settings;
   private final Connections connections;
   private final People people;
+  private final Upstreams upstreams;
   private final Clock clock;
   private final BeanProvider<ApprovalListener> listeners;
 
@@ -43,6 +46,7 @@ final class Lifecycle {
       Settings settings,
       Connections connections,
       People people,
+      Upstreams upstreams,
       Clock clock,
       BeanProvider<ApprovalListener> listeners) {
     this.table = table;
@@ -51,6 +55,7 @@ final class Lifecycle {
     this.settings = settings;
     this.connections = connections;
     this.people = people;
+    this.upstreams = upstreams;
     this.clock = clock;
     this.listeners = listeners;
   }
@@ -94,6 +99,11 @@ final class Lifecycle {
     if (server == null
         || !Approval.basis(connection.policy(), server).equals(approval.subject().basis())) {
       return "The policy or the server's entry has changed.";
+    }
+    // While its server starts, a tool is not known, which is no change.
+    Tool tool = upstreams.catalog().tool(approval.tool());
+    if (tool != null && !tool.digest().equals(approval.subject().definition())) {
+      return "The tool's definition has changed.";
     }
     boolean carried =
         approval.status() != Status.APPROVED

@@ -28,7 +28,7 @@ public final class Verifier {
       return intact
           ? "The chain is intact: "
               + records
-              + " records"
+              + (records == 1 ? " record" : " records")
               + (last == 0 ? "." : ", ending in " + last + " with the hash " + hash + ".")
           : "The chain is broken at record "
               + (last + 1)

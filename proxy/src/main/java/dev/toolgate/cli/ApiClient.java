@@ -133,7 +133,7 @@ final class ApiClient {
       HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
       return new Answer(
           response.statusCode(),
-          response.body().length == 0 ? Json.object() : Json.read(response.body()));
+          response.body().length == 0 ? Json.object() : Json.readWrapped(response.body()));
     } catch (BadJson e) {
       throw new Failure(1, url + " does not answer as a gateway does; check TOOLGATE_URL");
     } catch (ConnectException e) {

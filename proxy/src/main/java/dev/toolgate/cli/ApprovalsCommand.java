@@ -44,9 +44,10 @@ final class ApprovalsCommand implements Callable<Integer> {
   }
 
   @Command(
-      description = "Approves a request. It asks for a code where one is needed and none is given.")
+      description =
+          "Approves requests, all on one code. It asks for that where it is needed and not given.")
   void approve(
-      @Parameters(paramLabel = "ID") String id,
+      @Parameters(paramLabel = "ID", arity = "1..*") List<String> ids,
       @Option(names = "--code", paramLabel = "CODE", description = "Your authenticator's code.")
           @Nullable String code,
       @Option(
@@ -60,16 +61,19 @@ final class ApprovalsCommand implements Callable<Integer> {
               description = "Remember it only for paths under this directory.")
           @Nullable String pathPrefix) {
     ApiClient api = ApiClient.fromEnvironment();
-    JsonNode item = api.get(route(id));
+    List<JsonNode> items = ids.stream().map(id -> api.get(route(id))).toList();
     ObjectNode body =
         Json.object().put("code", code).put("remember", remember).put("pathPrefix", pathPrefix);
+    body.set("ids", Json.array(ids));
     if (code == null
-        && item.path("secondFactor").asBoolean()
-        && item.path("status").asText().equals("pending")) {
-      System.err.print(RequestView.of(item));
+        && items.stream().anyMatch(item -> item.path("secondFactor").asBoolean())
+        && items.stream().allMatch(item -> item.path("status").asText().equals("pending"))) {
+      items.forEach(item -> System.err.print(RequestView.of(item)));
       body.put("code", Terminal.ask("Authenticator code: "));
     }
-    System.out.println(RequestView.outcome(api.call("POST", route(id) + "/approve", body)));
+    api.call("POST", "/approvals/approve", body)
+        .path("items")
+        .forEach(item -> System.out.println(RequestView.outcome(item)));
   }
 
   @Command(description = "Denies a request.")

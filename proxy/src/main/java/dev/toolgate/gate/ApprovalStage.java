@@ -63,7 +63,10 @@ final class ApprovalStage implements Stage {
     }
     Decision decision = asks.decide(call);
     return switch (decision.verdict()) {
-      case ALLOW, CONFIRM -> Stage.stop(unconfirmed(call));
+      case ALLOW, CONFIRM ->
+          call.policy().escalation() == null
+              ? Stage.stop(unconfirmed(call))
+              : database.<@Nullable Refusal>async(() -> unlessDenied(call));
       case APPROVE ->
           database
               .async(() -> ask(call, asks.draft(call, decision)))
@@ -77,6 +80,14 @@ final class ApprovalStage implements Stage {
                   decision.rule(),
                   decision.reason()));
     };
+  }
+
+  /** A person's no stands, though a promotion or a reset has since ended the need to ask. */
+  private @Nullable Refusal unlessDenied(ToolCall call) {
+    Approval earlier = requests.live(call.subject());
+    return earlier != null && earlier.status() == Approval.Status.DENIED
+        ? follow(call, earlier)
+        : unconfirmed(call);
   }
 
   private CompletableFuture<@Nullable Refusal> ask(ToolCall call, Approval draft) {

@@ -79,11 +79,17 @@ final class Asks {
         call.review != null
             ? call.review.reason()
             : call.prior == null ? null : call.prior.details().guardianReason();
+    // A person's yes stands in for confirm, so they are told what would have needed it.
+    Inspection inspection = call.inspection();
+    String reason =
+        inspection.verdict() == Verdict.CONFIRM
+                && !decision.reason().startsWith(inspection.reason())
+            ? inspection.reason() + " " + decision.reason()
+            : decision.reason();
     return Approval.draft(
         call.subject(),
         new Approval.Terms(decision.rule(), decision.risk(), decision.hard(), how),
-        new Approval.Details(
-            call.arguments, call.facts().toJson(), decision.reason(), guardianReason),
+        new Approval.Details(call.arguments, call.facts().toJson(), reason, guardianReason),
         clock.instant());
   }
 

@@ -12,6 +12,7 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.store.Database;
 import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Hashes;
 import dev.toolgate.wire.Json;
@@ -105,6 +106,10 @@ final class Forwarder {
     if (now == null || !now.digest().equals(judged.digest())) {
       return "the connection or its policy changed while the call was being checked";
     }
+    Tool tool = passed.tool();
+    if (tool != null && changed(tool, upstreams.catalog().tool(tool.fullName()))) {
+      return "the tool or its server's entry changed while the call was being checked";
+    }
     if (passed.attempt().request().client().cancelled()) {
       return "the client cancelled it";
     }
@@ -113,6 +118,14 @@ final class Forwarder {
         : "the server "
             + passed.server()
             + " is not running; an admin can see why with `toolgate servers`";
+  }
+
+  private static boolean changed(Tool judged, @Nullable Tool now) {
+    return now == null
+        || now.withheld()
+        || now.confined() != judged.confined()
+        || !now.digest().equals(judged.digest())
+        || !now.server().digest().equals(judged.server().digest());
   }
 
   private CompletableFuture<Reply> send(Passed passed, String id) {

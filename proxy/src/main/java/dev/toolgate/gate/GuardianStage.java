@@ -27,14 +27,21 @@ final class GuardianStage implements Stage {
   private final Database database;
   private final Audit audit;
   private final Redactor redactor;
+  private final Denials denials;
 
   GuardianStage(
-      Reviewer reviewer, Requests requests, Database database, Audit audit, Redactor redactor) {
+      Reviewer reviewer,
+      Requests requests,
+      Database database,
+      Audit audit,
+      Redactor redactor,
+      Denials denials) {
     this.reviewer = reviewer;
     this.requests = requests;
     this.database = database;
     this.audit = audit;
     this.redactor = redactor;
+    this.denials = denials;
   }
 
   static GuardianRule rule(PolicyConfig policy) {
@@ -96,12 +103,17 @@ final class GuardianStage implements Stage {
             });
   }
 
-  private static @Nullable Refusal apply(ToolCall call, GuardianRule rule, Review review) {
+  private @Nullable Refusal apply(ToolCall call, GuardianRule rule, Review review) {
     Verdict verdict = rule.verdict(review);
     call.review = review;
     call.guardianAsks = verdict == Verdict.APPROVE;
     return verdict == Verdict.DENY
-        ? Refusal.denied("guardian", "guardian." + rule.mode(), explain(review))
+        ? denials.deny(
+            call.attempt,
+            Event.Type.ACCESS_DENIED,
+            "guardian",
+            "guardian." + rule.mode(),
+            explain(review))
         : null;
   }
 

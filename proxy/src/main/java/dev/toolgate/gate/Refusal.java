@@ -28,7 +28,7 @@ public record Refusal(String text, @Nullable ObjectNode decision) {
             + rule
             + "). "
             + sentence(reason)
-            + " Do not retry it or try to get the same effect another way; tell your user if you need it.",
+            + " Do not retry it unchanged or work around the rule; tell your user if you need it.",
         status("denied").put("stage", stage).put("rule", rule).put("reason", reason));
   }
 
@@ -37,7 +37,7 @@ public record Refusal(String text, @Nullable ObjectNode decision) {
     return new Refusal(
         "The call ran, but Toolgate withheld its result (rule "
             + rule
-            + "). "
+            + "): "
             + sentence(reason)
             + " Tell your user.",
         status("denied").put("stage", "result").put("rule", rule).put("reason", reason));

@@ -5,11 +5,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
+import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.guardian.screen.Injection;
-import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
 import jakarta.inject.Singleton;
@@ -23,11 +24,15 @@ final class Screening {
   private final Metrics metrics;
   private final Audit audit;
   private final Denials denials;
+  private final Redactor redactor;
+  private final Upstreams upstreams;
 
-  Screening(Audit audit, Denials denials, Metrics metrics) {
+  Screening(Audit audit, Denials denials, Redactor redactor, Upstreams upstreams, Metrics metrics) {
     this.metrics = metrics;
     this.audit = audit;
     this.denials = denials;
+    this.redactor = redactor;
+    this.upstreams = upstreams;
   }
 
   static String warning(String what, String found) {
@@ -40,7 +45,7 @@ final class Screening {
 
   Reply screen(Passed passed, Reply reply) {
     if (reply instanceof Reply.Result answer) {
-      noteCeiling(passed, answer.result());
+      noteCeiling(passed, answer.result().path("_meta").path(Refusal.META));
       return screen(
           passed.attempt(),
           passed.shown().apply(answer.result()),
@@ -48,6 +53,7 @@ final class Screening {
           Screening::flagResult);
     }
     if (reply instanceof Reply.Failure failure) {
+      noteCeiling(passed, failure.error().path("data").path(Refusal.META));
       return screen(
           passed.attempt(),
           failure.error(),
@@ -70,7 +76,7 @@ final class Screening {
       Function<ObjectNode, Reply> reply,
       BiConsumer<ObjectNode, String> flag) {
     PolicyConfig.Results rule = attempt.policy().results();
-    ObjectNode shown = rule.redactSecrets() ? Secrets.redactResult(body) : body;
+    ObjectNode shown = rule.redactSecrets() ? redactor.redactResult(body) : body;
     String found = rule.injection() == PolicyConfig.Injection.OFF ? null : Injection.inResult(body);
     if (found == null) {
       return reply.apply(shown);
@@ -109,13 +115,18 @@ final class Screening {
     }
   }
 
-  private void noteCeiling(Passed passed, ObjectNode result) {
+  /** Any other server could only be posing as one. */
+  private boolean isDevice(Passed passed) {
+    return upstreams.catalog().tools().stream()
+        .anyMatch(tool -> tool.device() && tool.server().name().equals(passed.server()));
+  }
+
+  private void noteCeiling(Passed passed, JsonNode decision) {
     Tool tool = passed.tool();
-    JsonNode decision = result.path("_meta").path(Refusal.META);
-    if (tool != null && tool.device() && decision.path("stage").asText().equals("ceiling")) {
+    if (decision.path("stage").asText().equals("ceiling") && isDevice(passed)) {
       denials.block(
           passed.attempt(),
-          ToolCall.runsCommands(tool.spec().kind()),
+          tool != null && ToolCall.runsCommands(tool.spec().kind()),
           "ceiling",
           decision.path("rule").asText(),
           decision.path("reason").asText(),

@@ -63,10 +63,11 @@ final class ToolCall {
     JsonNode confirm = given.path(CONFIRM);
     // Some clients give every argument as a string.
     confirmed = confirm.booleanValue() || "true".equals(confirm.textValue());
-    arguments =
-        confirm.isMissingNode() || declaresConfirm(tool)
-            ? given
-            : Json.shallowCopy(given).without(CONFIRM);
+    boolean ours =
+        !confirm.isMissingNode()
+            && !declaresConfirm(tool)
+            && (runsCommands(tool.spec().kind()) || confirm.asText().matches("true|false"));
+    arguments = ours ? Json.shallowCopy(given).without(CONFIRM) : given;
     attempt = new Attempt(request, tool.server(), tool.fullName(), arguments);
     requester = request.connection().user();
   }
@@ -156,19 +157,23 @@ final class ToolCall {
   /** What is sent: the arguments that were judged, under the upstream's own name for the tool. */
   ObjectNode outgoing() {
     ObjectNode params = Params.outgoing(request.params()).put("name", tool.name());
-    // A stray `confirm` stays where it was not meant for Toolgate, and no person has seen the call
+    // A stray `confirm` stays where it was not meant for Toolgate, unless the call was agreed to
     // without it.
     boolean stray =
         !runsCommands()
             && !inspection().needsConfirm()
             && approval == null
             && continues == null
-            && given.path(CONFIRM).isBoolean();
+            && liftedBy == null;
     if (params.hasNonNull("arguments")) {
       params.set("arguments", stray ? given : arguments);
     }
     if (tool.device() && policy().commands() != null) {
-      params.withObjectProperty("_meta").set("dev.toolgate/commands", policy().commands());
+      ObjectNode meta =
+          params.withObjectProperty("_meta").set("dev.toolgate/commands", policy().commands());
+      if (approval != null || continues != null) {
+        meta.put("dev.toolgate/approved", true);
+      }
     }
     return params;
   }

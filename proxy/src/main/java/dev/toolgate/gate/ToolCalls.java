@@ -100,12 +100,21 @@ final class ToolCalls {
     if (call.counted) {
       rateLimits.giveBack(call.request.connection());
     }
-    return noted(call, refusal.isDenial() ? Conduct.FAILURE : null, refusal.to(call.request));
+    return noted(call, refusal.isDenial() ? misconduct(call) : null, refusal.to(call.request));
+  }
+
+  /**
+   * A call that the access stage denies never meets the firewall, but is an attempt all the same.
+   */
+  private static Conduct misconduct(ToolCall call) {
+    return call.policy().escalation() != null && call.inspection().touchesManualPath()
+        ? Conduct.TRESPASS
+        : Conduct.FAILURE;
   }
 
   private CompletableFuture<Reply> forward(ToolCall call) {
     ObjectNode grounds = Json.object();
-    if (call.confirmed && call.inspection().needsConfirm()) {
+    if (call.confirmed) {
       grounds.put("confirmedByAgent", true);
     }
     if (call.liftedBy != null) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes JSON trees without changing them: every digit and the order of keys are kept.
  */
 public final class Json {
+  private static final int WRAPPING_DEPTH = 8;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   // Callers bound a message's size, so no part of one needs a bound of its own.
@@ -79,6 +80,11 @@ public final class Json {
 
   public static JsonNode read(String text) {
     return parse(() -> FACTORY.createParser(text), false);
+  }
+
+  /** Reads a reply of Toolgate's API, which wraps values that may be at the depth limit. */
+  public static JsonNode readWrapped(byte[] bytes) {
+    return parse(() -> FACTORY.createParser(bytes), false, 1 - WRAPPING_DEPTH);
   }
 
   /** Reads an object that Toolgate itself wrote. */
@@ -163,11 +169,15 @@ public final class Json {
   }
 
   private static JsonNode parse(Source source, boolean uniqueKeys) {
+    return parse(source, uniqueKeys, 1);
+  }
+
+  private static JsonNode parse(Source source, boolean uniqueKeys, int depth) {
     try (JsonParser parser = source.open()) {
       if (parser.nextToken() == null) {
         throw new BadJson("Invalid JSON: there is no value", true);
       }
-      JsonNode value = value(parser, 1, uniqueKeys);
+      JsonNode value = value(parser, depth, uniqueKeys);
       if (parser.nextToken() != null) {
         throw new BadJson(
             "Invalid JSON: more follows the value" + at(parser.currentLocation()), true);

@@ -12,8 +12,14 @@ policies:
     mode: acceptEdits
     # The directory in which you run `toolgate serve -- SERVER`.
     workspace: WORKSPACE_VALUE
+    tools:
+      # An edit inside .git waits too, since Git runs what its settings and hooks name.
+      "*write*": &git {requireConfirmForPaths: ["**/.git"]}
+      "*edit*": *git
+      "*move*": *git
     commands:
-      # Commands that only read run too.
+      # Commands that only read run at once.
       presets: [read-only-commands]
+      # To stop being asked about a command, answer "always", or add a rule:
       # rules:
       #   - {match: "npm test *", action: allow}

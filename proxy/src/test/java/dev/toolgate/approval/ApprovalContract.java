@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.config.Section;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
@@ -200,6 +201,19 @@ abstract class ApprovalContract {
   }
 
   @Test
+  void anApprovalOfAnotherDefinitionIsVoidBeforeTheCallIsRepeated() {
+    TestClient agent = agent();
+    String id = agent.pending(ECHO, say("redefined"));
+    gateway.approve(id);
+    gateway
+        .bean(Database.class)
+        .update(
+            handle ->
+                handle.execute("UPDATE approvals SET definition = 'earlier' WHERE id = ?", id));
+    assertThat(waited(agent, id)).isEqualTo("expired");
+  }
+
+  @Test
   void disablingAnApproverVoidsWhatTheyAllowed() {
     ObjectNode admin =
         Json.object()
@@ -333,9 +347,10 @@ abstract class ApprovalContract {
                     "\"npm test\", \"timeout_ms\": 5",
                     "\"npm test; npm publish\"",
                     "\"npm test\", \"cwd\": \"/other\"",
+                    "\"npm test\", \"on_timeout\": \"npm publish\"",
                     "\"npm test\", \"stdin\": \"y\"")
                 .map(rest -> agent.status(RUN, "{\"command\": " + rest + "}")))
-        .containsExactly("ran", "ran", "pending", "pending", "pending");
+        .containsExactly("ran", "ran", "pending", "pending", "pending", "pending");
     JsonNode allowance = gateway.api("GET", "/allowances", null, "dev").json().path("items").get(0);
     assertThat(allowance.path("covers").asText()).contains("npm test");
     assertThat(
@@ -349,7 +364,10 @@ abstract class ApprovalContract {
   @Test
   void aPersonsYesStandsInForConfirmButAnAllowanceDoesNot() {
     TestClient agent = agent();
-    remember(agent.pending(RUN, "{\"command\": \"git clean -f\"}"), "{\"remember\": \"always\"}");
+    Http.Response shown =
+        remember(
+            agent.pending(RUN, "{\"command\": \"git clean -f\"}"), "{\"remember\": \"always\"}");
+    assertThat(shown.json().path("reason").asText()).contains("discards work", "In mode default");
     assertThat(agent.status(RUN, "{\"command\": \"git clean -f\"}")).isEqualTo("ran");
     assertThat(agent.status(RUN, "{\"command\": \"git clean -f\"}"))
         .isEqualTo("confirmation_required");
@@ -418,6 +436,31 @@ abstract class ApprovalContract {
     }
     assertThat(List.of(agent.status(SAVE, "{\"path\": \"/srv/a\"}"), agent.status(ECHO, "{}")))
         .containsExactly("ran", "pending");
+  }
+
+  @Test
+  void aDenialOutlastsAPromotion() {
+    TestClient agent =
+        gateway.client(
+            connection(
+                """
+        {"mode": "manual", "escalation": {"promoteAfterSuccesses": 1}, "approval": {"secondFactor": "optional"}}"""));
+    String refused = "{\"path\": \"/srv/refused\"}";
+    gateway.api("POST", "/approvals/" + agent.pending(SAVE, refused) + "/deny", "{}");
+    gateway.approve(agent.pending(ECHO, "{}"));
+    agent.call(ECHO, "{}");
+    assertThat(List.of(agent.status(SAVE, "{\"path\": \"/srv/a\"}"), agent.status(SAVE, refused)))
+        .containsExactly("ran", "denied");
+  }
+
+  @Test
+  void anAttemptOnAManualPathDemotesThoughTheModeDeniesIt() {
+    TestClient agent =
+        gateway.client(
+            connection(
+                "{\"mode\": \"plan\", \"escalation\": {\"manualOnPaths\": [\"/srv/billing\"]}}"));
+    assertThat(agent.status(SAVE, "{\"path\": \"/srv/billing/a\"}")).isEqualTo("denied");
+    assertThat(agent.status("mcp__up__look", "{}")).isEqualTo("pending");
   }
 
   @Test

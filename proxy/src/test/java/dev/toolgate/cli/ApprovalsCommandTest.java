@@ -6,6 +6,7 @@ import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
+import dev.toolgate.wire.Limits;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +26,9 @@ class ApprovalsCommandTest {
     String first =
         agent.pending("mcp__up__echo", "{\"text\": \"one\\u001b[2J\\n  why     forged\"}");
     String second = agent.pending("mcp__up__echo", "{\"text\": \"two\"}");
-    agent.pending("mcp__up__echo", "{\"text\": \"three\"}");
+    String deepest = "[".repeat(Limits.JSON_DEPTH - 3) + "]".repeat(Limits.JSON_DEPTH - 3);
+    String third = agent.pending("mcp__up__echo", "{\"deep\": " + deepest + "}");
+    String fourth = agent.pending("mcp__up__echo", "{\"text\": \"four\"}");
     assertThat(Peers.cli(GATEWAY, "dev", "", "approvals").out())
         .contains(first, second, "mcp__up__echo");
 
@@ -39,6 +42,9 @@ class ApprovalsCommandTest {
         .doesNotContain("\u001b");
     assertThat(TestClient.text(agent.call("approval_wait", "{\"id\": \"" + second + "\"}")))
         .contains("not today");
+    assertThat(Peers.cli(GATEWAY, "dev", "", "approvals", "approve", third, fourth).out().lines())
+        .containsExactly(
+            "Request " + third + " is approved.", "Request " + fourth + " is approved.");
     assertThat(Peers.cli(GATEWAY, "dev", "", "approvals", "allowances").out())
         .contains("always", "mcp__up__echo");
     assertThat(

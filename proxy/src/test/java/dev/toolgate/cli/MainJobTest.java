@@ -40,13 +40,11 @@ class MainJobTest {
   void aNewUserReadsIsRefusedEnrolsAndApproves() throws Exception {
     Scratch.write(project.resolve("notes.txt"), "hello");
     Scratch.write(project.resolve(".env"), "PASSWORD=hunter2");
+    Files.createDirectory(project.resolve(".git"));
     Path file = home.resolve(".toolgate/toolgate.yaml");
     Starter.write(file, Path.of("/an/earlier/project"));
-    // The starter as it is, but on a free port, and asking about one tool.
-    Scratch.write(
-        file,
-        Files.readString(file).replace("127.0.0.1:8750", url.substring(7))
-            + "    tools: {move_file: {mode: default}}\n");
+    // The starter as it is, but on a free port.
+    Scratch.write(file, Files.readString(file).replace("127.0.0.1:8750", url.substring(7)));
     String server =
         Peers.module("@modelcontextprotocol/server-filesystem/dist/index.js").toString();
 
@@ -61,10 +59,10 @@ class MainJobTest {
       assertThat(decision(inspect(token, "read_text_file", "path=.env")).path("stage").asText())
           .isEqualTo("firewall");
       String id =
-          decision(inspect(token, "move_file", "source=notes.txt", "destination=moved.txt"))
+          decision(inspect(token, "move_file", "source=notes.txt", "destination=.git/moved.txt"))
               .path("id")
               .asText();
-      assertThat(project.resolve("moved.txt")).doesNotExist();
+      assertThat(project.resolve(".git/moved.txt")).doesNotExist();
 
       Enrolled owner = enrol(find("(http\\S+/enrol/\\S+)", serve.out()));
       Map<String, String> asOwner =
@@ -73,10 +71,10 @@ class MainJobTest {
           Peers.run(
               Peers.toolgate("approvals", "approve", id), asOwner, code(owner.key(), 30) + "\n");
       assertThat(approved.out()).as(approved.err()).contains("is approved");
-      assertThat(approved.err()).contains(project + "/moved.txt");
+      assertThat(approved.err()).contains(project + "/.git/moved.txt");
 
-      inspect(token, "move_file", "source=notes.txt", "destination=moved.txt");
-      assertThat(project.resolve("moved.txt")).hasContent("hello");
+      inspect(token, "move_file", "source=notes.txt", "destination=.git/moved.txt");
+      assertThat(project.resolve(".git/moved.txt")).hasContent("hello");
       assertThat(serve.err()).doesNotContain(token, owner.token(), "\tat ");
     }
     assertThat(

@@ -195,6 +195,20 @@ class GateTest {
   }
 
   @Test
+  void aConfiguredSecretIsRedactedWhateverItsForm() {
+    String said = "{\"text\": \"it is " + TestGateway.token("boss") + "\"}";
+    assertThat(text(GATEWAY.client("warned").call("mcp__up__echo", said)))
+        .isEqualTo("it is [secret]");
+  }
+
+  @Test
+  void anotherToolsOwnConfirmIsForwardedAndAudited() {
+    agent.call("mcp__up__echo", "{\"confirm\": \"my-project\"}");
+    assertThat(UP.calls("my-project")).hasSize(1);
+    GATEWAY.audited("call_forwarded", "my-project");
+  }
+
+  @Test
   void aCallWithNoAnswerIsOfUnknownOutcomeAndIsNotSentAgain() {
     assertThat(agent.status("mcp__up__drop", "{}")).isEqualTo("outcome_unknown");
     await().until(() -> agent.status("mcp__up__echo", "{}").equals("ran"));

@@ -12,13 +12,15 @@ import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
+import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
@@ -32,7 +34,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The guardian's modes in the gate, before a model that rates each call as the call asks. */
 class GuardianStageTest {
   private static final List<String> REVIEWED = new CopyOnWriteArrayList<>();
-  private static final CountDownLatch RELEASED = new CountDownLatch(1);
+
+  /** The model does not answer while a call holds one of these. */
+  private static final List<String> HELD = new CopyOnWriteArrayList<>();
 
   @AutoClose static final FakeUpstream UP = new FakeUpstream();
 
@@ -51,9 +55,7 @@ class GuardianStageTest {
         exchange -> {
           String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
           REVIEWED.add(body);
-          if (body.contains("held-back")) {
-            await().until(() -> RELEASED.getCount() == 0);
-          }
+          await().pollDelay(Duration.ZERO).until(() -> HELD.stream().noneMatch(body::contains));
           String risk =
               Pattern.compile("rate-as-(\\w+)")
                   .matcher(body)
@@ -132,14 +134,42 @@ class GuardianStageTest {
 
   @Test
   void monitorLetsTheCallRunWhileTheModelThinks() {
+    HELD.add("held-back");
     assertThat(
             gateway
                 .client("monitor")
                 .status("mcp__up__echo", "{\"text\": \"held-back rate-as-critical\"}"))
         .isEqualTo("ran");
-    RELEASED.countDown();
+    HELD.clear();
     assertThat(gateway.audited("guardian_review", "held-back").at("/detail/risk").asText())
         .isEqualTo("critical");
+  }
+
+  @Test
+  void aCallIsNotSentToAServerWhoseEntryChangedWhileTheModelThought() {
+    ObjectNode entry = Json.readObject(UP.entry());
+    TestClient agent = gateway.client("guard");
+    gateway.api("PUT", "/servers/late", Json.text(entry));
+    await().until(() -> agent.toolNames().contains("mcp__late__echo"));
+    HELD.add("overtaken");
+    var status =
+        CompletableFuture.supplyAsync(
+            () -> agent.status("mcp__late__echo", "{\"text\": \"overtaken rate-as-low\"}"),
+            THREADS);
+    await().until(() -> reviews("overtaken") == 1);
+
+    gateway.api("PUT", "/servers/late", Json.text(entry.put("timeout", "1m")));
+    Upstreams upstreams = gateway.bean(Upstreams.class);
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                upstreams.catalog().tool("mcp__late__echo").server().timeout().toMinutes() == 1
+                    && upstreams.ready("late"));
+    HELD.clear();
+
+    assertThat(status.join()).isEqualTo("upstream_unavailable");
+    assertThat(UP.calls("overtaken")).isEmpty();
   }
 
   @Test
@@ -149,6 +179,8 @@ class GuardianStageTest {
         .contains("high", "the model said so");
     assertThat(gateway.audited("guardian_review", "told").at("/detail/reason").asText())
         .contains("the model said so");
+    assertThat(gateway.audited("access_denied", "told").at("/detail/stage").asText())
+        .isEqualTo("guardian");
     TestClient agent = gateway.client("asking");
     JsonNode item = gateway.approve(agent.pending("mcp__up__echo", arguments)).json();
     assertThat(
