@@ -86,6 +86,7 @@ public final class ConnectionRegistry implements Registry {
           if (!entry.path("user").asText().equals(actor.name())) {
             change.authority.requireAsStrongAs(entry.path("user").asText());
           }
+          change.authority.requireNoChannel(entry.hasNonNull("channel"));
           requireNoClient(entry);
           change.edit.put(
               Section.CONNECTIONS, name, entry.put("tokenHash", Hashes.sha256Hex(token)));

@@ -1,5 +1,6 @@
 package dev.toolgate.access.admin;
 
+import static dev.toolgate.access.Office.GATEWAY;
 import static dev.toolgate.access.Office.api;
 import static dev.toolgate.access.Office.bean;
 import static dev.toolgate.access.Office.connection;
@@ -106,6 +107,18 @@ class ConnectionRegistryTest {
     make("{'user': 'dev', 'policy': 'shared', 'scopes': ['read']}", "boss");
     assertThat(status("PUT", route, "{'policy': 'shared'}", "dev")).isEqualTo(403);
     ok("DELETE", route, null, "dev");
+  }
+
+  @Test
+  void aMemberGetsNoTokenWithWhichToNameAChatsSenders() {
+    String hook =
+        "{'type': 'telegram', 'token': '1:abcdefghijklmnop', 'chat': '1', 'baseUrl': '%s'}";
+    ok("PUT", "/hooks/" + name, hook.formatted(GATEWAY.url()), "boss");
+    make("{'user': 'dev', 'policy': 'full', 'channel': '" + name + "'}", "boss");
+    assertThat(status("POST", route + "/token", null, "dev")).isEqualTo(403);
+    ok("POST", route + "/token", null, "boss");
+    ok("DELETE", route, null, "dev");
+    ok("DELETE", "/hooks/" + name, null, "boss");
   }
 
   @Test
