@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Inspection {
   private final Policy policy;
   private final Call call;
+  private final ToolKind kind;
   private final Mode mode;
   private final String base;
   private final CallReport report;
@@ -25,6 +26,7 @@ public final class Inspection {
   Inspection(
       Policy policy,
       Call call,
+      ToolKind kind,
       Mode mode,
       String base,
       CallReport report,
@@ -32,6 +34,7 @@ public final class Inspection {
       Risk risk) {
     this.policy = policy;
     this.call = call;
+    this.kind = kind;
     this.mode = mode;
     this.base = base;
     this.report = report;
@@ -87,8 +90,9 @@ public final class Inspection {
         kind(), policy.workspace, Marks.isUnknown(base.charAt(0)) ? null : base, risk);
   }
 
-  ToolKind kind() {
-    return call.spec().kind();
+  /** The tool's kind, but {@code edit} where one that only looks is given a file to write. */
+  public ToolKind kind() {
+    return kind;
   }
 
   Mode mode() {

@@ -28,9 +28,10 @@ final class Inspector {
   private final Policy policy;
   private final Call call;
   private final ToolTerms terms;
-  private final ToolKind kind;
+
   private final Site site;
   private final CallReport report = new CallReport();
+  private final ToolKind kind;
   private boolean targetNamed;
 
   Inspector(Policy policy, Call call, ToolTerms terms) {
@@ -44,6 +45,10 @@ final class Inspector {
   Inspection inspect() {
     refuse(policy.unusable(call.name(), call.tool(), call.spec(), call.confined()));
     List<Argument> arguments = call.spec().extract(call.arguments());
+    ToolKind acts = kindOfCall(arguments);
+    if (acts != kind) {
+      refuse(policy.planRefusal(terms, acts));
+    }
     String start = start();
     String base = start;
     List<Argument> directories = new ArrayList<>(1);
@@ -77,11 +82,23 @@ final class Inspector {
     return new Inspection(
         policy,
         call,
+        acts,
         policy.mode(terms),
         base,
         report,
         finding == null ? NO_OBJECTION : finding,
-        risk());
+        risk(acts));
+  }
+
+  /** A tool that only looks makes an edit when it is given a file to write. */
+  private ToolKind kindOfCall(List<Argument> arguments) {
+    for (Argument argument : arguments) {
+      if ((argument.role() == Role.WRITE || argument.role() == Role.DELETE)
+          && ModeTable.onlyLooks(kind)) {
+        return ToolKind.EDIT;
+      }
+    }
+    return kind;
   }
 
   private String start() {
@@ -236,13 +253,13 @@ final class Inspector {
     }
   }
 
-  private Risk risk() {
+  private Risk risk(ToolKind acts) {
     boolean low;
     if (report.hasCommands()) {
-      low = report.onlyReads() && kind != ToolKind.OTHER;
-    } else if (ModeTable.onlyLooks(kind)) {
+      low = report.onlyReads() && acts != ToolKind.OTHER;
+    } else if (ModeTable.onlyLooks(acts)) {
       low = true;
-    } else if (kind == ToolKind.EDIT
+    } else if (acts == ToolKind.EDIT
         && (policy.workspace == null || report.paths().allInWorkspace())) {
       low = true;
     } else {

@@ -33,7 +33,7 @@ final class ModeTable {
     ToolKind kind = inspection.kind();
     if (asks(mode, kind, risk) && (mode == Mode.MANUAL || !inspection.coveredByRules())) {
       String when =
-          mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a tool of kind " + kind;
+          mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + kind;
       String reason = "In mode " + mode + ", a person must agree to " + when + ".";
       return new Decision(Verdict.APPROVE, false, "mode." + mode, reason, risk, inspection);
     }

@@ -124,14 +124,17 @@ public final class Policy {
                   : null;
           case READ, EDIT, OTHER -> null;
         };
-    if (refusal == null && !ModeTable.onlyLooks(kind) && mode(terms(name, tool)) == Mode.PLAN) {
-      return new Refusal(
-          "mode.plan",
-          "Mode plan only reads, and this tool is of kind "
-              + kind
-              + ". Describe the change to your user instead.");
-    }
-    return refusal;
+    return refusal == null ? planRefusal(terms(name, tool), kind) : refusal;
+  }
+
+  @Nullable Refusal planRefusal(ToolTerms tool, ToolKind kind) {
+    return ModeTable.onlyLooks(kind) || mode(tool) != Mode.PLAN
+        ? null
+        : new Refusal(
+            "mode.plan",
+            "Mode plan only reads, and this call is of kind "
+                + kind
+                + ". Describe the change to your user instead.");
   }
 
   @Nullable Refusal shellRefusal(boolean confined) {

@@ -59,8 +59,13 @@ final class Effects {
     String value = slot.value();
     boolean tree = usage.is(Trait.TREE) && (slot.option() == null || usage.is(Trait.POWERSHELL));
     switch (slot.sense()) {
-      case PATH -> guess(slot.index(), value);
-      case READ, SOURCE -> file(value, Use.READ, tree);
+      case PATH -> {
+        if (!usage.isDescribed() || !isSystemProgram(value.substring(value.indexOf('=') + 1))) {
+          guess(slot.index(), value);
+        }
+      }
+      case SOURCE -> file(value, isSystemProgram(value) ? Use.RUN : Use.READ, false);
+      case READ -> file(value, Use.READ, tree);
       case PROBE -> file(value, Use.PROBE, false);
       case COPY -> file(value, Use.READ, true);
       case WRITE -> file(value, Use.WRITE, tree);
@@ -78,11 +83,24 @@ final class Effects {
       case ALTERS, HELPER -> invocation.alters(slot.index());
       case SED -> invocation.onlyReads &= SmallLanguages.sed(value, this);
       case AWK -> invocation.onlyReads &= SmallLanguages.awkOnlyPrints(value);
-      case DATA, CWD, KEYED, SCRIPT, ENCODED, LINES, COMMAND -> {}
+      case DATA, CODE, CWD, KEYED, SCRIPT, ENCODED, LINES, COMMAND -> {}
     }
   }
 
+  /** As in {@code make CC=/usr/bin/clang}, which runs it. */
+  private static boolean isSystemProgram(String word) {
+    return word.startsWith("/")
+        && !word.endsWith("/")
+        && !word.endsWith(".")
+        && Environment.isUsualPlace(word);
+  }
+
   void touch(String path, Use use, boolean tree) {
+    if (use == Use.READ && (path.startsWith("/dev/tcp/") || path.startsWith("/dev/udp/"))) {
+      // To bash this is a connection, which does more than read.
+      touch(path, Use.WRITE, false);
+      return;
+    }
     if (path.isEmpty()
         || PathFirewall.isStream(path)
         || (context.dialect().isWindows() && path.equalsIgnoreCase("nul"))) {
@@ -134,7 +152,7 @@ final class Effects {
     int equals = word.indexOf('=');
     String value = equals > 0 && !isRooted(word) ? word.substring(equals + 1) : word;
     value = value.startsWith("@") ? value.substring(1) : value;
-    value = value.startsWith("-") && value.length() > 2 ? value.substring(2) : value;
+
     boolean pathLike =
         Words.hasSpace(value)
             ? isRooted(value) && value.indexOf('\n') < 0
@@ -142,7 +160,8 @@ final class Effects {
                 || value.indexOf('.') >= 0
                 || isRooted(value)
                 || context.analysis().firewall.isProtectedName(value);
-    if (pathLike && !URL.matcher(value).lookingAt()) {
+    // A pattern after `!` names what is left out.
+    if (pathLike && !value.startsWith("!") && !URL.matcher(value).lookingAt()) {
       invocation.mark(index, WordRole.READ);
       touch(value, Use.READ, false);
     }
@@ -169,11 +188,16 @@ final class Effects {
         value.startsWith("@")
             || (at > 0
                 && value.substring(0, at).matches("[\\w\\[\\]-]*=?")
-                && value.charAt(at - 1) == '=');
+                && (value.charAt(at - 1) == '=' || !isHostName(value.substring(at + 1))));
     if (names) {
       invocation.mark(index, WordRole.READ);
       file(value.substring(at + 1).split(";", 2)[0], Use.READ, false);
     }
+  }
+
+  /** As in an e-mail address, and unlike the file in {@code field@.env}. */
+  private static boolean isHostName(String text) {
+    return !text.isEmpty() && Words.isNamePart(text.charAt(0)) && text.indexOf('/') < 0;
   }
 
   private void mount(String value) {

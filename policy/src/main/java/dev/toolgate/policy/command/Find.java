@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 final class Find {
   private static final Set<String> RUNS = Set.of("-exec", "-execdir", "-ok", "-okdir");
   private static final Set<String> WRITES = Set.of("-fprint", "-fprint0", "-fprintf", "-fls");
+  private static final Set<String> REPORTS = Set.of("-printf", "-ls");
   private static final Set<String> NAMES = Set.of("-name", "-iname");
 
   /** Tests after which what is found is no longer everything. */
@@ -37,7 +38,8 @@ final class Find {
     words = invocation.words;
   }
 
-  void follow() {
+  /** Gives what it prints: paths that stand for what is found, unless it prints something else. */
+  Flow follow() {
     int at = invocation.start + 1;
     while (at < words.size() && words.get(at).matches("-[HLPEXdsx]|-O\\d|--")) {
       at++;
@@ -53,6 +55,8 @@ final class Find {
     for (; at < words.size(); at++) {
       at = primary(at);
     }
+    boolean lists = words.stream().noneMatch(word -> RUNS.contains(word) || REPORTS.contains(word));
+    return lists ? Flow.of(String.join("\n", found())) : Flow.UNKNOWN;
   }
 
   /** Gives the index of the last word that it takes. */

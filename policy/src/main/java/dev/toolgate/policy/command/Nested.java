@@ -48,6 +48,7 @@ final class Nested {
         case SCRIPT -> script(slot.value(), inner(name, slot.index()));
         case HELPER -> script(slot.value(), inner(name, -1));
         case ENCODED -> encoded(slot.value(), inner(name, -1));
+        case CODE -> code(slot.value());
         case SOURCE -> hasSource |= source(slot.value(), name);
         default -> {}
       }
@@ -127,6 +128,12 @@ final class Nested {
       unseen(substituted, "text that is computed");
     }
     printed = printed.then(context.analysis().run(text, inner));
+  }
+
+  private void code(String text) {
+    if (substituted.download() && text.indexOf(Marks.COMPUTED) >= 0) {
+      unseen(substituted, "code");
+    }
   }
 
   private void encoded(String text, Context inner) {

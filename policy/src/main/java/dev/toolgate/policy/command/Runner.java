@@ -27,21 +27,25 @@ final class Runner {
       invocation.onlyReads = invocation.transparent;
       return Flow.NONE;
     }
+    String word = words.get(invocation.start);
+    String name =
+        word.contains("/init.d/") || word.contains("/rc.d/") ? "service" : Programs.name(word);
     for (int i = 0; i < invocation.start; i++) {
       String[] assignment = words.get(i).split("\\+?=", 2);
-      if (Environment.alters(assignment[0], assignment[assignment.length - 1])) {
+      // `IFS=: read a b` only says how to split a line.
+      if (Environment.alters(assignment[0], assignment[assignment.length - 1])
+          && !(name.equals("read") && assignment[0].equals("IFS"))) {
         invocation.alters(i);
       }
     }
-    String word = words.get(invocation.start);
-    String name = Programs.name(word);
     Effects effects = new Effects(invocation, context);
     place(word, name, invocation, effects, substituted);
 
     Usage usage =
         new Usage(Programs.named(name, context.dialect().isWindows()), words, invocation.start);
     invocation.usage = usage;
-    invocation.onlyReads = usage.is(Trait.READS);
+    invocation.onlyReads =
+        usage.is(Trait.READS) && !(usage.is(Trait.VERSATILE) && hasComputedOperand(usage));
     effects.of(usage);
     traits(invocation, usage, context.scope());
 
@@ -50,7 +54,7 @@ final class Runner {
     Flow printed =
         new Nested(invocation, usage, context, effects.directories, substituted).follow(name);
     if (name.equals("find") && !context.dialect().isWindows()) {
-      new Find(invocation, context, effects).follow();
+      printed = new Find(invocation, context, effects).follow();
     }
     Flow own = Builtins.run(name, invocation, usage, context, effects, substituted);
     invocation.transparent &= !invocation.changesFiles();
@@ -71,6 +75,11 @@ final class Runner {
       start++;
     }
     return run(context.begin(words, start), context, substituted);
+  }
+
+  private static boolean hasComputedOperand(Usage usage) {
+    return usage.slots().stream()
+        .anyMatch(slot -> slot.option() == null && slot.value().startsWith(Marks.UNKNOWN));
   }
 
   private static void place(

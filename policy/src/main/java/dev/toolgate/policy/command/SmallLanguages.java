@@ -9,14 +9,18 @@ import java.util.regex.Pattern;
  * commands.
  */
 final class SmallLanguages {
-  private static final Pattern AWK_ACTS =
-      Pattern.compile("system|getline|@(load|include)|(?<!\\|)\\|(?!\\|)\\s{0,20}[\"&a-zA-Z(]");
+  private static final Pattern AWK_CALLS = Pattern.compile("\\bsystem\\b|getline");
+
+  /** A string, or a regular expression where no division could stand. */
+  private static final Pattern AWK_LITERAL =
+      Pattern.compile(
+          "\"(?:[^\"\\\\]|\\\\.){0,500}+\"|(?<=^|[(,~!&|{};\\n] {0,8})/(?:[^/\\\\\\n]|\\\\.){1,500}+/");
 
   private SmallLanguages() {}
 
   /** Notes the files that the script names. True if it runs no command. */
   static boolean sed(String script, Effects effects) {
-    boolean plain = !script.equals(Marks.UNKNOWN);
+    boolean plain = !isUnknown(script);
     for (int at = 0; at < script.length(); ) {
       char c = script.charAt(at++);
       if (c == '/' || (c == '\\' && at < script.length())) {
@@ -48,11 +52,20 @@ final class SmallLanguages {
 
   /** False if the program may run a command, read another file, or redirect what it prints. */
   static boolean awkOnlyPrints(String program) {
-    int print = program.indexOf("print");
-    String code = program.replaceAll("\"[^\"\\\\]{0,500}\"", "\"\"");
-    return !AWK_ACTS.matcher(code).find()
-        && (print < 0 || code.indexOf('>', code.indexOf("print")) < 0)
-        && !program.equals(Marks.UNKNOWN);
+    String code = AWK_LITERAL.matcher(program).replaceAll("0").replace("||", " ");
+    boolean prints = false;
+    for (int i = 0; i < code.length(); i++) {
+      char c = code.charAt(i);
+      prints = code.startsWith("print", i) || (prints && c != ';' && c != '}');
+      if (c == '|' || c == '@' || (prints && c == '>')) {
+        return false;
+      }
+    }
+    return !AWK_CALLS.matcher(code).find() && !program.contains("system(") && !isUnknown(program);
+  }
+
+  private static boolean isUnknown(String script) {
+    return script.length() == 1 && Marks.hasUnknown(script);
   }
 
   private static int past(String text, int from, char delimiter) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One simple command, and how it was judged.
  *
  * @param rule what decided it, or null if nothing did and the mode will
+ * @param reason why; without a rule, why the part needs none, if that is so
  * @param place where that rule stands in the configuration, if it is one of the policy's own
  */
 public record Part(

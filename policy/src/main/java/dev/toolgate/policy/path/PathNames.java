@@ -137,6 +137,9 @@ public final class PathNames {
     }
     for (int i = at; i < Math.min(segments.size(), at + 2); i++) {
       String segment = segments.get(i);
+      if (i > at && segment.equalsIgnoreCase("ADMIN$")) {
+        return "C:/Windows/" + String.join("/", segments.subList(i + 1, segments.size()));
+      }
       if (segment.length() == 2
           && Words.isLetter(segment.charAt(0))
           && segment.charAt(1) == (i == at ? ':' : '$')) {

@@ -3,6 +3,7 @@ package dev.toolgate.policy.program;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,12 @@ public final class Program {
 
   /** The options that take a value, in the order in which an abbreviation tries them. */
   final Map<String, Sense> options = new LinkedHashMap<>();
+
+  /** The options that take a name before their value. */
+  final Set<String> named = new HashSet<>(0);
+
+  /** The options that take every word up to the next option. */
+  final Set<String> many = new HashSet<>(0);
 
   final Map<String, Program> subcommands = new HashMap<>();
   final List<Variant> variants = new ArrayList<>(0);

@@ -132,7 +132,9 @@ public final class Programs {
       case "also" ->
           program.implied.add(
               new Slot(-1, null, rest.get(1), Words.constant(Sense.class, rest.get(0))));
-      case "flag" -> rest.forEach(program.options::remove);
+
+      case "named" -> program.named.addAll(rest);
+      case "many" -> program.many.addAll(rest);
       case "operands" -> {
         List<Sense> senses =
             rest.stream()

@@ -36,6 +36,8 @@ public enum Sense {
   ALTERS(WordRole.DATA),
   /** Likewise, and it is a shell command. */
   HELPER(WordRole.COMMAND),
+  /** Text in a language that is not parsed. */
+  CODE(WordRole.DATA),
   SED(WordRole.DATA),
   AWK(WordRole.DATA),
   /** A script's file, in a language that is not parsed. */
@@ -53,6 +55,11 @@ public enum Sense {
 
   Sense(WordRole role) {
     this.role = role;
+  }
+
+  /** Whether missing it would hide a change. */
+  boolean acts() {
+    return this == WRITE || this == INTO || this == HELPER || this == ALTERS;
   }
 
   boolean takesRest() {

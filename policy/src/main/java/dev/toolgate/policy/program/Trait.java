@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public enum Trait {
   /** It changes nothing, unless one of its words names something to write. */
   READS,
+  /** Some option makes it run a command, and a computed word may be that option. */
+  VERSATILE,
   /** A deployment tool's look at the state of things. */
   STATUS,
   /** A deployment tool. */

@@ -6,6 +6,7 @@ import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,10 @@ public final class Usage {
     return traits.contains(trait);
   }
 
+  public boolean isDescribed() {
+    return program != Program.UNKNOWN;
+  }
+
   public Set<Trait> traits() {
     return traits;
   }
@@ -66,10 +71,28 @@ public final class Usage {
   /** The arguments without the options that stand before a subcommand. */
   public List<String> withoutGlobalOptions() {
     List<String> kept = new ArrayList<>(path);
-    int from =
-        path.isEmpty() && !program.subcommands.isEmpty() && !operands.isEmpty()
-            ? operands.get(0)
-            : afterPath;
+    int from = !program.subcommands.isEmpty() && !operands.isEmpty() ? operands.get(0) : afterPath;
+    kept.addAll(words.subList(from, words.size()));
+    return kept;
+  }
+
+  /**
+   * The arguments without any option that stands before an operand.
+   *
+   * @param valued whether an option that is not described takes the next word as its value
+   */
+  public List<String> withoutInnerOptions(boolean valued) {
+    List<String> kept = new ArrayList<>(path);
+    int from = afterPath;
+    for (int index : operands) {
+      String word = words.get(index);
+      String before = words.get(index - 1);
+      boolean value = valued && before.startsWith("-") && before.indexOf('=') < 0;
+      if (!value && !(kept.isEmpty() && word.startsWith("+"))) {
+        kept.add(word);
+        from = index + 1;
+      }
+    }
     kept.addAll(words.subList(from, words.size()));
     return kept;
   }
@@ -86,7 +109,7 @@ public final class Usage {
     boolean ended = program.is(Trait.PLAIN);
     for (int i = start + 1; i < words.size() && restAt < 0; i++) {
       String word = words.get(i);
-      if (!ended && word.equals("--")) {
+      if (!ended && word.equals("--") && !program.options.containsKey(word)) {
         options.add(word);
         ended = true;
       } else if (!ended && (isOption(word) || (i == start + 1 && program.is(Trait.BUNDLED)))) {
@@ -126,6 +149,9 @@ public final class Usage {
       return word.equals("-") && program.is(Trait.WRAPS) && !program.is(Trait.SHELL);
     }
     char sign = word.charAt(0);
+    if (sign == '/' && isPowerShell()) {
+      return word.matches("/[a-zA-Z]+");
+    }
     if (sign == '/') {
       // A switch is short, or has its value after a colon; a path with forward slashes is neither.
       return program.is(Trait.CMD)
@@ -134,8 +160,14 @@ public final class Usage {
     return sign == '-' || (sign == '+' && program.is(Trait.SHELL));
   }
 
+  /** The program itself takes /enc for -enc, which its cmdlets do not. */
+  private boolean isPowerShell() {
+    return program.is(Trait.POWERSHELL) && program.is(Trait.SHELL);
+  }
+
   /** Gives the index of the last word that the option takes. */
-  private int option(int index, String word) {
+  private int option(int index, String given) {
+    String word = isPowerShell() ? "-" + given.substring(1) : given;
     boolean windows = program.is(Trait.POWERSHELL) || program.is(Trait.CMD);
     if (windows
         && word.startsWith("/")
@@ -155,9 +187,12 @@ public final class Usage {
           index, windows ? Words.lower(name) : name, split < 0 ? null : word.substring(split + 1));
     }
     boolean bare = word.charAt(0) != '-' && word.charAt(0) != '+';
+    if (!isDescribed() && (word.indexOf('/') > 0 || word.indexOf('=') > 0)) {
+      return valued(index, word.substring(0, 2), word.substring(2));
+    }
     int last = index;
     for (int at = bare ? 0 : 1; at < word.length(); at++) {
-      String name = "-" + word.charAt(at);
+      String name = (word.charAt(0) == '+' ? "+" : "-") + word.charAt(at);
       if (!bare && at + 1 < word.length() && program.options.containsKey(name)) {
         return valued(last, name, word.substring(at + 1));
       }
@@ -168,12 +203,16 @@ public final class Usage {
 
   private int valued(int index, String given, @Nullable String attached) {
     String name = given;
-    if (!program.options.containsKey(name) && (attached != null || program.is(Trait.POWERSHELL))) {
-      name =
-          program.options.keySet().stream()
-              .filter(known -> abbreviates(given, known))
-              .findFirst()
-              .orElse(given);
+    if (!program.options.containsKey(name)
+        && (given.length() > 2 || program.is(Trait.POWERSHELL))) {
+      // Without a value it may be a flag, which must not take the next word out of sight.
+      boolean any = attached != null || program.is(Trait.POWERSHELL);
+      for (Map.Entry<String, Sense> known : program.options.entrySet()) {
+        if (abbreviates(given, known.getKey()) && (any || known.getValue().acts())) {
+          name = known.getKey();
+          break;
+        }
+      }
     }
     options.add(name);
     Sense sense = program.options.get(name);
@@ -189,15 +228,18 @@ public final class Usage {
                   : sense.takesRest() ? Sense.SCRIPT : sense));
       return index;
     }
-    if (sense == null || index + 1 == words.size()) {
+    int at = index + (program.named.contains(name) ? 2 : 1);
+    if (sense == null || at >= words.size()) {
       return index;
     }
     if (sense.takesRest()) {
-      takeRest(index + 1, sense);
-    } else {
-      slots.add(new Slot(index + 1, name, words.get(index + 1), sense));
+      takeRest(at, sense);
+      return at;
     }
-    return index + 1;
+    do {
+      slots.add(new Slot(at, name, words.get(at), sense));
+    } while (++at < words.size() && program.many.contains(name) && !isOption(words.get(at)));
+    return at - 1;
   }
 
   private boolean abbreviates(String given, String known) {
@@ -208,7 +250,7 @@ public final class Usage {
   }
 
   private void settle() {
-    traits.addAll(program.traits);
+    traits.addAll(onlyAsks() ? Set.of(Trait.READS) : program.traits);
     List<Slot> implied = new ArrayList<>(program.implied);
     Program.Operands senses = program.operands();
     for (Program.Variant variant : program.variants) {
@@ -239,6 +281,16 @@ public final class Usage {
       implied.add(new Slot(-1, null, ".", Sense.READ));
     }
     slots.addAll(implied);
+  }
+
+  /** Whether a described program is asked for its version or its help, and nothing else. */
+  private boolean onlyAsks() {
+    if (words.size() != start + 2 || !isDescribed()) {
+      return false;
+    }
+    String word = words.get(start + 1);
+    return options.contains(word)
+        && (word.equals("--version") || word.equals("--help") || word.equals("-version"));
   }
 
   private Slot operand(int index, Sense sense) {
@@ -272,11 +324,17 @@ public final class Usage {
     if (condition.charAt(0) == '#') {
       return operands.size() >= Integer.parseInt(condition.substring(1));
     }
-    if (condition.charAt(0) == '@') {
-      String pattern = Wildcard.stars(condition.substring(1));
-      return operands.stream()
-          .anyMatch(
-              index -> Wildcard.matches(pattern, Words.lower(Marks.unglob(words.get(index)))));
+    int sign = condition.indexOf('@');
+    if (sign >= 0) {
+      String pattern = Wildcard.stars(condition.substring(sign + 1));
+      int nth = sign == 0 ? 0 : condition.charAt(0) - '0';
+      for (int i = 0; i < operands.size(); i++) {
+        if ((nth == 0 || nth == i + 1)
+            && Wildcard.matches(pattern, Words.lower(Marks.unglob(words.get(operands.get(i)))))) {
+          return true;
+        }
+      }
+      return false;
     }
     for (String option : options) {
       if (option.equals(condition)

@@ -49,10 +49,20 @@ final class Allowlist {
           .orElse(null);
     }
     String line = command.line().strip();
+    if (line.startsWith("time ") || line.startsWith("coproc ")) {
+      return feature(Marks.quote(line.substring(0, line.indexOf(' '))));
+    }
     char quote = 0;
     for (int i = 0; i < line.length(); i++) {
       char c = line.charAt(i);
-      if (c == quote || (quote == 0 && (c == '\'' || c == '"'))) {
+      if (c == '\\' && command.posix()) {
+        // Shells agree on a backslash, but for one before a line break or inside single quotes.
+        char next = i + 1 < line.length() ? line.charAt(i + 1) : '\n';
+        if (next < ' ' || (quote == '\'' && next == '\'')) {
+          return feature(c);
+        }
+        i += quote == '\'' ? 0 : 1;
+      } else if (c == quote || (quote == 0 && (c == '\'' || c == '"'))) {
         quote = quote == 0 ? c : 0;
       } else if (quote == 0
           ? !isPlain(c, command.posix()) && !isInnerTilde(line, i)
@@ -96,12 +106,15 @@ final class Allowlist {
   private static boolean isQuotable(char c, char quote, boolean posix) {
     return c != '\0'
         && (posix
-            ? quote == '\'' || "$`\\".indexOf(c) < 0
+            ? quote == '\'' || "$`".indexOf(c) < 0
             : WINDOWS_SIGNS.indexOf(c) < 0 && (quote == '\'' || c != '\\'));
   }
 
   private static Finding feature(char c) {
-    String shown = c < ' ' ? "A line break or control character" : Marks.quote(String.valueOf(c));
+    return feature(c < ' ' ? "A line break or control character" : Marks.quote(String.valueOf(c)));
+  }
+
+  private static Finding feature(String shown) {
     return Finding.deny(
         RULE,
         shown

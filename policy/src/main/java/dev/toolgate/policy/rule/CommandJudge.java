@@ -91,11 +91,28 @@ public final class CommandJudge {
         precaution(command, Dialect.POWERSHELL, report);
         precaution(command, Dialect.CMD, report);
       }
+      if (windows && script.error() != null && allowlist == null && presets.closing() == null) {
+        analysis = asPowerShell(command, analysis, report);
+      }
     }
     judge(analysis, report);
     if (Marks.hasAny(source)) {
       report.add(unanalysable("it holds a control character", report));
     }
+  }
+
+  /** On Windows, what is no bash may be PowerShell. As that is a guess, no rule can allow it. */
+  private Analysis asPowerShell(CommandText command, Analysis asBash, CallReport report) {
+    Analysis analysis = analysis(command);
+    analysis.read(
+        command.source(), Dialect.POWERSHELL, command.stdin(), command.cwd(), command.site());
+    if (analysis.syntaxError() != null) {
+      return asBash;
+    }
+    precaution(command, Dialect.BASH, report);
+    report.anyUndecided = true;
+    report.onlyReads = false;
+    return analysis;
   }
 
   /** Records that a shell tool was called with no argument that is known to be its command. */
@@ -169,7 +186,8 @@ public final class CommandJudge {
       report.parts.add(
           () ->
               shown == null
-                  ? new Part(command.terms(), Verdict.ALLOW, null, null, null)
+                  ? new Part(
+                      command.terms(), Verdict.ALLOW, null, needsNoRule(command, reach), null)
                   : new Part(
                       command.terms(),
                       shown.verdict(),
@@ -178,6 +196,13 @@ public final class CommandJudge {
                       shown.place()));
     }
     return passesOn(command, rule, reach);
+  }
+
+  private static @Nullable String needsNoRule(Invocation command, Reach reach) {
+    if (command.transparent) {
+      return command.usage == null ? "It runs no program." : "Only what it runs counts.";
+    }
+    return reach == Reach.COVERED ? "The rule for the command that runs it covers it." : null;
   }
 
   private static Reach passesOn(Invocation command, Rules.@Nullable Rule rule, Reach reach) {

@@ -101,7 +101,20 @@ final class Rules {
       best = first(name, arguments, best, seesThrough);
     }
     List<String> core = usage.withoutGlobalOptions();
-    return core.size() == arguments.size() ? best : first(name, core, best, seesThrough);
+    if (core.size() != arguments.size()) {
+      best = first(name, core, best, seesThrough);
+    }
+    // Nobody has described every option, so the stricter rules try both readings of the others.
+    if (restricts(name) && (!usage.options().isEmpty() || startsWithPlus(arguments))) {
+      best = first(name, usage.withoutInnerOptions(false), best, rule -> false);
+      best = first(name, usage.withoutInnerOptions(true), best, rule -> false);
+    }
+    return best;
+  }
+
+  /** As in {@code cargo +nightly}. */
+  private static boolean startsWithPlus(List<String> arguments) {
+    return !arguments.isEmpty() && arguments.get(0).startsWith("+");
   }
 
   private @Nullable Rule first(

@@ -26,8 +26,20 @@ final class Selectors {
     children.put(plain, node);
   }
 
+  /**
+   * A server written in Go takes {@code Path} for {@code path}, so another letter case counts too.
+   */
   @Nullable Selectors child(String key) {
-    return children.get(key);
+    Selectors exact = children.get(key);
+    if (exact != null) {
+      return exact;
+    }
+    for (Map.Entry<String, Selectors> child : children.entrySet()) {
+      if (child.getKey().equalsIgnoreCase(key)) {
+        return child.getValue();
+      }
+    }
+    return null;
   }
 
   boolean hasChildren() {
