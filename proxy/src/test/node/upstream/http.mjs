@@ -45,6 +45,7 @@ async function streamable(request, response, body) {
   response.on('close', () => response.writableEnded || journal(`hung up on ${message.id}`));
   const { act, status } = message.params?.arguments ?? {};
   if (act === 'status') return response.writeHead(status, { location: '/elsewhere' }).end();
+  if (act === 'missing') return response.writeHead(404).end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: -32602, message: 'No such debug session' } }));
   if (act === 'drop') return response.destroy();
   if (act === 'forget') sessions.clear();
   if (act === 'flood') {

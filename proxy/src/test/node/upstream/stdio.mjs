@@ -6,7 +6,7 @@ if (quirk('broken')) {
   console.error(`\u001b[31mcannot log in with ${process.env.API_KEY}\u001b[0m`);
   process.exit(7);
 }
-const send = text => process.stdout.write(quirk('noisy') ? `debug: {"id": 1}\r\n{'id': 2}\n\n${text}\r\n` : `${text}\n`);
+const send = text => process.stdout.write(quirk('noisy') ? `debug: {"id": 1}\r\n{'id': 2}\n{"level":50,"id":${/"id":(\d+)}$/.exec(text)?.[1] ?? 0},"error":"logged"}\n\n${text}\r\n` : `${text}\n`);
 const lines = readline.createInterface({ input: process.stdin }).on('close', () => process.exit());
 const answer = scripted(send, {
   deafen() {

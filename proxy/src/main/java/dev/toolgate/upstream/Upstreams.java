@@ -17,6 +17,9 @@ public interface Upstreams {
    */
   CompletableFuture<Outcome> forward(Permit permit, Downstream client);
 
+  /** A client's session has said that its roots have changed. */
+  void rootsChanged(String session);
+
   /** The listener may run on an event loop. */
   void listen(Consumer<Notice> listener);
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,6 +20,7 @@ final class FakeClient implements Downstream {
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   String logLevel;
   boolean silent;
+  Path root;
 
   FakeClient(String connection, String session) {
     this.connection = connection;
@@ -51,6 +53,10 @@ final class FakeClient implements Downstream {
   @Override
   public CompletableFuture<Reply> ask(String method, ObjectNode params) {
     notify(method, params);
+    if (root != null) {
+      return completedFuture(
+          new Reply.Result(Rig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
+    }
     return silent
         ? new CompletableFuture<>()
         : completedFuture(new Reply.Result(Json.object().put("answeredBy", connection)));

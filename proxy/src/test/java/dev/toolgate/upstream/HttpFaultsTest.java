@@ -87,6 +87,12 @@ class HttpFaultsTest {
   }
 
   @Test
+  void aCallsOwnErrorWithStatus404IsAnAnswerAndIsNotSentAgain() {
+    assertThat(rig.call("web", "http", "{'act':'missing'}")).isInstanceOf(Outcome.Answered.class);
+    assertThat(web.received("\"missing\"")).hasSize(1);
+  }
+
+  @Test
   void aStreamThatTheServerClosedEarlyIsResumed() {
     assertThat(text(rig.call("web", "http", "{'act':'park'}"))).isEqualTo("http");
     assertThat(web.received("\"park\"")).hasSize(1);

@@ -11,6 +11,7 @@ import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.wire.Json;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,6 +33,7 @@ class OfficialServersTest {
             """
             mcpServers:
               files: %s
+              rooted: %s
               one: %s
               two: %s
               modernStdio: %s
@@ -42,6 +44,8 @@ class OfficialServersTest {
             """
                 .formatted(
                     Peers.filesystem(FILES),
+                    Json.readObject(Peers.filesystem(FILES))
+                        .set("relay", Json.array().add("roots")),
                     Peers.everything(),
                     Peers.everything(),
                     Peers.entry(Path.of(Fixture.script("official.mjs")), "stdio"),
@@ -49,7 +53,7 @@ class OfficialServersTest {
                     sdk.url("/sse"),
                     sdk.url("/both"),
                     sdk.url("/modern")));
-    Stream.of("files", "one", "two")
+    Stream.of("files", "rooted", "one", "two")
         .forEach(name -> soon().until(() -> rig.upstreams().ready(name)));
   }
 
@@ -85,6 +89,26 @@ class OfficialServersTest {
             tool ->
                 tool.path("name").asText().equals("write_file")
                     && tool.path("kind").asText().equals("edit"));
+  }
+
+  @Test
+  void aServerThatRemembersRootsGetsEachCallersAndHearsOfAChange() {
+    FakeClient first = new FakeClient("agent", "first");
+    FakeClient second = new FakeClient("agent", "second");
+    for (FakeClient client : List.of(first, second, second)) {
+      client.root = Scratch.directory();
+      soon()
+          .until(
+              () -> {
+                rig.upstreams().rootsChanged(second.session);
+                return allowed(client).contains(client.root.toString());
+              });
+    }
+    assertThat(allowed(second)).doesNotContain(first.root.toString());
+  }
+
+  private static String allowed(FakeClient client) {
+    return text(rig.call("rooted", "list_allowed_directories", Json.object(), client).join());
   }
 
   @Test

@@ -151,7 +151,7 @@ class ProcessesTest {
   void aServerThatDiesIsRestartedWithItsSubscriptionsAndLeavesNoOrphan() {
     Fixture mortal = rig.add("mortal", Fixture.stdio(SESSIONS, ""));
     result(rig.request("mortal", "resources/subscribe", "{'uri':'memo://one'}", "agent"));
-    List<ProcessHandle> tree = tree("mortal");
+    List<ProcessHandle> tree = tree(rig, "mortal");
     assertThat(rig.call("mortal", "die", "{}"))
         .isEqualTo(new Outcome.Unknown("the server exited with status 3"));
     soon().until(() -> rig.call("mortal", "echo", "{}") instanceof Outcome.Answered);
@@ -163,10 +163,20 @@ class ProcessesTest {
   @Test
   void removalEndsTheWholeTreeEvenIfItIgnoresTheSignal() {
     rig.add("parent", Fixture.stdio(SESSIONS, ""));
-    List<ProcessHandle> tree = tree("parent");
+    List<ProcessHandle> tree = tree(rig, "parent");
     assertThat(rig.gateway.api("DELETE", "/servers/parent", null).status()).isEqualTo(204);
     assertThat(rig.tool("parent", "echo")).isNull();
     soon().until(() -> tree.stream().noneMatch(ProcessesTest::running));
+  }
+
+  @Test
+  void shutdownEndsTheWholeTreeBeforeItReturns() {
+    List<ProcessHandle> tree;
+    try (Rig own = new Rig("")) {
+      own.add("parent", Fixture.stdio(SESSIONS, ""));
+      tree = tree(own, "parent");
+    }
+    assertThat(tree).hasSize(2).noneMatch(ProcessesTest::running);
   }
 
   @Test
@@ -186,8 +196,8 @@ class ProcessesTest {
     rig.gateway.api("DELETE", "/servers/broken", null);
   }
 
-  private static List<ProcessHandle> tree(String server) {
-    return Stream.of(text(rig.call(server, "spawn", "{}")).split(" ", -1))
+  private static List<ProcessHandle> tree(Rig of, String server) {
+    return Stream.of(text(of.call(server, "spawn", "{}")).split(" ", -1))
         .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
         .toList();
   }

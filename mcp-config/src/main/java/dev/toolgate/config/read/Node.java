@@ -210,6 +210,9 @@ public final class Node {
       if (url.getRawAuthority() == null || !String.valueOf(url.getScheme()).matches("https?")) {
         throw error(wanted);
       }
+      if (!url.getRawAuthority().matches("(.*@)?(\\[.+]|[\\w.-]+)(:\\d{0,5})?")) {
+        throw error(wanted + " (its host or port is not valid)");
+      }
       return url;
     } catch (URISyntaxException e) {
       throw error(wanted + " (" + e.getReason().toLowerCase(Locale.ROOT) + ")");

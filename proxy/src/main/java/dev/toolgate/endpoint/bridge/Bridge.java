@@ -64,7 +64,8 @@ public final class Bridge {
     try {
       message = Json.read(bytes);
     } catch (BadJson e) {
-      output.respond(null, Reply.failure(Protocol.PARSE_ERROR, e.getMessage()));
+      int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
+      output.respond(Message.idIn(bytes), Reply.failure(code, e.getMessage()));
       return;
     }
     String method = message.path("method").asText();

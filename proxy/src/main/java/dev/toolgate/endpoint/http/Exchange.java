@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
+import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Refusal;
 import dev.toolgate.endpoint.rpc.Rpc;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -37,6 +38,7 @@ public final class Exchange {
   private boolean standing;
   private int ticks;
   private volatile boolean gone;
+  private volatile @Nullable JsonNode requestId;
 
   Exchange(HttpRequest request, EventExecutor loop, Outbox outbox) {
     this.request = request;
@@ -129,7 +131,7 @@ public final class Exchange {
     if (refusal.status() == 503) {
       answerHeader("Retry-After", "1");
     }
-    finish(refusal.status(), Rpc.response(id, refusal.reply()));
+    finish(refusal.status(), Rpc.response(id == null ? requestId : id, refusal.reply()));
   }
 
   /** Makes sure that the request is answered even if the work on it fails. */
@@ -144,6 +146,11 @@ public final class Exchange {
 
   void authenticated(Connection connection) {
     this.connection = connection;
+  }
+
+  /** On a stream, a client knows an error for its request's only by the id. */
+  void carries(JsonNode body) {
+    requestId = body.has("method") ? Message.idOf(body) : null;
   }
 
   void moveTo(Executor workers) {

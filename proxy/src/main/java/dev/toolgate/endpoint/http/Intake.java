@@ -1,5 +1,6 @@
 package dev.toolgate.endpoint.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.rpc.Refusal;
 import dev.toolgate.wire.BadJson;
@@ -204,7 +205,9 @@ final class Intake {
       if (method.equals(HttpMethod.POST)) {
         byte[] bytes = body;
         body = EMPTY;
-        shared.routes().post(exchange, Json.readRequest(bytes, 0, length));
+        JsonNode json = Json.readRequest(bytes, 0, length);
+        exchange.carries(json);
+        shared.routes().post(exchange, json);
       } else if (method.equals(HttpMethod.GET)) {
         shared.routes().get(exchange);
       } else if (method.equals(HttpMethod.DELETE)) {

@@ -9,6 +9,8 @@ import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Refusal;
 import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.store.Signals;
+import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
@@ -20,17 +22,27 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class Methods {
   private static final int SUBSCRIPTION_BYTES = 256 << 10;
+  private static final String ROOTS_CHANGED = "roots-changed";
 
   private final Sessions sessions;
   private final Calls calls;
   private final Questions questions;
   private final Watches watches;
+  private final Signals signals;
 
-  Methods(Sessions sessions, Calls calls, Questions questions, Watches watches) {
+  Methods(
+      Sessions sessions,
+      Calls calls,
+      Questions questions,
+      Watches watches,
+      Signals signals,
+      Upstreams upstreams) {
     this.sessions = sessions;
     this.calls = calls;
     this.questions = questions;
     this.watches = watches;
+    this.signals = signals;
+    signals.subscribe(ROOTS_CHANGED, upstreams::rootsChanged);
   }
 
   /** Completes with the response, or null for a message that gets none. */
@@ -43,9 +55,13 @@ final class Methods {
     }
     if (message instanceof Message.Answer answer) {
       questions.answer(session.id(), answer);
-    } else if (message instanceof Message.Notification notice
-        && notice.method().equals("notifications/cancelled")) {
-      calls.cancel(session.id(), notice.params().path("requestId"));
+    } else if (message instanceof Message.Notification notice) {
+      switch (notice.method()) {
+        case "notifications/cancelled" ->
+            calls.cancel(session.id(), notice.params().path("requestId"));
+        case "notifications/roots/list_changed" -> signals.publish(ROOTS_CHANGED, session.id());
+        default -> {}
+      }
     }
     return CompletableFuture.completedFuture(null);
   }

@@ -24,6 +24,8 @@ abstract class Answer implements Receiver {
   // The statuses by which HTTP says that a request was not acted on. A 5xx says no such thing.
   private static final Set<Integer> REFUSALS =
       Set.of(307, 308, 400, 401, 403, 404, 405, 406, 407, 411, 413, 414, 415, 421, 429, 431);
+  // "Invalid request", and the two codes that SDKs give to faults of their transports.
+  private static final Set<Integer> SESSION_ERRORS = Set.of(-32600, -32000, -32001);
   private static final int COMPLAINT_BYTES = 16 << 10;
   private static final CompletableFuture<Void> TAKEN = completedFuture(null);
 
@@ -118,6 +120,13 @@ abstract class Answer implements Receiver {
     return status == 404
         || (status == 400
             && new String(complaint, UTF_8).toLowerCase(Locale.ROOT).contains("session"));
+  }
+
+  /** Whether a JSON-RPC error is about the session, and not about what the call looked for. */
+  final boolean blamesSession() {
+    JsonNode error = complaint().path("error");
+    return SESSION_ERRORS.contains(error.path("code").asInt())
+        && error.path("message").asText().toLowerCase(Locale.ROOT).contains("session");
   }
 
   final String problem(@Nullable String failure) {

@@ -1,29 +1,27 @@
 package dev.toolgate.upstream.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.toolgate.wire.Threads;
 import dev.toolgate.wire.Visible;
 import io.micronaut.http.netty.channel.EventLoopGroupRegistry;
-import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.internal.ThreadExecutorMap;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.URI;
+import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * HTTP/1.1 to all servers, on the event loop that the call is already on. It never retries.
@@ -34,19 +32,21 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class HttpWire {
   private final EventLoopGroup loops;
-  private final Bootstrap bootstrap;
+  private final Connector connector;
   private final Map<Place, Pool> pools = new ConcurrentHashMap<>();
-  private @Nullable SslContext tls;
 
-  private record Place(EventLoop loop, boolean secure, String host, int port) {}
+  private record Place(EventLoop loop, Origin origin) {}
 
+  @Inject
   HttpWire(EventLoopGroupRegistry registry) {
-    loops = registry.getDefaultEventLoopGroup();
-    bootstrap =
-        new Bootstrap()
-            .channel(NioSocketChannel.class)
-            .resolver(new Resolvers())
-            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 10_000);
+    this(
+        registry.getDefaultEventLoopGroup(),
+        new Connector(new Proxies(System.getenv()), InetAddress::getAllByName));
+  }
+
+  HttpWire(EventLoopGroup loops, Connector connector) {
+    this.loops = loops;
+    this.connector = connector;
   }
 
   /** Starts an exchange. Whatever happens, the receiver hears of its end, once. */
@@ -59,10 +59,11 @@ public final class HttpWire {
             : loops.next();
     Exchange exchange = new Exchange(loop, receiver);
     try {
-      FullHttpRequest request = request(method, url, headers, body);
+      Origin origin = Origin.of(url);
+      FullHttpRequest request = request(method, url, origin, headers, body);
       Pool pool =
           pools.computeIfAbsent(
-              new Place(loop, Remote.secure(url), url.getHost(), Remote.port(url)), this::pool);
+              new Place(loop, origin), place -> new Pool(loop, origin, connector));
       if (loop.inEventLoop()) {
         pool.send(request, exchange);
       } else {
@@ -75,7 +76,7 @@ public final class HttpWire {
   }
 
   private static FullHttpRequest request(
-      HttpMethod method, URI url, Map<String, String> headers, byte[] body) {
+      HttpMethod method, URI url, Origin origin, Map<String, String> headers, byte[] body) {
     String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
     FullHttpRequest request =
         new DefaultFullHttpRequest(
@@ -83,11 +84,15 @@ public final class HttpWire {
             method,
             url.getRawQuery() == null ? path : path + '?' + url.getRawQuery(),
             Unpooled.wrappedBuffer(body));
-    request
-        .headers()
-        .set(
-            HttpHeaderNames.HOST,
-            url.getPort() < 0 ? url.getHost() : url.getHost() + ':' + url.getPort());
+    request.headers().set(HttpHeaderNames.HOST, origin.authority());
+    String credentials = Origin.credentials(url);
+    if (credentials != null) {
+      request
+          .headers()
+          .set(
+              HttpHeaderNames.AUTHORIZATION,
+              "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
+    }
     for (Map.Entry<String, String> header : headers.entrySet()) {
       try {
         request.headers().set(header.getKey(), header.getValue());
@@ -99,30 +104,12 @@ public final class HttpWire {
     }
     request
         .headers()
+        .set(HttpHeaderNames.ACCEPT_ENCODING, HttpHeaderValues.IDENTITY)
         .remove(HttpHeaderNames.TRANSFER_ENCODING)
         .remove(HttpHeaderNames.CONTENT_LENGTH);
     if (body.length > 0) {
       request.headers().setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
     }
     return request;
-  }
-
-  private Pool pool(Place place) {
-    return new Pool(
-        bootstrap.clone(place.loop()),
-        place.secure() ? tls() : null,
-        place.host().replaceAll("[\\[\\]]", ""),
-        place.port());
-  }
-
-  private synchronized SslContext tls() {
-    try {
-      if (tls == null) {
-        tls = SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS").build();
-      }
-      return tls;
-    } catch (SSLException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

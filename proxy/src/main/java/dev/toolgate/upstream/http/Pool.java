@@ -1,18 +1,10 @@
 package dev.toolgate.upstream.http;
 
 import dev.toolgate.wire.Threads;
-import io.netty.bootstrap.Bootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpClientCodec;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.util.concurrent.Future;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** One event loop's connections to one origin. Only that loop touches it. */
 final class Pool {
@@ -22,10 +14,9 @@ final class Pool {
    */
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(4);
 
-  private final Bootstrap bootstrap;
-  private final @Nullable SslContext tls;
-  private final String host;
-  private final int port;
+  private final EventLoop loop;
+  private final Origin origin;
+  private final Connector connector;
 
   /** The most recently used first. */
   private final ArrayDeque<Idle> idle = new ArrayDeque<>();
@@ -34,11 +25,10 @@ final class Pool {
 
   private record Idle(Line line, long until) {}
 
-  Pool(Bootstrap bootstrap, @Nullable SslContext tls, String host, int port) {
-    this.bootstrap = bootstrap;
-    this.tls = tls;
-    this.host = host;
-    this.port = port;
+  Pool(EventLoop loop, Origin origin, Connector connector) {
+    this.loop = loop;
+    this.origin = origin;
+    this.connector = connector;
   }
 
   void send(FullHttpRequest request, Exchange exchange) {
@@ -49,44 +39,17 @@ final class Pool {
       }
       next.line().close();
     }
-    connect(request, exchange);
-  }
-
-  private void connect(FullHttpRequest request, Exchange exchange) {
-    ChannelFuture connected =
-        bootstrap
-            .clone()
-            .handler(
-                new ChannelInitializer<>() {
-                  @Override
-                  protected void initChannel(Channel channel) {
-                    if (tls != null) {
-                      channel.pipeline().addLast(tls.newHandler(channel.alloc(), host, port));
-                    }
-                    channel
-                        .pipeline()
-                        .addLast(
-                            new HttpClientCodec(8 << 10, 64 << 10, 256 << 10),
-                            new Line(channel, Pool.this::release));
+    var unused =
+        connector
+            .open(loop, origin, this::release)
+            .whenComplete(
+                (line, error) -> {
+                  if (error == null) {
+                    line.send(request, exchange);
+                  } else {
+                    exchange.end(Threads.reason(error));
                   }
-                })
-            .connect(host, port);
-    connected.addListener(
-        done -> {
-          Line line = connected.channel().pipeline().get(Line.class);
-          SslHandler ssl = connected.channel().pipeline().get(SslHandler.class);
-          // Until the handshake is over, nothing has been sent.
-          Future<?> ready = ssl == null || !done.isSuccess() ? connected : ssl.handshakeFuture();
-          ready.addListener(
-              shaken -> {
-                if (shaken.isSuccess() && line != null) {
-                  line.send(request, exchange);
-                } else {
-                  exchange.end(
-                      shaken.cause() == null ? "it was closed" : Threads.reason(shaken.cause()));
-                }
-              });
-        });
+                });
   }
 
   private void release(Line line) {
@@ -102,7 +65,7 @@ final class Pool {
     }
     sweeping = !idle.isEmpty();
     if (sweeping) {
-      bootstrap.config().group().schedule(this::sweep, 1, TimeUnit.SECONDS);
+      loop.schedule(this::sweep, 1, TimeUnit.SECONDS);
     }
   }
 }

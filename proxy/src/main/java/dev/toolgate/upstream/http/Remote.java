@@ -86,21 +86,9 @@ public final class Remote {
       // URI.resolve drops the last segment before a bare query, which RFC 3986 keeps.
       URI target =
           root.resolve(reference.startsWith("?") ? root.getRawPath() + reference : reference);
-      boolean same =
-          base.getScheme().equalsIgnoreCase(target.getScheme())
-              && base.getHost().equalsIgnoreCase(target.getHost())
-              && port(base) == port(target);
-      return same ? target : null;
+      return Origin.of(base).equals(Origin.of(target)) ? target : null;
     } catch (IllegalArgumentException e) {
       return null;
     }
-  }
-
-  static boolean secure(URI url) {
-    return url.getScheme().equalsIgnoreCase("https");
-  }
-
-  static int port(URI url) {
-    return url.getPort() >= 0 ? url.getPort() : secure(url) ? 443 : 80;
   }
 }

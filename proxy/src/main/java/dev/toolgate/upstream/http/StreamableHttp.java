@@ -6,7 +6,6 @@ import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.upstream.link.Transport;
-import dev.toolgate.wire.Protocol;
 import io.modelcontextprotocol.spec.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
@@ -143,10 +142,9 @@ public final class StreamableHttp implements Transport {
           complaint.has("error")
               && message.id() != 0
               && complaint.path("id").asLong() == message.id();
-      boolean lacksMethod =
-          answers && complaint.path("error").path("code").asInt() == Protocol.METHOD_NOT_FOUND;
+      // A server that answers the call itself may have run it, whatever status it chose.
       boolean forgotten =
-          to.session() != null && forgotSession() && (status() == 404 ? !lacksMethod : !answers);
+          to.session() != null && (answers ? status() == 404 && blamesSession() : forgotSession());
       if (status() == 401 || forgotten) {
         inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
       } else if (answers) {

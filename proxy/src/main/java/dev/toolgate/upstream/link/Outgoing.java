@@ -103,6 +103,9 @@ public final class Outgoing {
 
   public void onHangUp(Runnable action) {
     hangUp = action;
+    if (outcome.getNow(null) instanceof Outcome.Unknown) {
+      action.run(); // It was given up between its departure and now.
+    }
   }
 
   /** Closes the request's own stream, if it has one that is still open. */

@@ -31,6 +31,9 @@ record Dispatcher(
   }
 
   private void dispatch(JsonNode message, @Nullable Outgoing cause) {
+    if (cause == null && !message.has("jsonrpc")) {
+      return; // A line of a structured log may have an id, an error or a method too.
+    }
     String method = message.path("method").textValue();
     if (method == null) {
       if (message.has("result") || message.has("error")) {

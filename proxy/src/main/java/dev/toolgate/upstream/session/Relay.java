@@ -41,6 +41,9 @@ record Relay(Set<String> features) {
     elicitation.putObject("form");
     elicitation.putObject("url");
     OPTIONAL.stream().filter(features::contains).forEach(capabilities::putObject);
+    if (capabilities.get("roots") instanceof ObjectNode roots) {
+      roots.put("listChanged", true);
+    }
     return capabilities;
   }
 

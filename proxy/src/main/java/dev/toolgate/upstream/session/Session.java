@@ -23,6 +23,7 @@ import io.netty.util.Timeout;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session {
   private static final Duration DELIVERY = Duration.ofSeconds(30);
+  private static final Set<String> USE_ROOTS =
+      Set.of("tools/call", "prompts/get", "resources/read");
 
   private final ServerConfig server;
   private final Relay relay;
@@ -41,6 +44,9 @@ public final class Session {
   private final AtomicLong ids = new AtomicLong();
   private final CompletableFuture<Transport> transport = new CompletableFuture<>();
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private final Roots roots =
+      new Roots(
+          calls, ids::incrementAndGet, () -> notifyServer(Roots.CHANGED, Json.object()).outcome());
   private final Inbox inbox;
   private volatile boolean stateless;
 
@@ -58,7 +64,7 @@ public final class Session {
         new Dispatcher(
             calls,
             relay,
-            new Unsolicited(calls, relay, body -> tell(body).outcome(), news),
+            new Unsolicited(calls, relay, roots, body -> tell(body).outcome(), news),
             ending,
             this::stateless);
     transport.complete(opener.open(inbox));
@@ -90,7 +96,21 @@ public final class Session {
     return calls.idle();
   }
 
+  /** A client's session has other roots than it last gave. */
+  public void rootsChanged(String session) {
+    roots.changed(session);
+  }
+
   public CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
+    JsonNode token = permit.params().path("_meta").get("progressToken");
+    Call.Caller caller = new Call.Caller(permit.connection(), permit.session(), client, token);
+    return roots.wanted() && USE_ROOTS.contains(permit.method())
+        ? roots.handTo(caller).thenCompose(ready -> send(permit, caller))
+        : send(permit, caller);
+  }
+
+  private CompletableFuture<Outcome> send(Permit permit, Call.Caller caller) {
+    Downstream client = caller.client();
     if (client.cancelled()) {
       return completedFuture(new Outcome.NotSent("the client cancelled the call"));
     }
@@ -101,15 +121,13 @@ public final class Session {
     }
     long id = ids.incrementAndGet();
     ObjectNode params = permit.params();
-    JsonNode token = params.path("_meta").get("progressToken");
-    if (token != null) {
+    if (caller.progressToken() != null) {
       params = Json.shallowCopy(params);
       Stateless.ownMeta(params).put("progressToken", id);
     }
     if (stateless) {
       params = Stateless.params(params, relay, client, resume);
     }
-    Call.Caller caller = new Call.Caller(permit.connection(), permit.session(), client, token);
     Outgoing message = request(id, permit.method(), params, permit.tool());
     CompletableFuture<Outcome> outcome = message.outcome();
     client.onCancel(() -> message.fail("the client cancelled the call"));

@@ -5,6 +5,7 @@ import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ELICITA
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_MESSAGE;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_PROGRESS;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_ROOTS_LIST;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,6 +31,7 @@ final class Unsolicited {
 
   private final Calls calls;
   private final Relay relay;
+  private final Roots roots;
   private final Function<ObjectNode, CompletableFuture<Outcome>> toServer;
   private final BiConsumer<String, ObjectNode> news;
   private final Map<JsonNode, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
@@ -39,10 +41,12 @@ final class Unsolicited {
   Unsolicited(
       Calls calls,
       Relay relay,
+      Roots roots,
       Function<ObjectNode, CompletableFuture<Outcome>> toServer,
       BiConsumer<String, ObjectNode> news) {
     this.calls = calls;
     this.relay = relay;
+    this.roots = roots;
     this.toServer = toServer;
     this.news = news;
   }
@@ -79,9 +83,10 @@ final class Unsolicited {
       unfinished.decrementAndGet();
       return;
     }
-    CompletableFuture<Reply> question = ask(method, params, stream);
+    Call call = calls.behind(stream);
+    CompletableFuture<Reply> question = ask(method, params, call);
     questions.put(id, question);
-    var unused =
+    CompletableFuture<Outcome> replied =
         question
             .thenCompose(reply -> toServer.apply(response(id, reply)))
             .whenComplete(
@@ -89,10 +94,12 @@ final class Unsolicited {
                   questions.remove(id, question);
                   unfinished.decrementAndGet();
                 });
+    if (method.equals(METHOD_ROOTS_LIST) && relay.refusal(method) == null) {
+      roots.asked(callerOf(call), replied);
+    }
   }
 
-  private CompletableFuture<Reply> ask(
-      String method, ObjectNode params, @Nullable Outgoing stream) {
+  private CompletableFuture<Reply> ask(String method, ObjectNode params, @Nullable Call call) {
     if (method.equals(METHOD_PING)) {
       return completedFuture(new Reply.Result(Json.object()));
     }
@@ -100,9 +107,14 @@ final class Unsolicited {
     if (refusal != null) {
       return completedFuture(Reply.failure(Protocol.METHOD_NOT_FOUND, refusal));
     }
-    Call call = calls.behind(stream);
     if (call == null || call.caller() == null) {
       return completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, UNATTRIBUTABLE));
+    }
+    // An error would leave the server with the roots of the client before.
+    if (call.method().equals(Roots.CHANGED)
+        && method.equals(METHOD_ROOTS_LIST)
+        && !Roots.offeredBy(call.caller())) {
+      return completedFuture(new Reply.Result(Json.object().set("roots", Json.array())));
     }
     CompletableFuture<Reply> question = call.caller().client().ask(method, params);
     call.question().set(question);

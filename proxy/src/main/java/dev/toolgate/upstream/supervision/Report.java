@@ -2,6 +2,7 @@ package dev.toolgate.upstream.supervision;
 
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.config.read.Durations;
+import dev.toolgate.upstream.http.Origin;
 import dev.toolgate.wire.Visible;
 import java.net.URI;
 import java.time.Duration;
@@ -51,13 +52,7 @@ final class Report {
   synchronized void failed(String reason, String output, boolean signInNeeded) {
     URI url = server.url();
     // A URL's path and query may hold a key.
-    String where =
-        url == null
-            ? String.valueOf(server.command())
-            : url.getScheme()
-                + "://"
-                + url.getHost()
-                + (url.getPort() < 0 ? "" : ":" + url.getPort());
+    String where = url == null ? String.valueOf(server.command()) : Origin.of(url).toString();
     String error =
         Visible.shortened(
             mask.apply(where + ": " + (signInNeeded ? "sign-in needed" : reason)), 1000);

@@ -150,6 +150,11 @@ public final class Supervisor implements Upstreams, AutoCloseable {
   }
 
   @Override
+  public void rootsChanged(String session) {
+    keepers.values().forEach(keeper -> keeper.switchboard().rootsChanged(session));
+  }
+
+  @Override
   public void listen(Consumer<Notice> listener) {
     directory.listen(listener);
   }

@@ -63,6 +63,13 @@ final class Switchboard {
         && (!now.line().session().ending().isDone() || reopens(now.line().session()));
   }
 
+  void rootsChanged(String session) {
+    Current now = current;
+    if (now != null) {
+      now.line().session().rootsChanged(session);
+    }
+  }
+
   /** Whether the session has ended in a way that a new one is likely to mend at once. */
   boolean reopens(Session session) {
     if (!session.ending().isDone()) {

@@ -140,9 +140,11 @@ class BridgeTest {
   void wrongTokenAndBrokenLineEachGetAnError() throws IOException {
     bridge(gateway.url(), "nobody", 20_000);
     send("{'jsonrpc':");
+    send("{'params':" + "[".repeat(5000) + "]".repeat(5000) + ",'method':'ping','id':7}");
     request(1, "initialize", HELLO);
 
     assertThat(Events.take(heard).at("/error/code").asInt()).isEqualTo(-32700);
+    assertThat(errorOf(7)).contains("deeper than the limit");
     assertThat(errorOf(1)).contains("TOOLGATE_TOKEN");
   }
 

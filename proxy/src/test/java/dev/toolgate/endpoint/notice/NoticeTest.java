@@ -128,7 +128,9 @@ class NoticeTest {
 
     assertThat(method(edited.next())).isEqualTo(TOOLS_CHANGED);
     assertThat(revoked.last().has("error")).isTrue();
-    assertThat(call.last().at("/error/message").asText()).contains("revoked");
+    JsonNode cutOff = call.last();
+    assertThat(cutOff.at("/error/message").asText()).contains("revoked");
+    assertThat(cutOff.hasNonNull("id")).isTrue();
     soon().until(() -> Fixture.cancelled(gateway, "revoked"));
     gateway.write(yaml);
     soon().until(() -> Mcp.bare(gateway, "other").send("GET", "").status() != 401);
