@@ -17,15 +17,20 @@ import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import dev.toolgate.policy.tool.ToolSpec;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code ceiling.toml}: the limits of one machine, which no policy or approval can lift.
  *
  * @param runAs the operating-system account for the server
+ * @param serverArgs the arguments of the server's command
  */
 public record CeilingConfig(
     Path file,
@@ -34,6 +39,7 @@ public record CeilingConfig(
     @Nullable String profile,
     Map<String, ToolConfig> tools,
     @Nullable String runAs,
+    List<String> serverArgs,
     String digest) {
 
   private static final ToolSpec RESOURCE = ToolSpec.of(ToolKind.READ, Map.of("uri", Role.URL));
@@ -51,9 +57,8 @@ public record CeilingConfig(
     Machine machine =
         LocalDisk.machine(
             Locations.of(file, environment).home(), List.of(ownDirectory(file, environment)));
-    String recognised =
-        Profiles.recognise(command.get(0), command.subList(1, command.size()), null);
-    return CeilingReader.read(file, machine, recognised);
+    List<String> args = List.copyOf(command.subList(1, command.size()));
+    return CeilingReader.read(file, machine, Profiles.recognise(command.get(0), args, null), args);
   }
 
   /** Where a device keeps its log: with the account that starts it, not that of {@code runAs}. */
@@ -67,7 +72,7 @@ public record CeilingConfig(
     return Path.of(rest.equals(written) ? written : machine.home() + rest);
   }
 
-  public @Nullable Path workspace() {
+  private @Nullable Path workspace() {
     String written = policy.spec().workspace();
     return written == null ? null : path(written);
   }
@@ -87,7 +92,54 @@ public record CeilingConfig(
 
   /** Null if the call may pass. A {@code confirm} is left to the gateway. */
   public @Nullable Denial check(Call call) {
-    Inspection inspection = policy.inspect(call);
+    return readings(call).stream()
+        .map(policy::inspect)
+        .map(CeilingConfig::objection)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * The call in each directory at which its server might start a relative path. A shell uses its
+   * own, but a file server uses one that it serves, which its arguments or the workspace name.
+   */
+  private List<Call> readings(Call call) {
+    ToolKind kind = call.spec().kind();
+    if (call.serverCwd() == null || kind == ToolKind.SHELL || kind == ToolKind.TERMINAL) {
+      return List.of(call);
+    }
+    Path cwd = Path.of(call.serverCwd());
+    Set<Path> starts = new LinkedHashSet<>(List.of(cwd));
+    for (String arg : serverArgs) {
+      try {
+        Path named = cwd.resolve(path(arg.replaceFirst("^-[\\w-]+=", ""))).normalize();
+        if (Files.isDirectory(named)) {
+          starts.add(named);
+        }
+      } catch (InvalidPathException notAPath) {
+        // So it names no directory.
+      }
+    }
+    Path workspace = workspace();
+    if (workspace != null && !cwd.startsWith(machine.disk().resolve(workspace.toString()))) {
+      starts.add(workspace);
+    }
+    return starts.stream()
+        .map(
+            start ->
+                new Call(
+                    call.name(),
+                    call.tool(),
+                    call.spec(),
+                    call.arguments(),
+                    start.toString(),
+                    call.local(),
+                    call.confined()))
+        .toList();
+  }
+
+  private static @Nullable Denial objection(Inspection inspection) {
     return switch (inspection.verdict()) {
       case ALLOW, CONFIRM -> null;
       case DENY -> denial(inspection);
@@ -109,9 +161,13 @@ public record CeilingConfig(
 
   /** A call's result without the entries that the ceiling hides. */
   public ObjectNode withoutHidden(Call call, ObjectNode result) {
-    return policy.hidesAnything() && call.spec().lists()
-        ? call.spec().withoutHidden(call.arguments(), result, policy.inspect(call)::hides)
-        : result;
+    if (!policy.hidesAnything() || !call.spec().lists()) {
+      return result;
+    }
+    List<Inspection> readings = readings(call).stream().map(policy::inspect).toList();
+    return call.spec()
+        .withoutHidden(
+            call.arguments(), result, path -> readings.stream().anyMatch(each -> each.hides(path)));
   }
 
   /**

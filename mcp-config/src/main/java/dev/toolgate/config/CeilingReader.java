@@ -25,7 +25,8 @@ final class CeilingReader {
   private CeilingReader() {}
 
   /** The server's own profile counts where the ceiling names none. */
-  static CeilingConfig read(Path file, Machine around, @Nullable String profile) {
+  static CeilingConfig read(
+      Path file, Machine around, @Nullable String profile, List<String> args) {
     Node root = Document.toml(file, Document.text(file));
     requirePrivate(file);
     root.only(
@@ -60,6 +61,7 @@ final class CeilingReader {
         ServerReader.profile(root, profile),
         ServerReader.tools(root),
         root.get("runAs").optional(Node::text),
+        args,
         Digest.of(root.json(), ""));
   }
 

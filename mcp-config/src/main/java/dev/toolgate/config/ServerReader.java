@@ -61,7 +61,7 @@ record ServerReader(Locations locations, Machine machine) {
     String profile =
         profile(entry, Profiles.recognise(command, args, url == null ? null : url.toString()));
     Map<String, ToolConfig> tools = new LinkedHashMap<>(tools(entry));
-    CeilingConfig ceiling = entry.get("ceiling").limit(file -> ceiling(file, profile));
+    CeilingConfig ceiling = entry.get("ceiling").limit(file -> ceiling(file, profile, args));
     if (ceiling != null) {
       // Otherwise an entry could describe a command as text, and so take it past the ceiling.
       tools.putAll(ceiling.tools());
@@ -137,9 +137,9 @@ record ServerReader(Locations locations, Machine machine) {
     return node.anyText();
   }
 
-  private CeilingConfig ceiling(Node file, @Nullable String profile) {
+  private CeilingConfig ceiling(Node file, @Nullable String profile, List<String> args) {
     try {
-      return CeilingReader.read(locations.local(file), machine, profile);
+      return CeilingReader.read(locations.local(file), machine, profile, args);
     } catch (ConfigException e) {
       throw file.error(String.valueOf(e.getMessage()));
     }

@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CeilingTest {
   private static final String RULES =
@@ -116,6 +118,26 @@ class CeilingTest {
     write("workspace = 'absent'", "rw-------");
     assertThat(Samples.parse(yaml).servers().get("s").cwd())
         .isEqualTo(Path.of("").toAbsolutePath());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"%s", "--root=%s", ".."})
+  void aRelativePathMustAlsoPassInADirectoryThatTheServerIsGiven(String arg) throws IOException {
+    String app = Files.createDirectory(dir.resolve("app")).toString();
+    CeilingConfig ceiling =
+        CeilingConfig.load(
+            write("files = {app = 'rw'}", "rw-------"),
+            Samples.ENVIRONMENT,
+            List.of("server", arg.formatted(dir)));
+    ToolSpec read = ToolSpec.of(ToolKind.READ, Map.of("path", Role.READ));
+    Function<String, Denial> reading =
+        path ->
+            ceiling.check(
+                new Call("r", "r", read, Samples.object("path: " + path), app, true, false));
+
+    assertThat(reading.apply("other/a").rule()).isEqualTo("files");
+    assertThat(reading.apply("app/a")).isNull();
+    assertThat(reading.apply(app + "/a")).isNull();
   }
 
   private Path write(String toml, String mode) throws IOException {

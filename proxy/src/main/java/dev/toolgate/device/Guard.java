@@ -13,7 +13,6 @@ import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Visible;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,6 @@ final class Guard {
 
   private final CeilingConfig ceiling;
   private final String directory;
-  private final boolean startsInWorkspace;
   private final Map<String, ToolSpec> listed = new ConcurrentHashMap<>();
   private final Map<JsonNode, Policy> gatewayRules = new HashMap<>();
 
@@ -56,11 +54,6 @@ final class Guard {
   Guard(CeilingConfig ceiling, String directory) {
     this.ceiling = ceiling;
     this.directory = directory;
-    Path workspace = ceiling.workspace();
-    startsInWorkspace =
-        workspace == null
-            || Path.of(directory)
-                .startsWith(ceiling.machine().disk().resolve(workspace.toString()));
   }
 
   Ruling rule(String method, ObjectNode params) {
@@ -117,29 +110,17 @@ final class Guard {
     }
     String name = params.path("name").asText();
     ToolSpec spec = listed.containsKey(name) ? listed.get(name) : describe(name, null);
-    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
-    Call call = judged(name, spec, arguments, directory);
-    // A file server starts a relative path at the directory that it serves, wherever it runs.
-    Call inWorkspace = command || startsInWorkspace ? null : judged(name, spec, arguments, null);
+    Call call =
+        new Call(name, name, spec, (ObjectNode) arguments, directory, true, ceiling.confined());
     Denial denial = ceiling.check(call);
-    if (denial == null && inWorkspace != null) {
-      denial = ceiling.check(inWorkspace);
-    }
     if (denial == null && commands != null) {
       denial = recheck(commands, call);
     }
-    if (denial != null) {
-      return Ruling.denied(denial, command, method, params);
+    if (denial == null) {
+      return new Ruling.Pass(result -> ceiling.withoutHidden(call, result));
     }
-    return new Ruling.Pass(
-        result -> {
-          ObjectNode shown = ceiling.withoutHidden(call, result);
-          return inWorkspace == null ? shown : ceiling.withoutHidden(inWorkspace, shown);
-        });
-  }
-
-  private Call judged(String name, ToolSpec spec, JsonNode arguments, @Nullable String cwd) {
-    return new Call(name, name, spec, (ObjectNode) arguments, cwd, true, ceiling.confined());
+    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
+    return Ruling.denied(denial, command, method, params);
   }
 
   private @Nullable Denial recheck(JsonNode commands, Call call) {
