@@ -2,6 +2,7 @@ package dev.toolgate.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -31,6 +32,7 @@ final class Fixtures {
           .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, JsonReadFeature.ALLOW_JAVA_COMMENTS)
           .enable(DeserializationFeature.READ_ENUMS_USING_TO_STRING)
           .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
+          .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
           .build();
   private static final JsonNode POLICIES =
       json(String.join("\n", DataFile.lines("cases/policies.json")));
@@ -96,16 +98,19 @@ final class Fixtures {
   }
 
   static Policy policy(String name) {
-    return COMPILED.computeIfAbsent(name, unused -> compile(spec(name)));
+    return COMPILED.computeIfAbsent(name, unused -> compile(spec(fields(name))));
   }
 
   static Policy compile(PolicySpec spec) {
     return Policy.compile(spec, MACHINE);
   }
 
-  private static PolicySpec spec(String name) {
+  /** A copy of the fields that a policy sets. */
+  static ObjectNode fields(String name) {
     PolicySpec builtIn = Policy.builtIn(name);
-    return builtIn != null ? builtIn : spec((ObjectNode) requireNonNull(POLICIES.get(name), name));
+    return builtIn != null
+        ? JSON.valueToTree(builtIn)
+        : requireNonNull(POLICIES.get(name), name).deepCopy();
   }
 
   /** The defaults, with the given fields in their place. */

@@ -163,14 +163,16 @@ public final class CommandJudge {
         && ruled.rule().equals("presets." + presets.closing())) {
       ruled = null;
     }
-    if (allowlist != null) {
-      ruled = Finding.strictest(ruled, allowlist.program(command));
-    }
+
     // A `confirm` spares the person's answer as an `allow` does, so it sees no further than one.
     boolean decided =
         ruled != null
             && (ruled.verdict() != Verdict.CONFIRM || (mayAllow && command.alteredAt < 0));
     report.anyUndecided |= !decided && !command.transparent && reach != Reach.COVERED;
+    // A list of programs only limits: being on it spares nobody's answer.
+    if (allowlist != null) {
+      ruled = Finding.strictest(ruled, allowlist.program(command));
+    }
     report.onlyReads &= command.onlyReads && !command.diverted && !command.is(Trait.PRIVILEGED);
     report.urls().addAll(command.urls);
 
