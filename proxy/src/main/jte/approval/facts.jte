@@ -13,7 +13,8 @@
         <li>
           <div class="words">
             @for(Item word : part.items("words"))
-              <span class="word ${word.text("role")}"><code>${Text.line(word.text("text").isEmpty() ? "''" : word.text("text"))}</code><small>${word.text("role")}</small></span>
+              !{String role = word.text("role");}
+              <span class="word ${role}" title="${role}"><code>${Text.line(word.text("text").isEmpty() ? "''" : word.text("text"))}</code>@if(java.util.Set.of("read", "write", "delete", "cwd", "url").contains(role))<small>${role}</small>@endif</span>
             @endfor
           </div>
           @if(part.has("rule"))<span class="badge ${part.text("verdict")}" title="${part.text("rule")}">${part.text("verdict")}</span>@endif

@@ -24,6 +24,7 @@
     `)
   @else
     <div class="panel records">
+      <h2 class="unseen">Records</h2>
       @for(Logged each : records)
         <details>
           <summary>

@@ -12,7 +12,7 @@
       !{String role = user.text("role"); boolean mine = viewer.actor().isOwner() || (!role.equals("owner") && (viewer.actor().isAdmin() || !role.equals("admin")));}
       <li>
         <div>
-          <span><strong>${user.name()}</strong> @template.ui.source(item = user)
+          <span><strong>${user.name()}</strong> @template.ui.source(item = user)@if(user.name().equals(viewer.name())) <span class="badge">you</span>@endif
             @if(user.is("disabled"))<span class="badge failed">disabled</span>@elseif(!user.is("enrolled"))<span class="badge pending">not set up</span>@endif
           </span>
           <small>${role}@if(user.has("email")) · ${user.text("email")}@endif@if(!user.texts("groups").isEmpty()) · ${user.joined("groups")}@endif</small>

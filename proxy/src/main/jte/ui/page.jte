@@ -30,7 +30,7 @@
   </nav>
   <a class="me" href="/account" aria-current="${section.equals("Account") ? "page" : null}">
     @template.ui.icon(name = "account")
-    <span><span class="unseen">Account: </span>${viewer.name()} <small>${viewer.actor().role()}</small></span>
+    <span><span class="unseen">Account: </span>${viewer.name()} @if(!viewer.name().equals(viewer.actor().role()))<small>${viewer.actor().role()}</small>@endif</span>
   </a>
 </header>
 <main id="main">

@@ -6,6 +6,6 @@
 <label>${label}
   <select name="${name}">
     @if(none != null)<option value="">${none}</option>@endif
-    @for(String option : options)<option selected="${option.equals(chosen)}">${option}</option>@endfor
+    @for(String option : options)<option value="${option}" selected="${option.equals(chosen)}">${option}</option>@endfor
   </select>
 </label>

@@ -3,9 +3,7 @@ package dev.toolgate.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Sessions;
-import dev.toolgate.console.view.Item;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
@@ -265,23 +263,21 @@ class ConsoleRoutesTest {
   }
 
   @Test
-  void aCommandsPartsShowEachWordWithItsRole() {
-    JsonNode facts =
-        Json.read(
-            """
-        {"analysed": true, "parts": [{"words": [{"text": "rm", "role": "program"}, {"text": "<a\\n", "role": "delete"}]}]}
-        """);
+  void aCommandIsShownInItsPartsWithWhatEachTouches() {
+    String command = "cd /srv/app && sort < in.txt | tee '<a\n' && sh -c 'rm old.log'";
+    String id =
+        gateway
+            .client("coding")
+            .pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
 
-    assertThat(
-            gateway
-                .bean(Pages.class)
-                .of("approval/facts")
-                .with("facts", new Item(facts))
-                .show()
-                .body())
-        .contains(
-            "<code>rm</code><small>program<",
-            "<code>&lt;a<mark>‹U+000A›</mark></code><small>delete<");
+    assertThat(get("/approvals/" + id))
+        .containsSubsequence(
+            "<code>/srv/app</code><small>cwd<",
+            "<code>&lt;in.txt</code><small>read<",
+            "<code>&lt;a<mark>‹U+000A›</mark></code><small>write<",
+            "<code>old.log</code><small>delete<",
+            "Touches",
+            "/srv/app/old.log");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.wire.Json;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -66,9 +67,35 @@ class FieldTest {
   }
 
   @Test
+  void linesBetweenTwoChangesAreKept() {
+    assertThat(shown("edit", "{\"search\": \"a\\nb\\nc\\nd\", \"replace\": \"A\\nb\\nc\\nD\"}"))
+        .containsExactly(
+            "search → replace EDIT REMOVED[a] ADDED[A] KEPT[b, c] REMOVED[d] ADDED[D]");
+  }
+
+  @Test
+  void aDiffOfAnySizeHoldsBothTextsWhole() {
+    Random random = new Random(1);
+    for (int size : List.of(1, 2, 3, 10, 100, 400, 2000)) {
+      List<String> old = random.ints(size, 0, 4).mapToObj(Integer::toString).toList();
+      List<String> next = random.ints(size + 3, 0, 4).mapToObj(Integer::toString).toList();
+      Diff diff = Diff.between(String.join("\n", old), String.join("\n", next));
+      assertThat(without(diff, Diff.Change.ADDED)).isEqualTo(old);
+      assertThat(without(diff, Diff.Change.REMOVED)).isEqualTo(next);
+    }
+  }
+
+  private static List<String> without(Diff diff, Diff.Change change) {
+    return diff.runs().stream()
+        .filter(run -> run.change() != change)
+        .flatMap(run -> run.lines().stream())
+        .toList();
+  }
+
+  @Test
   void aChangeOfLineEndsShows() {
     assertThat(shown("edit", "{\"old_str\": \"a\\r\\nb\", \"new_str\": \"a\\nb\\n\"}"))
-        .containsExactly("old_str → new_str EDIT REMOVED[a\r, b] ADDED[a, b, ]");
+        .containsExactly("old_str → new_str EDIT REMOVED[a\r] ADDED[a] KEPT[b] ADDED[]");
   }
 
   @Test
