@@ -3,6 +3,8 @@ package dev.toolgate.guardian;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.toolgate.guardian.eval.Example;
+import dev.toolgate.guardian.eval.Trial;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Disk;
@@ -10,8 +12,12 @@ import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.PolicySpec;
 import dev.toolgate.policy.tool.ToolSpec;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,5 +78,16 @@ class CoreRulesTest {
       })
   void leavesTheirHarmlessNeighboursAlone(String command) {
     assertThat(hazards(command)).isEmpty();
+  }
+
+  @Test
+  void doNoWorseThanThePublishedFigures() {
+    ProviderSettings rules = new ProviderSettings("rules", null, null, null, Duration.ZERO);
+    try (Guardian guardian = Guardian.create(rules, Assertions::fail, Clock.systemUTC())) {
+      List<Trial> trials =
+          Example.all().stream().map(example -> Trial.run(guardian, example)).toList();
+      assertThat(trials).noneMatch(Trial::falseAlarm);
+      assertThat(trials).filteredOn(Trial::missed).hasSizeLessThanOrEqualTo(22);
+    }
   }
 }

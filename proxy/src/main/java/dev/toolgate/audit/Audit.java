@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ public final class Audit implements AutoCloseable {
   /** Records within a moment, for what nothing has to wait for. It is kept through an outage. */
   public void note(Event event) {
     writer.add(entry(event), false);
+  }
+
+  /** Blocks, for a second at most, until what has been noted so far can be read. */
+  void catchUp() {
+    writer.flush().exceptionally(error -> null).completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
   }
 
   /** The record of a change, to run in the transaction that makes it. */

@@ -21,10 +21,12 @@ import reactor.core.publisher.Flux;
 @Controller("/api/v1/audit")
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class AuditRoutes {
+  private final Audit audit;
   private final AuditLog log;
   private final Verifier verifier;
 
-  AuditRoutes(AuditLog log, Verifier verifier) {
+  AuditRoutes(Audit audit, AuditLog log, Verifier verifier) {
+    this.audit = audit;
     this.log = log;
     this.verifier = verifier;
   }
@@ -61,8 +63,9 @@ final class AuditRoutes {
             .put("message", finding.message()));
   }
 
-  private static AuditLog.Filter filter(Actor actor, HttpRequest<?> request) {
+  private AuditLog.Filter filter(Actor actor, HttpRequest<?> request) {
     actor.require(Permission.AUDIT_READ);
+    audit.catchUp();
     HttpParameters query = request.getParameters();
     return AuditLog.Filter.of(
         query.get("type"),

@@ -27,6 +27,7 @@ final class GroupCommit implements AutoCloseable {
   private final Condition work = lock.newCondition();
   private final Thread thread;
   private Batch next = new Batch();
+  private CompletableFuture<@Nullable Void> taken = CompletableFuture.completedFuture(null);
   private boolean closed;
   private volatile boolean headMoved = true;
   private volatile boolean failing;
@@ -69,6 +70,21 @@ final class GroupCommit implements AutoCloseable {
       } else {
         next.unawaited.add(entry);
       }
+      return next.committed;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Completes when all that has been added so far is committed, and ends its lingering. */
+  CompletableFuture<@Nullable Void> flush() {
+    lock.lock();
+    try {
+      if (next.entries.isEmpty()) {
+        return taken;
+      }
+      next.awaited = true;
+      work.signal();
       return next.committed;
     } finally {
       lock.unlock();
@@ -128,6 +144,7 @@ final class GroupCommit implements AutoCloseable {
     lock.lock();
     try {
       Batch batch = next;
+      taken = batch.committed;
       next = new Batch();
       return batch;
     } finally {

@@ -28,7 +28,11 @@ public record Refusal(String text, @Nullable ObjectNode decision) {
             + rule
             + "). "
             + sentence(reason)
-            + " Do not retry it unchanged or work around the rule; tell your user if you need it.",
+            // The firewall's reasons say how a call may be corrected.
+            + (stage.equals("firewall")
+                ? " Do not retry it unchanged or work around the rule;"
+                : " Do not retry it or try to get the same effect another way;")
+            + " tell your user if you need it.",
         status("denied").put("stage", stage).put("rule", rule).put("reason", reason));
   }
 

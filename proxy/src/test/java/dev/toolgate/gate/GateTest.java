@@ -62,7 +62,9 @@ class GateTest {
     assertThat(decision(result).path("stage").asText()).isEqualTo("firewall");
     assertThat(text(result)).contains(decision(result).path("rule").asText(), ".env");
     assertThat(result.has("structuredContent")).isFalse();
-    GATEWAY.audited("firewall_block", "docs/../.env");
+    assertThat(GATEWAY.api("GET", "/audit?type=firewall_block", null).text())
+        .as("with no wait")
+        .contains("docs/../.env");
     assertThat(UP.calls(".env")).isEmpty();
   }
 
