@@ -17,6 +17,11 @@ public final class DecideFuzzer {
 
   private DecideFuzzer() {}
 
+  /** Loading and instrumenting the classes would otherwise count as the first input's hang. */
+  public static void fuzzerInitialize() {
+    fuzzerTestOneInput(Shape.SCRIPT.command(1).getBytes(UTF_8));
+  }
+
   public static void fuzzerTestOneInput(byte[] input) {
     String command = new String(input, UTF_8);
     for (String directory : DIRECTORIES) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 record Case(
     String policy, @Nullable String cwd, boolean local, String outcome, String form, String text) {
   static final List<String> FILES =
-      List.of("paths", "commands", "destructive", "rules", "presets", "windows", "tools");
+      List.of(
+          "paths", "commands", "expansion", "destructive", "rules", "presets", "windows", "tools");
 
   private static final Pattern HEADING = Pattern.compile("\\[(\\S+)(?: in (.+)|( remote))?]");
   private static final Pattern LINE = Pattern.compile("(\\w+) +(?:(read|write|tool): )?(.+)");

@@ -8,30 +8,37 @@ import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every simple command in a command, with what each would do. It runs none of them. */
 public final class Analysis {
+  private static final int USUAL_DIRECTORY = 128;
+
   final PathNames names;
   final PathFirewall firewall;
   private final List<Invocation> invocations = new ArrayList<>();
   private @Nullable String syntaxError;
   private boolean tooDeep;
+  private boolean posix;
+  private boolean bashOnly;
   private long budget;
+  private int openRepeats;
 
   /** Following variables, loops and braces may take a fixed multiple of the command's length. */
   public Analysis(PathNames names, PathFirewall firewall, int length) {
     this.names = names;
     this.firewall = firewall;
-    budget = 8L * length + 100_000;
+    budget = 2L * length + 100_000;
   }
 
   /** Reads shell text. */
   public Script read(String text, Dialect dialect, @Nullable String stdin, String cwd, Site site) {
     Context top = top(dialect, stdin, cwd, site);
+    posix = dialect == Dialect.POSIX;
     Script script = parse(Marks.clean(text), top);
     Walker.walk(script.body(), top);
-    return script;
+    return bashOnly ? script.asBashOnly() : script;
   }
 
   /** Reads a program and its arguments. */
@@ -75,13 +82,43 @@ public final class Analysis {
     return budget >= 0;
   }
 
-  /** Pays for the commands found since there were so many, which were a repeat. */
-  boolean paidFor(int before) {
-    return afford(
-        invocations.subList(before, invocations.size()).stream()
-            .flatMap(each -> each.words.stream())
-            .mapToLong(word -> word.length() + 1)
-            .sum());
+  /** Pays for going through a command's words again. */
+  boolean afford(List<String> words) {
+    for (int i = 0; i < words.size() && !exhausted(); i++) {
+      budget -= words.get(i).length() + 8;
+    }
+    return !exhausted();
+  }
+
+  /**
+   * Follows once more what has been followed before, such as a loop's body, unless nothing is left
+   * to pay with. A first reading is free, so no amount of padding hides a command.
+   */
+  Flow repeat(Supplier<Flow> walk) {
+    if (exhausted()) {
+      return Flow.UNKNOWN;
+    }
+    openRepeats++;
+    Flow out = walk.get();
+    openRepeats--;
+    return out;
+  }
+
+  /** Notes a step of the walk, which costs only inside a {@link #repeat}. */
+  void step(int cost) {
+    budget -= openRepeats > 0 ? cost : 0;
+  }
+
+  /** A value that a few characters of the command call up: unknown, if it cannot be paid for. */
+  String recall(String value) {
+    return afford(value.length()) ? value : Marks.UNKNOWN;
+  }
+
+  /** Likewise a working directory, which is free at any usual length. */
+  String directory(String path) {
+    return path.length() <= USUAL_DIRECTORY || afford(path.length() - USUAL_DIRECTORY)
+        ? path
+        : Marks.UNKNOWN;
   }
 
   Flow run(String text, Context context) {
@@ -91,7 +128,11 @@ public final class Analysis {
   }
 
   private Script parse(String text, Context context) {
-    Script script = context.dialect().parse(text, context.depth());
+    Dialect dialect =
+        posix && context.dialect() == Dialect.BASH ? Dialect.POSIX : context.dialect();
+    Script script = dialect.parse(text, context.depth());
+    step(text.length());
+    bashOnly |= script.bashOnly();
     tooDeep |= script.tooDeep();
     syntaxError = syntaxError == null ? script.error() : syntaxError;
     return script;

@@ -128,12 +128,9 @@ final class Builtins {
     if (body == null) {
       return;
     }
-    int before = context.analysis().invocations().size();
-    if (context.analysis().afford(Shapes.size(body) * 8)
-        && context.analysis().reaches(context.deeper())) {
+    if (context.analysis().reaches(context.deeper())) {
       parameters(invocation.words.subList(invocation.start, invocation.words.size()), scope);
-      Walker.walk(body, context.deeper());
-      context.analysis().paidFor(before);
+      context.analysis().repeat(() -> Walker.walk(body, context.deeper()));
     }
     scope.functions.put(name, body);
   }
@@ -147,7 +144,7 @@ final class Builtins {
     // Some shells' echo resolves escapes unasked.
     return (text.indexOf('\\') < 0 || PathNames.hasDrive(text)
             ? text
-            : Escapes.resolve(text).replace('\0', '\n'))
+            : Escapes.resolve(text.replaceAll("\\\\0(?=[0-7]{3})", "\\\\")).replace('\0', '\n'))
         + "\n";
   }
 

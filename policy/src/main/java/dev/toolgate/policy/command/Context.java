@@ -21,6 +21,14 @@ record Context(
     return new Context(analysis, scope, dialect, depth, input, parent);
   }
 
+  /** The input, for a command that works through it. Many commands may be given the same. */
+  Flow consumed() {
+    String text = stdin.text();
+    return text == null || analysis.afford(text.length())
+        ? stdin
+        : new Flow(null, stdin.download());
+  }
+
   Context deeper() {
     return new Context(analysis, scope, dialect, depth + 1, stdin, parent);
   }

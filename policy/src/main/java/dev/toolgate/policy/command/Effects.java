@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 final class Effects {
   private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+.-]{1,20}://");
   private static final Pattern ON_HOST = Pattern.compile("[^/\\\\:]{2,255}:");
+  private static final Pattern FINAL_SLASHES = Pattern.compile("(?<![/\\\\])[/\\\\]++$");
 
   private final Invocation invocation;
   private final Context context;
@@ -50,9 +51,13 @@ final class Effects {
 
   List<String> within(String directory) {
     return directories.stream()
-        .map(base -> context.analysis().names.absolute(directory, base))
+        .map(base -> context.analysis().names.absolute(directory, affordable(base)))
         .distinct()
         .toList();
+  }
+
+  private String affordable(String base) {
+    return context.analysis().directory(base);
   }
 
   private void of(Slot slot, Usage usage) {
@@ -107,7 +112,7 @@ final class Effects {
       return;
     }
     for (String base : directories) {
-      invocation.touches.add(new Touch(path, base, use, tree, context.scope().site));
+      invocation.touches.add(new Touch(path, affordable(base), use, tree, context.scope().site));
     }
   }
 
@@ -130,7 +135,7 @@ final class Effects {
       if (!source.equals(target) && context.analysis().afford(target.length())) {
         // Only a protected name is worth the guess that the target is a directory.
         int before = invocation.touches.size();
-        String name = Words.baseName(source.replaceFirst("[/\\\\]+$", ""));
+        String name = Words.baseName(FINAL_SLASHES.matcher(source).replaceFirst(""));
         boolean directory = target.endsWith("/") || target.endsWith(".") || target.equals("~");
         if (directory || context.analysis().firewall.isProtectedName(name)) {
           file(target + "/" + name, Use.WRITE, false);

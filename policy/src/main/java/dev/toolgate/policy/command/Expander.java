@@ -16,6 +16,9 @@ final class Expander {
   /** What a process substitution is to the command that gets it. */
   static final String PIPE = "/dev/fd/63";
 
+  /** What expanding a piece costs beyond its length. */
+  private static final int STEP = 4;
+
   private final Context context;
   private final int choice;
 
@@ -33,15 +36,34 @@ final class Expander {
 
   List<String> fields(List<Word> words) {
     List<String> fields = new ArrayList<>(words.size());
-    for (Word word : words) {
-      String text = expand(word, true);
-      if (text.indexOf(Marks.OPEN) < 0 && text.indexOf(Marks.COMMA) < 0) {
-        split(text, word, fields);
-      } else {
-        Braces.expand(text, context.analysis()).forEach(each -> split(each, word, fields));
+    words.forEach(word -> addFields(word, fields));
+    return fields;
+  }
+
+  void addFields(Word word, List<String> fields) {
+    String plain = word.bare();
+    if (plain != null && isInert(plain)) {
+      context.analysis().step(plain.length() + STEP);
+      fields.add(plain);
+      return;
+    }
+    String text = expand(word, true);
+    if (text.indexOf(Marks.OPEN) < 0) {
+      split(text.replace(Marks.COMMA, ','), word, fields);
+    } else {
+      Braces.expand(text, context.analysis()).forEach(each -> split(each, word, fields));
+    }
+  }
+
+  /** Most words are: they have no wildcard, brace or mark. */
+  private static boolean isInert(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c <= Marks.LAST || c == '*' || c == '?' || c == '[' || c == '{') {
+        return false;
       }
     }
-    return fields;
+    return true;
   }
 
   /** One word that is neither split nor matched against files. */
@@ -82,6 +104,7 @@ final class Expander {
   }
 
   private String piece(Word.Piece piece, boolean asFields, boolean partial) {
+    context.analysis().step(STEP + (piece instanceof Word.Text text ? text.value().length() : 0));
     if (piece instanceof Word.Text text) {
       // PowerShell's cmdlets match wildcards themselves, quoted or not.
       if (!asFields || (text.quoted() && context.dialect() != Dialect.POWERSHELL)) {
@@ -98,12 +121,9 @@ final class Expander {
     }
     if (piece instanceof Word.Output output) {
       String printed = follow(output.body(), context).text();
-      if (printed == null) {
-        return Marks.UNKNOWN;
-      }
-      return asFields && !output.quoted()
-          ? unquoted(printed.stripTrailing())
-          : printed.stripTrailing();
+      String value =
+          printed == null ? Marks.UNKNOWN : context.analysis().recall(printed).stripTrailing();
+      return asFields && !output.quoted() ? unquoted(value) : value;
     }
     if (piece instanceof Word.Pipe pipe) {
       follow(pipe.body(), pipe.consumes() ? context.fed(Flow.UNKNOWN) : context);
@@ -170,10 +190,10 @@ final class Expander {
             substituted.then(
                 new Flow(null, context.scope().get(name + " is a download").size() > 0));
       }
-      return context.analysis().afford(value.length()) ? value : Marks.UNKNOWN;
+      return context.analysis().recall(value);
     }
     if (name.equals("PWD")) {
-      return pick(context.scope().directories);
+      return context.analysis().directory(pick(context.scope().directories));
     }
     String known =
         name.equals("IFS")

@@ -68,8 +68,10 @@ final class Find {
     }
     if (word.equals("-delete")) {
       found().forEach(path -> effects.touch(path, Use.DELETE, !narrowed));
-      invocation.hazards.add(Hazard.RECURSIVE_DELETE);
-      invocation.finding = Finding.strictest(invocation.finding, Trait.DELETES_TREE.finding(words));
+      if (invocation.hazards.add(Hazard.RECURSIVE_DELETE)) {
+        invocation.finding =
+            Finding.strictest(invocation.finding, Trait.DELETES_TREE.finding(words));
+      }
       invocation.onlyReads = false;
     } else if (WRITES.contains(word)) {
       effects.touch(next, Use.WRITE, false);
@@ -106,7 +108,7 @@ final class Find {
               .toList(),
           inner,
           Flow.NONE);
-      if (!context.analysis().afford(command.stream().mapToLong(word -> word.length() + 8).sum())) {
+      if (!context.analysis().afford(command)) {
         break;
       }
     }
@@ -119,7 +121,8 @@ final class Find {
         !narrowed
             ? List.of(String.valueOf(Marks.ANY))
             : names.isEmpty() ? List.of(String.valueOf(Marks.AMBIENT)) : names;
-    return context.analysis().afford((long) roots.size() * ends.size())
+    return roots.stream().allMatch(root -> context.analysis().afford(ends))
+            && ends.stream().allMatch(end -> context.analysis().afford(roots))
         ? roots.stream().flatMap(root -> ends.stream().map(end -> root + "/" + end)).toList()
         : List.of(Marks.UNKNOWN);
   }

@@ -19,7 +19,7 @@ record Flow(@Nullable String text, boolean download) {
   }
 
   Flow then(Flow next) {
-    if (equals(NONE)) {
+    if (text != null && text.isEmpty() && !download) {
       return next;
     }
     boolean known =

@@ -44,6 +44,10 @@ final class Nested {
   Flow follow(String name) {
     boolean hasSource = false;
     for (Slot slot : usage.slots()) {
+      boolean another = ranAny && slot.sense().role == WordRole.COMMAND;
+      if (another && !context.analysis().afford(invocation.words)) {
+        break;
+      }
       switch (slot.sense()) {
         case SCRIPT -> script(slot.value(), inner(name, slot.index()));
         case HELPER -> script(slot.value(), inner(name, -1));
@@ -57,7 +61,7 @@ final class Nested {
       rest(name, invocation.words.subList(usage.restAt(), invocation.words.size()));
     }
     if (!ranAny && !hasSource) {
-      fed(context.stdin(), name);
+      fed(usage.is(Trait.SHELL) ? context.consumed() : context.stdin(), name);
     }
     invocation.transparent = ranAny && usage.is(Trait.WRAPS) && invocation.alteredAt < 0;
     return invocation.transparent ? printed : new Flow(null, printed.download());
@@ -88,7 +92,7 @@ final class Nested {
 
   /** The command with what xargs reads: at its placeholder, or else at its end. */
   private List<String> withInput(List<String> words) {
-    String text = context.stdin().text();
+    String text = context.consumed().text();
     List<String> input =
         text == null || text.isBlank()
             ? List.of(String.valueOf(Marks.AMBIENT))
@@ -101,7 +105,7 @@ final class Nested {
             .orElse("{}");
     List<String> filled = new ArrayList<>();
     for (String word : words) {
-      if (word.equals(placeholder) && context.analysis().afford(input.size())) {
+      if (word.equals(placeholder) && context.analysis().afford(input)) {
         filled.addAll(input);
       } else {
         filled.add(

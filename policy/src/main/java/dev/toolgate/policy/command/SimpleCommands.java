@@ -4,6 +4,8 @@ import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.shell.Redirect;
+import dev.toolgate.policy.shell.Word;
+import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,34 +18,38 @@ final class SimpleCommands {
 
   /** Once for each choice of its variables' possible values. */
   static Flow run(Node.Simple simple, Context context) {
-    Flow out = Flow.NONE;
     Scope scope = context.scope();
     List<String> before = scope.directories;
-    List<String> after = List.of();
-    List<String> succeeded = List.of();
-    int mark = scope.mark();
-    for (int choice = 0, choices = 1; choice < choices; choice++) {
+    Expander first = new Expander(context, 0);
+    Flow out = run(simple, first, context);
+    int choices = first.choices;
+    for (int choice = 1; choice < choices; choice++) {
+      List<String> after = scope.directories;
+      List<String> succeeded = scope.onSuccess;
+      int mark = scope.mark();
       scope.moveTo(before);
-      Expander expander = new Expander(context, choice);
-      List<String> words = new ArrayList<>();
-      simple.assignments().forEach(assignment -> words.add(expander.text(assignment)));
-      words.addAll(expander.fields(simple.words()));
-      Invocation invocation = context.begin(words, simple.assignments().size());
-      Flow stdin = redirect(simple.redirects(), invocation, expander, context);
-      Flow printed = Runner.run(invocation, context.fed(stdin), expander.substituted);
-      out = choice == 0 ? printed : new Flow(null, out.download() || printed.download());
-      after = choice == 0 ? scope.directories : Scope.either(after, scope.directories);
-      succeeded = choice == 0 ? scope.onSuccess : Scope.either(succeeded, scope.onSuccess);
-      if (expander.choices > 1
-          && context.analysis().afford(words.stream().mapToLong(word -> word.length() + 8).sum())) {
-        choices = expander.choices;
-        scope.doubt(choice == 0 ? scope.mark() : mark);
-      }
-      mark = scope.mark();
+      Expander other = new Expander(context, choice);
+      Flow printed = context.analysis().repeat(() -> run(simple, other, context));
+      out = new Flow(null, out.download() || printed.download());
+      choices = Math.max(choices, other.choices);
+      scope.doubt(mark);
+      scope.directories = Scope.either(after, scope.directories);
+      scope.onSuccess = Scope.either(succeeded, scope.onSuccess);
     }
-    scope.directories = after;
-    scope.onSuccess = succeeded;
     return out;
+  }
+
+  private static Flow run(Node.Simple simple, Expander expander, Context context) {
+    List<String> words = new ArrayList<>(simple.assignments().size() + simple.words().size());
+    for (Word assignment : simple.assignments()) {
+      words.add(expander.text(assignment));
+    }
+    for (Word word : simple.words()) {
+      expander.addFields(word, words);
+    }
+    Invocation invocation = context.begin(words, simple.assignments().size());
+    Flow stdin = redirect(simple.redirects(), invocation, expander, context);
+    return Runner.run(invocation, context.fed(stdin), expander.substituted);
   }
 
   /** The context inside a compound command that has these redirections. */
@@ -79,12 +85,21 @@ final class SimpleCommands {
                   : duplicates ? Flow.UNKNOWN : Flow.NONE;
         }
         if (!duplicates
-            || (redirect.kind() == Redirect.Kind.DUPLICATE_OUTPUT && !target.matches("\\d*-?"))) {
+            || (redirect.kind() == Redirect.Kind.DUPLICATE_OUTPUT && !isDescriptor(target))) {
           invocation.redirects(reads ? "<" : ">", target, reads ? WordRole.READ : WordRole.WRITE);
           new Effects(invocation, context).touch(target, reads ? Use.READ : Use.WRITE, false);
         }
       }
     }
     return stdin;
+  }
+
+  /** A number, which a hyphen closes. */
+  private static boolean isDescriptor(String target) {
+    int end = 0;
+    while (end < target.length() && Words.isDigit(target.charAt(end))) {
+      end++;
+    }
+    return end == target.length() - (target.endsWith("-") ? 1 : 0);
   }
 }

@@ -13,6 +13,7 @@ final class Walker {
 
   /** Gives what the node prints. */
   static Flow walk(Node node, Context context) {
+    context.analysis().step(8);
     context.scope().onSuccess = context.scope().directories;
     if (node instanceof Node.Simple simple) {
       return SimpleCommands.run(simple, context);
@@ -105,24 +106,24 @@ final class Walker {
   }
 
   private static Flow each(Node.ForEach loop, Context context) {
-    List<String> values = new Expander(context, 0).fields(loop.values());
+    Expander expander = new Expander(context, 0);
+    List<String> values = expander.fields(loop.values());
     Flow out = Flow.UNKNOWN;
-    List<Invocation> all = context.analysis().invocations();
-    for (String value : values.isEmpty() ? List.of(Marks.UNKNOWN) : values) {
-      int before = all.size();
-      context.scope().set(loop.variable(), value);
-      out = out.then(perhaps(loop.body(), context));
-      if (!context.analysis().afford(Shapes.size(loop.body()))
-          || !context.analysis().paidFor(before)) {
-        break;
-      }
+    for (int i = 0; i < Math.max(1, values.size()); i++) {
+      String value = values.isEmpty() ? Marks.UNKNOWN : values.get(i);
+      Builtins.assign(loop.variable() + "=" + value, context.scope(), expander.substituted);
+      out =
+          out.then(
+              i == 0
+                  ? perhaps(loop.body(), context)
+                  : context.analysis().repeat(() -> perhaps(loop.body(), context)));
     }
     return out;
   }
 
   /** The body is judged whether or not it is called, and again with each call's arguments. */
   private static void define(Node.Definition function, Context context) {
-    if (Shapes.forksItself(function.body(), function.name(), false)) {
+    if (ForkBombs.forksItself(function.body(), function.name(), false)) {
       context.begin(List.of(function.name()), 0).finding =
           Finding.deny(
               "always.fork-bomb",

@@ -17,4 +17,9 @@ public record Script(
     boolean hereDocuments) {
   /** How deeply commands, substitutions and compound commands may nest. */
   public static final int DEEPEST = 32;
+
+  /** The same, for text that runs other text which a POSIX shell could read differently. */
+  public Script asBashOnly() {
+    return new Script(body, error, tooDeep, true, windowsPaths, hereDocuments);
+  }
 }

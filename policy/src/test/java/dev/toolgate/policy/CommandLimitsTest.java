@@ -1,0 +1,64 @@
+package dev.toolgate.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.policy.model.Verdict;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A command's length, its nesting, and how much it may expand to. */
+class CommandLimitsTest {
+  private static final int LONGEST = 256 * 1024;
+
+  private static Decision decide(String command) {
+    return Fixtures.policy("open").decide(Fixtures.call("command", command, "/srv/app", true));
+  }
+
+  @Test
+  void theLengthIsCountedInBytes() {
+    assertThat(decide("echo " + "a".repeat(LONGEST - 5)).verdict()).isEqualTo(Verdict.ALLOW);
+    for (String text : new String[] {"a".repeat(LONGEST - 4), "€".repeat(LONGEST / 3)}) {
+      Decision decision = decide("echo " + text);
+      assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
+      assertThat(decision.reason()).contains("256 KiB");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'echo $(', ), 1", "'eval ', '', 1", "'nice ', '', 1", "'{ nice ls $(', '); }', 2"})
+  void nestingIsCountedAcrossAllItsKinds(String opener, String closer, int levels) {
+    int most = 32 / levels;
+    assertThat(decide(opener.repeat(most) + "ls" + closer.repeat(most)).verdict())
+        .isEqualTo(Verdict.ALLOW);
+    Decision decision = decide(opener.repeat(most + 1) + "ls" + closer.repeat(most + 1));
+    assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
+    assertThat(decision.reason()).contains("limit of 32");
+  }
+
+  /** Following any of these in full would take quadratic or exponential time. */
+  static Stream<Named<String>> tooMuch() {
+    String deep = "cd " + "a/".repeat(1000);
+    return Stream.of(
+        Named.of("braces", "echo " + "{a,b}".repeat(40)),
+        Named.of("variables", "x=a; " + "x=$x$x; ".repeat(40) + "true"),
+        Named.of("loops", "for a in 1 2 3; do [[ $(".repeat(15) + ") ]]; done".repeat(15)),
+        Named.of("calls", "f() { [[ " + "$a".repeat(500) + " ]]; }; " + "f; ".repeat(500) + "f"),
+        Named.of("one input", "{ " + "sh; ".repeat(300) + "} <<<'#" + "a".repeat(1000) + "'"),
+        Named.of("a long directory", deep + " && cat" + " f".repeat(500)),
+        Named.of("its name", deep + " && echo" + " $PWD `pwd`".repeat(500)),
+        Named.of("many scripts", "A=1 ".repeat(200) + "su" + " -c ls".repeat(200)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("tooMuch")
+  void whatExpandsToTooMuchIsUnanalysableAndHidesNothing(String command) {
+    Decision decision = decide(command);
+    assertThat(decision.rule()).isEqualTo("commands.unanalysable");
+    assertThat(decision.reason()).contains("too much");
+    assertThat(decide(command + "; sh -c 'rm -rf /'").verdict()).isEqualTo(Verdict.DENY);
+  }
+}
