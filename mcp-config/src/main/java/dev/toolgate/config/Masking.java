@@ -24,6 +24,10 @@ final class Masking {
       Pattern.compile(
           "(?<![\\w-])([\\w-]++)(?==([^&\\s]+)|: *(?:(?i:bearer|basic|token) +)?([^/\\s]\\S*))");
 
+  /** Some hosted servers have no other credential than a long segment of letters and digits. */
+  private static final Pattern KEY_IN_PATH =
+      Pattern.compile("(?<=[^/]/)(?=[^/?]*\\d)(?=[^/?]*[A-Za-z])[^/?]{20,}");
+
   private Masking() {}
 
   static void concealIn(ServerConfig server, Node entry) {
@@ -72,7 +76,8 @@ final class Masking {
       shown.path(key).properties().forEach(pair -> pair.setValue(TextNode.valueOf(MASK)));
     }
     if (shown.path("url").isTextual()) {
-      shown.put("url", shown.path("url").asText().replaceAll("([?&][^=&]*=)[^&]+", "$1" + MASK));
+      String url = shown.path("url").asText().replaceAll("([?&][^=&]*=)[^&]+", "$1" + MASK);
+      shown.put("url", KEY_IN_PATH.matcher(url).replaceAll(MASK));
     }
     return shown;
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Resume;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param session null for a stateless client
  * @param sender whom a chat bot says that it speaks for
  * @param params never modified
- * @param traceparent the caller's W3C trace context
+ * @param trace the W3C trace context in the caller's headers, by their names
  */
 public record Request(
     Connection connection,
@@ -22,7 +23,7 @@ public record Request(
     ObjectNode params,
     @Nullable Resume resume,
     Downstream client,
-    @Nullable String traceparent) {
+    Map<String, String> trace) {
 
   /** A sender counts only on a chat bot's connection. */
   @Nullable String chatSender() {

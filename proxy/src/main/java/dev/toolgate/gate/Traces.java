@@ -43,8 +43,8 @@ final class Traces implements AutoCloseable {
     ObjectNode params = Json.shallowCopy(request.params());
     ObjectNode meta =
         params.get("_meta") instanceof ObjectNode given ? Json.shallowCopy(given) : Json.object();
-    if (request.traceparent() != null && !meta.has("traceparent")) {
-      meta.put("traceparent", request.traceparent());
+    if (!meta.has("traceparent")) {
+      request.trace().forEach(meta::put);
     }
     String method = Visible.shortened(request.method(), 40);
     Map<String, String> attributes =
@@ -66,7 +66,7 @@ final class Traces implements AutoCloseable {
             params.set("_meta", meta),
             request.resume(),
             request.client(),
-            null);
+            Map.of());
     return work.apply(traced).whenComplete((reply, error) -> span.end(failure(reply)));
   }
 

@@ -12,12 +12,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one server of a client's file into an entry of {@code mcpServers}. */
 final class EntryConverter {
   private static final Set<String> WITHOUT_EFFECT = Set.of("description", "gallery", "version");
+
+  private static final String QUOTED = "\"([^\"]*)\"|'([^']*)'";
+  private static final Pattern WORD = Pattern.compile("(?:" + QUOTED + "|\\S)++");
 
   private final Node source;
   private final ClientVariables variables;
@@ -80,9 +84,11 @@ final class EntryConverter {
                 }
               }
             });
-    String command = variables.translate(get("command").text(), Set.of());
+    List<String> words = words(variables.translate(get("command").text(), Set.of()));
+    String command = words.get(0);
     entry.put(
         "command", command.matches("\\.\\.?[/\\\\].*|[\\w.-]+/\\S*") ? near(command) : command);
+    list("args", words.subList(1, words.size()));
     list("args", get("args").list(arg -> variables.translate(arg.anyText(), own)));
     if (!env.isEmpty()) {
       entry.set("env", env);
@@ -92,6 +98,16 @@ final class EntryConverter {
     if (cwd != null) {
       entry.put("cwd", cwd);
     }
+  }
+
+  /** Cursor takes a whole command line. A path may hold a space, so only a bare name begins one. */
+  private static List<String> words(String command) {
+    return command.matches("[\\w.-]+ .*")
+        ? WORD.matcher(command)
+            .results()
+            .map(word -> word.group().replaceAll(QUOTED, "$1$2"))
+            .toList()
+        : List.of(command);
   }
 
   private @Nullable String directory() {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A client's servers as entries of {@code mcpServers}, none reaching further than it did. */
@@ -114,6 +115,7 @@ public final class Import {
       if (!added.isEmpty()) {
         String merged = target.with(added);
         writes.add(() -> SafeFiles.write(target.path(), merged));
+        noteUnset(target.path(), added);
       }
       notes.add(
           "added to %s: %s".formatted(target.path(), added.isEmpty() ? "nothing" : names(added)));
@@ -121,11 +123,31 @@ public final class Import {
     if (replace && (!connected || !taken.isEmpty())) {
       ObjectNode own =
           connected ? null : gateway.forClient(file.client(), launcher, environment, notes::add);
+      String setting = new Restrictions(file, null, null).against(GatewayEntry.NAME);
+      if (setting != null) {
+        notes.add(
+            "the client's " + setting + " keeps it from " + GatewayEntry.NAME + "; edit that");
+      }
       String pointed = Repointing.of(file, taken, own);
       writes.add(() -> notes.add("the former file is now " + SafeFiles.backUp(file.path())));
       writes.add(() -> SafeFiles.write(file.path(), pointed));
     }
     writes.forEach(Runnable::run);
+  }
+
+  private void noteUnset(Path into, ObjectNode added) {
+    List<String> unset =
+        Pattern.compile("(?<!\\$)\\$\\{(\\w+)}")
+            .matcher(added.toString())
+            .results()
+            .map(use -> use.group(1))
+            .filter(name -> !environment.containsKey(name))
+            .distinct()
+            .toList();
+    if (!unset.isEmpty()) {
+      notes.add(
+          into + " will load only if the gateway's environment has " + String.join(", ", unset));
+    }
   }
 
   private void add(

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,7 +207,7 @@ public final class Node {
   public URI url() {
     String wanted = "expected an address that starts with http:// or https://";
     try {
-      URI url = new URI(text().strip());
+      URI url = new URI(withEncodedQuery(text().strip()));
       if (url.getRawAuthority() == null || !String.valueOf(url.getScheme()).matches("https?")) {
         throw error(wanted);
       }
@@ -217,6 +218,19 @@ public final class Node {
     } catch (URISyntaxException e) {
       throw error(wanted + " (" + e.getReason().toLowerCase(Locale.ROOT) + ")");
     }
+  }
+
+  /**
+   * Clients take a query as it is typed, with JSON in it for instance, and {@link URI} does not.
+   */
+  private static String withEncodedQuery(String url) {
+    int query = url.indexOf('?') + 1;
+    return query == 0
+        ? url
+        : url.substring(0, query)
+            + Pattern.compile("[ \"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})")
+                .matcher(url.substring(query))
+                .replaceAll(odd -> "%%%02X".formatted((int) odd.group().charAt(0)));
   }
 
   /** One of these words, in any letter case. */

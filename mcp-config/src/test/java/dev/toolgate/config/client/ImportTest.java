@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.toolgate.config.ConfigFile;
+import dev.toolgate.config.Section;
 import dev.toolgate.config.ServerConfig;
 import java.net.URI;
 import java.nio.file.Path;
@@ -43,6 +44,26 @@ class ImportTest {
         .containsExactly(
             "C:\\My Files", "Authorization:${AUTH}", "pa$word", "${1}", "1.10", "", "a\nb", "null");
     assertThat(server.env()).isEqualTo(Map.of("AUTH", "Bearer x", "PORT", "80", "DEBUG", "off"));
+  }
+
+  @Test
+  void aWholeCommandLineIsSplitAndAQueryMayBeAsTyped() {
+    String text =
+        """
+        {"mcpServers": {"line": {"command": "npx -y pkg --dir='My Files'", "args": ["last"]},
+          "path": {"command": "C:/Program Files/node.exe"},
+          "hosted": {"url": "https://a.example/s/0123456789abcdefghijk/mcp?config={\\"a\\":1}&b=5%|%20"}}}
+        """;
+    String yaml = home.importing(home.write(".cursor/mcp.json", text), null).yaml();
+    var config = ConfigFile.parse(yaml, home.dir().resolve("t.yaml"), Map.of());
+    var servers = config.servers();
+    assertThat(servers.get("line").command()).isEqualTo("npx");
+    assertThat(servers.get("line").args()).containsExactly("-y", "pkg", "--dir=My Files", "last");
+    assertThat(servers.get("path").command()).isEqualTo("C:/Program Files/node.exe");
+    assertThat(servers.get("hosted").url().getRawQuery())
+        .isEqualTo("config=%7B%22a%22:1%7D&b=5%25%7C%20");
+    assertThat(config.publicEntry(Section.SERVERS, "hosted").path("url").asText())
+        .startsWith("https://a.example/s/********/mcp?");
   }
 
   @Test

@@ -26,6 +26,20 @@ class ImportWritingTest {
     home = new Home(dir);
   }
 
+  @Test
+  void whatWouldKeepTheGatewayOrTheClientFromStartingIsNamed() {
+    String text =
+        "{'mcp': {'allowed': ['a']}, 'mcpServers': {'a': {'command': 'a', 'args': ['$KEY', '$HOME', '${B:-1}']}}}";
+    Import imported =
+        home.importing(
+            home.write(".gemini/settings.json", text.replace('\'', '"')),
+            home.dir().resolve("toolgate.yaml"));
+    imported.apply(true, "toolgate");
+    assertThat(imported.notes())
+        .anyMatch(note -> note.endsWith("environment has KEY"))
+        .anyMatch(note -> note.contains("mcp.allowed keeps it from toolgate"));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -11,6 +11,7 @@ import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Resume;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Who a request is from, and the way from a request of any revision to the gate's. */
@@ -18,7 +19,7 @@ public record Caller(
     Connection connection,
     @Nullable String session,
     @Nullable String sender,
-    @Nullable String traceparent) {
+    Map<String, String> trace) {
   private static final String META_SENDER = "dev.toolgate/sender";
   private static final List<String> OWN_META =
       List.of(
@@ -29,8 +30,7 @@ public record Caller(
           Protocol.META_LOG_LEVEL);
 
   public static Caller of(Exchange exchange, @Nullable String session, Message.Call call) {
-    return new Caller(
-        exchange.connection(), session, sender(exchange, call), exchange.header("traceparent"));
+    return new Caller(exchange.connection(), session, sender(exchange, call), trace(exchange));
   }
 
   /**
@@ -51,7 +51,17 @@ public record Caller(
 
   public Request request(
       String method, ObjectNode payload, @Nullable Resume resume, Downstream client) {
-    return new Request(connection, session, sender, method, payload, resume, client, traceparent);
+    return new Request(connection, session, sender, method, payload, resume, client, trace);
+  }
+
+  private static Map<String, String> trace(Exchange exchange) {
+    String parent = exchange.header("traceparent");
+    String state = parent == null ? null : exchange.header("tracestate");
+    return parent == null
+        ? Map.of()
+        : state == null
+            ? Map.of("traceparent", parent)
+            : Map.of("traceparent", parent, "tracestate", state);
   }
 
   private static @Nullable String sender(Exchange exchange, Message.Call call) {

@@ -111,7 +111,7 @@ final class Streams {
     watches.keepOnly(session.id(), interests.uris());
     for (Map.Entry<String, JsonNode> entry : session.subscriptions().properties()) {
       Caller caller =
-          new Caller(listener.connection(), session.id(), entry.getValue().textValue(), null);
+          new Caller(listener.connection(), session.id(), entry.getValue().textValue(), Map.of());
       var unused = watches.hold(session.id(), caller, entry.getKey());
     }
   }
