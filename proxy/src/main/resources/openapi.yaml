@@ -12,6 +12,7 @@ security: [{user: []}]
 paths:
   /approvals:
     get:
+      operationId: listApprovals
       summary: List the requests that the caller may see
       x-needs: user
       parameters:
@@ -24,6 +25,7 @@ paths:
   /approvals/{id}:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getApproval
       summary: Show a request
       x-needs: user
       responses:
@@ -32,31 +34,35 @@ paths:
   /approvals/{id}/approve:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: approve
       summary: Approve a request
       x-needs: user
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Yes"}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Agreement"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /approvals/{id}/deny:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: deny
       summary: Deny a request
       x-needs: user
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/No"}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Denial"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /approvals/approve:
     post:
+      operationId: approveBatch
       summary: Approve several requests with one code or passkey
       x-needs: user
-      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/YesToMany"}}}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/BatchApproval"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ApprovalPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /approvals/passkey-options:
     post:
+      operationId: getPasskeyOptions
       summary: Get a WebAuthn challenge that is bound to these requests
       x-needs: user
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Shown"}}}}
@@ -65,6 +71,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /allowances:
     get:
+      operationId: listAllowances
       summary: List the allowances that the caller may see
       x-needs: user
       parameters:
@@ -76,6 +83,7 @@ paths:
   /allowances/{id}:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     delete:
+      operationId: revokeAllowance
       summary: Revoke an allowance
       x-needs: user
       responses:
@@ -83,6 +91,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /escalations:
     get:
+      operationId: listEscalations
       summary: List demoted and promoted connections
       x-needs: user
       parameters:
@@ -94,6 +103,7 @@ paths:
   /escalations/{connection}:
     parameters: [{name: connection, in: path, required: true, schema: {type: string}}]
     delete:
+      operationId: resetEscalation
       summary: Reset a connection to its policy's mode
       x-needs: policies.manage
       responses:
@@ -101,6 +111,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /audit:
     get:
+      operationId: searchAudit
       summary: Search the log
       x-needs: audit.read
       parameters:
@@ -116,6 +127,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /audit/export:
     get:
+      operationId: exportAudit
       summary: Export the log
       x-needs: audit.read
       parameters:
@@ -126,10 +138,11 @@ paths:
         - $ref: "#/components/parameters/text"
         - $ref: "#/components/parameters/format"
       responses:
-        "200": {description: JSON lines or CSV}
+        "200": {description: JSON lines or CSV, content: {"*/*": {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Problem"}
   /audit/verify:
     get:
+      operationId: verifyAudit
       summary: Check the log's hash chain
       x-needs: audit.read
       responses:
@@ -137,6 +150,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /servers:
     get:
+      operationId: listServers
       summary: List the servers that the caller reaches or manages
       x-needs: user
       parameters:
@@ -148,12 +162,14 @@ paths:
   /servers/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getServer
       summary: Show a server
       x-needs: user
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putServer
       summary: Make or replace a server
       x-needs: servers.manage
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ServerEntry"}}}}
@@ -161,6 +177,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteServer
       summary: Delete a server
       x-needs: servers.manage
       responses:
@@ -169,6 +186,7 @@ paths:
   /servers/{name}/accept-tools:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: acceptTools
       summary: Accept changed tool definitions
       x-needs: servers.manage
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/SeenTools"}}}}
@@ -178,6 +196,7 @@ paths:
   /servers/{name}/sign-in:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: beginServerSignIn
       summary: Begin the gateway's OAuth sign-in to a server
       x-needs: servers.manage
       responses:
@@ -185,6 +204,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /server-sign-in:
     get:
+      operationId: finishServerSignIn
       summary: Finish that sign-in; the server's authorization server sends the browser here
       x-needs: servers.manage
       responses:
@@ -192,6 +212,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /policies:
     get:
+      operationId: listPolicies
       summary: "List the policies offered to the caller, or all with policies.manage"
       x-needs: user
       parameters:
@@ -203,12 +224,14 @@ paths:
   /policies/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getPolicy
       summary: Show a policy
       x-needs: user
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putPolicy
       summary: Make or replace a policy
       x-needs: policies.manage
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PolicyEntry"}}}}
@@ -216,6 +239,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deletePolicy
       summary: Delete a policy
       x-needs: policies.manage
       responses:
@@ -223,6 +247,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /connections:
     get:
+      operationId: listConnections
       summary: "List the caller's connections, or all with users.manage"
       x-needs: user
       parameters:
@@ -234,12 +259,14 @@ paths:
   /connections/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getConnection
       summary: Show a connection
       x-needs: user
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putConnection
       summary: Make or replace a connection
       x-needs: offer
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ConnectionEntry"}}}}
@@ -247,6 +274,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteConnection
       summary: Revoke a connection
       x-needs: user
       responses:
@@ -255,6 +283,7 @@ paths:
   /connections/{name}/token:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: replaceConnectionToken
       summary: Replace a connection's token
       x-needs: user
       responses:
@@ -262,6 +291,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /users:
     get:
+      operationId: listUsers
       summary: List the users
       x-needs: users.manage
       parameters:
@@ -273,12 +303,14 @@ paths:
   /users/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getUser
       summary: Show a user
       x-needs: users.manage
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putUser
       summary: Make or replace a user
       x-needs: users.manage
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/UserEntry"}}}}
@@ -286,6 +318,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteUser
       summary: Delete a user
       x-needs: users.manage
       responses:
@@ -294,6 +327,7 @@ paths:
   /users/{name}/link:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: createUserLink
       summary: Make an invitation or recovery link for another user
       x-needs: users.manage
       responses:
@@ -302,6 +336,7 @@ paths:
   /users/{name}/token:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: replaceUserToken
       summary: Replace another user's API token
       x-needs: users.manage
       responses:
@@ -309,6 +344,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /groups:
     get:
+      operationId: listGroups
       summary: List the groups
       x-needs: users.manage
       parameters:
@@ -320,12 +356,14 @@ paths:
   /groups/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getGroup
       summary: Show a group
       x-needs: users.manage
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putGroup
       summary: Make or replace a group
       x-needs: users.manage
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/GroupEntry"}}}}
@@ -333,6 +371,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteGroup
       summary: Delete a group
       x-needs: users.manage
       responses:
@@ -340,6 +379,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /roles:
     get:
+      operationId: listRoles
       summary: List the roles
       x-needs: users.manage
       parameters:
@@ -351,12 +391,14 @@ paths:
   /roles/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getRole
       summary: Show a role
       x-needs: users.manage
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putRole
       summary: Make or replace a role
       x-needs: users.manage
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RoleEntry"}}}}
@@ -364,6 +406,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteRole
       summary: Delete a role
       x-needs: users.manage
       responses:
@@ -371,6 +414,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /hooks:
     get:
+      operationId: listHooks
       summary: List the hooks
       x-needs: admin
       parameters:
@@ -382,12 +426,14 @@ paths:
   /hooks/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     get:
+      operationId: getHook
       summary: Show a hook
       x-needs: admin
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: putHook
       summary: Make or replace a hook
       x-needs: admin
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/HookEntry"}}}}
@@ -395,6 +441,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: deleteHook
       summary: Delete a hook
       x-needs: admin
       responses:
@@ -403,6 +450,7 @@ paths:
   /hooks/{name}/test:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
+      operationId: testHook
       summary: Send a test notice
       x-needs: admin
       responses:
@@ -410,6 +458,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /push:
     get:
+      operationId: getPushKey
       summary: Get the gateway's web push key
       x-needs: user
       responses:
@@ -417,6 +466,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /push/subscriptions:
     post:
+      operationId: subscribeToPush
       summary: Subscribe the caller's browser; the body is its PushSubscription
       x-needs: user
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Object"}}}}
@@ -426,6 +476,7 @@ paths:
   /push/subscriptions/{id}:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     delete:
+      operationId: unsubscribeFromPush
       summary: Unsubscribe a browser
       x-needs: user
       responses:
@@ -433,6 +484,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /me:
     get:
+      operationId: getMe
       summary: Show the caller
       x-needs: user
       responses:
@@ -440,6 +492,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /me/token:
     post:
+      operationId: replaceMyToken
       summary: Replace the caller's API token
       x-needs: factor
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Code"}}}}
@@ -447,6 +500,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
+      operationId: revokeMyToken
       summary: Revoke the caller's issued API token
       x-needs: user
       responses:
@@ -454,12 +508,14 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /me/authenticator:
     post:
+      operationId: offerAuthenticator
       summary: Get a new authenticator secret to confirm
       x-needs: user
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Offer"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
+      operationId: setAuthenticator
       summary: "Confirm it, with a code from the present authenticator"
       x-needs: factor
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Confirmation"}}}}
@@ -468,6 +524,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /me/password:
     put:
+      operationId: setPassword
       summary: Set the caller's password
       x-needs: factor
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Password"}}}}
@@ -476,6 +533,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /enrolment:
     get:
+      operationId: beginEnrolment
       summary: Get an authenticator secret for a link's user
       x-needs: link
       security: [{link: []}]
@@ -483,6 +541,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Offer"}}}}
         default: {$ref: "#/components/responses/Problem"}
     post:
+      operationId: finishEnrolment
       summary: "Confirm it, use the link up, and get an API token"
       x-needs: link
       security: [{link: []}]
@@ -492,6 +551,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /openapi.json:
     get:
+      operationId: getDescription
       summary: Get this description
       x-needs: user
       responses:
@@ -554,14 +614,14 @@ components:
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
         url: {type: string}
-    Yes:
+    Agreement:
       type: object
       properties:
         code: {type: string}
         passkey: {type: object}
         remember: {enum: [once, session, always]}
         pathPrefix: {type: string}
-    YesToMany:
+    BatchApproval:
       type: object
       required: [ids]
       properties:
@@ -577,7 +637,7 @@ components:
         ids: {type: array, items: {type: string}}
         remember: {enum: [once, session, always]}
         pathPrefix: {type: string}
-    No:
+    Denial:
       type: object
       properties:
         reason: {type: string}
@@ -650,6 +710,7 @@ components:
     Policy:
       description: "With policies.manage, also the entry's keys."
       type: object
+      additionalProperties: true
       properties:
         name: {type: string}
         source: {enum: [api, file, built-in]}
@@ -726,6 +787,7 @@ components:
     Hook:
       description: "Also the entry's keys, with its secrets masked."
       type: object
+      additionalProperties: true
       properties:
         name: {type: string}
         type: {type: string}

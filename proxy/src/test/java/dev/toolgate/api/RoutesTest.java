@@ -7,11 +7,17 @@ import static dev.toolgate.access.Office.ok;
 import static dev.toolgate.access.Office.user;
 import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.toolgate.access.Office;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.testing.Http;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.wire.Json;
 import io.micronaut.web.router.Router;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +77,72 @@ class RoutesTest {
         .containsExactlyInAnyOrderElementsOf(served.distinct().toList());
     assertThat(description.findValuesAsText("$ref"))
         .allMatch(ref -> description.at(ref.substring(1)).isObject());
+  }
+
+  @Test
+  void eachOperationHasItsOwnId() {
+    assertThat(description.findValuesAsText("operationId"))
+        .doesNotHaveDuplicates()
+        .hasSameSizeAs(operations());
+  }
+
+  @Test
+  void repliesHaveTheDescribedKeysAndTypes() {
+    String policy =
+        "{'escalation': {'demoteAfterFailures': 1}, 'approval': {'secondFactor': 'optional'}}";
+    ok("PUT", "/policies/described", policy, "boss");
+    ok(
+        "PUT",
+        "/connections/described",
+        "{'policy': 'described', 'token': '" + token("described") + "'}",
+        "boss");
+    await().until(() -> ok("GET", "/servers/up", null, "boss").path("toolCount").asInt() > 0);
+    TestClient client = GATEWAY.client("described");
+    ok(
+        "POST",
+        "/approvals/" + client.pending("mcp__up__echo", "{}") + "/approve",
+        "{'remember': 'always'}",
+        "boss");
+    ok(
+        "POST",
+        "/approvals/" + client.pending("mcp__up__echo", "{\"a\": 1}") + "/deny",
+        "{}",
+        "boss");
+
+    // The description leaves room for further keys; here each must be named.
+    ObjectNode strict = description.deepCopy();
+    strict.withObject("/components/schemas").properties().stream()
+        .filter(
+            schema ->
+                schema.getValue().has("properties")
+                    && !schema.getValue().has("additionalProperties"))
+        .forEach(schema -> ((ObjectNode) schema.getValue()).put("additionalProperties", false));
+    SchemaRegistry validator =
+        SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
+    assertThat(operations())
+        .filteredOn(
+            each ->
+                each.method.equals("GET")
+                    && !each.path.matches(".*(\\{|export|sign-in|enrolment).*"))
+        .allSatisfy(
+            operation -> {
+              ObjectNode schema =
+                  strict
+                      .get("paths")
+                      .get(operation.path)
+                      .at("/get/responses/200/content/application~1json/schema")
+                      .deepCopy();
+              schema.putObject("$defs").setAll(strict.withObject("/components/schemas"));
+              JsonNode reply = ok("GET", operation.path, null, "boss");
+              assertThat(reply.at("/items/0").isObject())
+                  .as(operation.path)
+                  .isEqualTo(reply.has("items"));
+              assertThat(
+                      validator
+                          .getSchema(Json.text(schema).replace("#/components/schemas/", "#/$defs/"))
+                          .validate(reply))
+                  .isEmpty();
+            });
   }
 
   @Test

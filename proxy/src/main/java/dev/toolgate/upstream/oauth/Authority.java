@@ -2,6 +2,7 @@ package dev.toolgate.upstream.oauth;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.upstream.http.Origin;
 import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -96,9 +97,7 @@ record Authority(URI server, URI resource, String issuer, JsonNode metadata, Lis
   }
 
   private static String origin(URI url) {
-    boolean usual =
-        url.getPort() < 0 || url.getPort() == (url.getScheme().equals("https") ? 443 : 80);
-    return url.getScheme() + "://" + url.getHost() + (usual ? "" : ":" + url.getPort());
+    return Origin.of(url).toString();
   }
 
   private static String path(URI url) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
+import dev.toolgate.upstream.http.Origin;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;
@@ -30,7 +31,7 @@ final class Web {
   private Web() {}
 
   static boolean loopback(URI url) {
-    return url.getHost() != null && LOOPBACK.matcher(url.getHost()).matches();
+    return LOOPBACK.matcher(Origin.of(url).host()).matches();
   }
 
   /**
@@ -40,18 +41,13 @@ final class Web {
   static URI checked(@Nullable String address, URI server) throws IOException {
     try {
       URI url = new URI(requireNonNullElse(address, ""));
-      boolean near =
-          loopback(url)
-              ? loopback(server)
-              : server.getScheme().equals("http")
-                  && server.getHost().equalsIgnoreCase(url.getHost());
-      if (url.getHost() != null
-          && (near
-              ? "http".equals(url.getScheme()) || "https".equals(url.getScheme())
-              : "https".equals(url.getScheme()) && !loopback(url))) {
+      Origin named = Origin.of(url);
+      Origin own = Origin.of(server);
+      boolean neighbour = !own.secure() && own.host().equals(named.host());
+      if (loopback(url) ? loopback(server) : named.secure() || neighbour) {
         return url;
       }
-    } catch (URISyntaxException e) {
+    } catch (URISyntaxException | IllegalArgumentException e) {
       // It gets the same message as any other unusable address.
     }
     throw new IOException(

@@ -19,6 +19,7 @@ class WebTest {
   @ParameterizedTest
   @CsvSource({
     "https://mcp.example.com/mcp, https://auth.example.com/token",
+    "http://my_server:8000/mcp, http://my_server:8000/token",
     "http://127.0.0.1:1/mcp, http://localhost:2/token",
     "http://intranet.example/mcp, http://intranet.example:8443/token"
   })
