@@ -182,9 +182,20 @@ public record CeilingConfig(
     return FirewallReader.compile(node, spec, machine);
   }
 
-  /** What a gateway's rules deny. What they hold for a person, the gateway has already asked. */
-  public static @Nullable Denial recheck(Policy gatewayRules, Call call) {
+  /**
+   * What a gateway's rules stop.
+   *
+   * @param approved whether the gateway says that a person agreed to this very call
+   */
+  public static @Nullable Denial recheck(Policy gatewayRules, Call call, boolean approved) {
     Inspection inspection = gatewayRules.inspect(call);
+    if (inspection.verdict() == Verdict.APPROVE && !approved) {
+      return new Denial(
+          inspection.rule(),
+          inspection.reason()
+              + " The gateway asked nobody. Ask an admin to describe this tool's arguments there too.",
+          null);
+    }
     return inspection.verdict() == Verdict.DENY ? denial(inspection) : null;
   }
 

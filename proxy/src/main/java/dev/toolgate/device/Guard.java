@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
   private static final String DEVICE = "dev.toolgate/device";
   private static final String COMMANDS = "dev.toolgate/commands";
+  private static final String APPROVED = "dev.toolgate/approved";
   private static final int CACHED_RULES = 32;
   private static final Ruling UNFILTERED = new Ruling.Pass(UnaryOperator.identity());
   private static final Map<String, List<String>> PARAMETERS =
@@ -66,8 +67,11 @@ final class Guard {
     params
         .properties()
         .removeIf(key -> !known.contains(key.getKey()) && !OF_ANY.contains(key.getKey()));
-    JsonNode commands =
-        params.get("_meta") instanceof ObjectNode meta ? meta.remove(COMMANDS) : null;
+    JsonNode commands = params.path("_meta").get(COMMANDS);
+    boolean approved = params.path("_meta").path(APPROVED).booleanValue();
+    if (params.get("_meta") instanceof ObjectNode meta) {
+      meta.remove(List.of(COMMANDS, APPROVED));
+    }
     for (JsonNode declared :
         List.of(
             params.path("capabilities"), params.path("_meta").path(Protocol.META_CAPABILITIES))) {
@@ -83,7 +87,7 @@ final class Guard {
       case "tools/list" -> new Ruling.Pass(this::usableTools);
       case "resources/list" -> new Ruling.Pass(this::visibleResources);
       // A prompt is judged like the tool of its name: some servers run a prompt's command.
-      case "tools/call", "prompts/get" -> call(method, params, commands);
+      case "tools/call", "prompts/get" -> call(method, params, commands, approved);
       case "resources/read", "resources/subscribe" -> resources(List.of(params.path("uri")));
       case "subscriptions/listen" -> resources(params.at("/notifications/resourceSubscriptions"));
       default -> UNFILTERED;
@@ -103,7 +107,8 @@ final class Guard {
     return answer.propertyStream().anyMatch(member -> member.getKey().equalsIgnoreCase("roots"));
   }
 
-  private Ruling call(String method, ObjectNode params, @Nullable JsonNode commands) {
+  private Ruling call(
+      String method, ObjectNode params, @Nullable JsonNode commands, boolean approved) {
     JsonNode arguments = params.hasNonNull("arguments") ? params.get("arguments") : Json.object();
     if (!params.path("name").isTextual() || !arguments.isObject()) {
       return Ruling.invalid(Protocol.INVALID_PARAMS, "Expected a name, and arguments as an object");
@@ -114,7 +119,7 @@ final class Guard {
         new Call(name, name, spec, (ObjectNode) arguments, directory, true, ceiling.confined());
     Denial denial = ceiling.check(call);
     if (denial == null && commands != null) {
-      denial = recheck(commands, call);
+      denial = recheck(commands, call, approved);
     }
     if (denial == null) {
       return new Ruling.Pass(result -> ceiling.withoutHidden(call, result));
@@ -123,13 +128,13 @@ final class Guard {
     return Ruling.denied(denial, command, method, params);
   }
 
-  private @Nullable Denial recheck(JsonNode commands, Call call) {
+  private @Nullable Denial recheck(JsonNode commands, Call call, boolean approved) {
     if (gatewayRules.size() > CACHED_RULES) {
       gatewayRules.clear();
     }
     try {
       return CeilingConfig.recheck(
-          gatewayRules.computeIfAbsent(commands, ceiling::withCommands), call);
+          gatewayRules.computeIfAbsent(commands, ceiling::withCommands), call, approved);
     } catch (ConfigException e) {
       String why =
           "This device cannot read the gateway's command rules (%s). Ask an admin to update it.";

@@ -68,7 +68,7 @@ class DeviceTest {
             """
             mcpServers:
               near: {command: '%s', args: ['%s'], cwd: '%s', ceiling: '%s'}
-              far: {command: ssh, args: %s, tools: {run_command: {kind: shell, arguments: {command: command}}}}
+              far: {command: ssh, args: %s, tools: {run_command: {kind: other, arguments: {command: command}}}}
             policies:
               agent:
                 mode: auto
@@ -134,6 +134,19 @@ class DeviceTest {
   void whatAPersonApprovedAtTheGatewayRunsOnTheDevice() {
     gateway.approve(agent.pending("mcp__far__run_command", arguments("echo reviewed")));
     assertThat(text(run("far", "echo reviewed"))).contains("reviewed").doesNotContain("ceiling");
+  }
+
+  @Test
+  void aPromptThatTheDeviceRefusesIsAudited() {
+    // Only the ceiling knows this tool for a shell, so the gateway passes its prompt on.
+    String params = "{'name':'mcp__far__run_command','arguments':{'command':'touch %s/prompted'}}";
+    agent.request("prompts/get", params.formatted(INSIDE).replace('\'', '"'));
+
+    await()
+        .until(
+            () -> gateway.api("GET", "/audit?type=firewall_block", null).text(),
+            records -> records.contains("prompted"));
+    assertThat(INSIDE.resolve("prompted")).doesNotExist();
   }
 
   @Test

@@ -115,7 +115,7 @@ class RelayTest {
   void theServerGetsWhatWasJudgedAndNothingElse() {
     client(
         "{'id':'a','method':'tools/call','Params':{},'params':{'name':'run','arguments':{'command':'ls','n':1.10},"
-            + "'Arguments':{'command':'touch a'},'_meta':{'progressToken':1,'dev.toolgate/commands':{}}}}");
+            + "'Arguments':{'command':'touch a'},'_meta':{'progressToken':1,'dev.toolgate/commands':{},'dev.toolgate/approved':true}}}");
     assertThat(last(toServer))
         .isEqualTo(
             json(
@@ -131,17 +131,19 @@ class RelayTest {
       quoteCharacter = '`',
       textBlock =
           """
-          touch a | {'rules':[{'match':'touch *','action':'allow'}]} | true
-          $CMD | {'unanalysable':'allow'} | true
-          ls | {'rules':[{'match':'ls *','action':'deny'}]} | true
-          ls | {'mode':'allowlist','programs':['git']} | true
-          ls | {'newer':true} | true
-          ls | {'rules':[{'match':'ls *','action':'approve'}]} | false
+          touch a | {'rules':[{'match':'touch *','action':'allow'}]} | true  | true
+          $CMD    | {'unanalysable':'allow'}                         | true  | true
+          ls      | {'rules':[{'match':'ls *','action':'deny'}]}     | true  | true
+          ls      | {'mode':'allowlist','programs':['git']}          | true  | true
+          ls      | {'newer':true}                                   | true  | true
+          ls      | {'rules':[{'match':'ls *','action':'approve'}]}  | false | true
+          ls      | {'rules':[{'match':'ls *','action':'approve'}]}  | true  | false
+          ls      | {'rules':[{'match':'ls *','action':'confirm'}]}  | false | false
           """)
-  void theGatewaysRulesOnlyTighten(String command, String rules, boolean denied) {
+  void theGatewaysRulesOnlyTighten(String command, String rules, boolean approved, boolean denied) {
     client(
-        "{'id':1,'method':'tools/call','params':{'name':'run','arguments':{'command':'%s'},'_meta':{'dev.toolgate/commands':%s}}}"
-            .formatted(command, rules));
+        "{'id':1,'method':'tools/call','params':{'name':'run','arguments':{'command':'%s'},'_meta':{'dev.toolgate/commands':%s,'dev.toolgate/approved':%s}}}"
+            .formatted(command, rules, approved));
     assertThat(toServer.size() == 0).isEqualTo(denied);
     assertThat(toClient.toString(UTF_8).contains("\"stage\":\"ceiling\"")).isEqualTo(denied);
   }
