@@ -15,6 +15,11 @@ final class Domains {
     patterns = domains.stream().map(domain -> Wildcard.stars(canonical(domain))).toList();
   }
 
+  /** Whether an entry is more than a host and its port, so that no URL could match it. */
+  static boolean isNoHost(String domain) {
+    return domain.contains("/") || domain.contains("@") || Words.hasSpace(domain);
+  }
+
   /** A URL that parsers could read differently, by a backslash or a user name, is not allowed. */
   boolean allows(String url) {
     int start = url.indexOf("://") + 3;

@@ -1,5 +1,7 @@
 package dev.toolgate.policy;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.toolgate.policy.model.FileAccess;
 import dev.toolgate.policy.model.GuiAccess;
 import dev.toolgate.policy.model.Machine;
@@ -16,6 +18,7 @@ import dev.toolgate.policy.rule.CommandJudge;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.tool.ToolSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,7 +79,22 @@ public final class Policy {
 
   /** What is valid but probably not meant, such as a rule that can never match. */
   public List<String> warnings() {
-    return commands.warnings();
+    List<String> warnings = new ArrayList<>(commands.warnings());
+    spec.tools()
+        .forEach(
+            (tool, rule) -> {
+              for (String domain : requireNonNullElse(rule.allowedDomains(), List.<String>of())) {
+                if (Domains.isNoHost(domain)) {
+                  warnings.add(
+                      "tools."
+                          + tool
+                          + ".allowedDomains lists "
+                          + Marks.quote(domain)
+                          + ", which can never match: give a host name, such as example.com or *.example.com");
+                }
+              }
+            });
+    return warnings;
   }
 
   public Decision decide(Call call) {

@@ -13,6 +13,7 @@ import dev.toolgate.wire.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -76,6 +77,10 @@ final class CheckCommand implements Callable<Integer> {
     Config config = file.load();
     config.warnings().forEach(warning -> System.err.println("warning: " + warning));
     String chosen = policy == null ? Starter.firstPolicy(config) : policy;
+    Question.policy(config, chosen);
+    if (cwd != null && !cwd.matches("(?s)[/~\\\\].*|[a-zA-Z]:.*")) {
+      cwd = Path.of(cwd).toAbsolutePath().toString();
+    }
     if (form == null) {
       System.out.println(config.file() + " is valid.");
       return 0;

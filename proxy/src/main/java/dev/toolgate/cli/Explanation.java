@@ -4,6 +4,7 @@ import dev.toolgate.policy.Decision;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.wire.Visible;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,22 +30,40 @@ final class Explanation {
     for (Part part : facts.parts()) {
       lines.add("");
       lines.add(++number + ". " + part.text());
-      part.words()
-          .forEach(word -> lines.add(String.format("     %-10s  %s", word.role(), word.text())));
-      lines.add(
-          "   "
-              + (part.rule() == null
-                  ? "no rule: the mode decides"
-                  : part.verdict()
-                      + ": rule "
-                      + part.rule()
-                      + (part.place() == null ? "" : ", at " + part.place())));
+      words(part, lines);
+      lines.add("   " + outcome(part));
+      if (part.verdict() != Verdict.ALLOW && !decision.reason().equals(part.reason())) {
+        lines.add("   " + part.reason());
+      }
     }
+
     if (!facts.paths().isEmpty() || !facts.urls().isEmpty()) {
       lines.add("");
     }
     facts.paths().forEach(use -> lines.add(String.format("%-6s  %s", use.access(), use.path())));
     facts.urls().forEach(url -> lines.add("url     " + url));
     return lines.stream().map(Visible::line).collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  /** A line for each word, but one for a whole inner command, which is a part of its own. */
+  private static void words(Part part, List<String> lines) {
+    WordRole previous = WordRole.PROGRAM;
+    for (Part.Term word : part.words()) {
+      boolean continues = word.role() == WordRole.COMMAND && previous == WordRole.COMMAND;
+      String start =
+          continues ? lines.remove(lines.size() - 1) : String.format("     %-10s ", word.role());
+      lines.add(start + " " + word.text());
+      previous = word.role();
+    }
+  }
+
+  private static String outcome(Part part) {
+    if (part.rule() == null) {
+      return "no rule: " + (part.reason() == null ? "the mode decides" : part.reason());
+    }
+    return part.verdict()
+        + ": rule "
+        + part.rule()
+        + (part.place() == null ? "" : ", at " + part.place());
   }
 }

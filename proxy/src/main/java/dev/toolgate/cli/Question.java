@@ -26,9 +26,8 @@ import org.jspecify.annotations.Nullable;
 record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling) {
   private static final List<String> FORMS = List.of("command", "read", "write", "tool");
 
-  /** Takes a {@code --batch} line's keys, and ignores others. */
-  static Question of(JsonNode json, Config config, String defaultPolicy) {
-    String name = text(json, "policy", defaultPolicy);
+  static PolicyConfig policy(Config config, String name) {
+
     PolicyConfig policy = config.policies().get(name);
     if (policy == null) {
       throw new Failure(
@@ -39,6 +38,13 @@ record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling)
               + "; expected one of "
               + String.join(", ", config.policies().keySet()));
     }
+    return policy;
+  }
+
+  /** Takes a {@code --batch} line's keys, and ignores others. */
+  static Question of(JsonNode json, Config config, String defaultPolicy) {
+    PolicyConfig policy = policy(config, text(json, "policy", defaultPolicy));
+
     List<String> given = FORMS.stream().filter(json::hasNonNull).toList();
     if (given.size() != 1) {
       throw new Failure(2, "expected exactly one of " + String.join(", ", FORMS));

@@ -46,6 +46,9 @@ public final class Invocation {
   /** Whether it does nothing but run other commands, or set variables. */
   public boolean transparent;
 
+  /** Whether it does nothing but run other commands, and perhaps write their output to a file. */
+  public boolean wraps;
+
   /** Whether an earlier command has changed what this one's name would run. */
   public boolean diverted;
 

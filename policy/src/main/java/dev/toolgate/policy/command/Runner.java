@@ -57,6 +57,7 @@ final class Runner {
       printed = new Find(invocation, context, effects).follow();
     }
     Flow own = Builtins.run(name, invocation, usage, context, effects, substituted);
+    invocation.wraps = invocation.transparent;
     invocation.transparent &= !invocation.changesFiles();
     invocation.onlyReads =
         (invocation.onlyReads || invocation.transparent)

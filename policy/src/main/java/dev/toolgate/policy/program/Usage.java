@@ -76,6 +76,13 @@ public final class Usage {
     return kept;
   }
 
+  /** Whether an option, or a word such as cargo's {@code +nightly}, stands before an operand. */
+  public boolean hasInnerOptions() {
+    return !operands.isEmpty()
+        && (operands.get(operands.size() - 1) > start + path.size() + operands.size()
+            || words.get(operands.get(0)).startsWith("+"));
+  }
+
   /**
    * The arguments without any option that stands before an operand.
    *

@@ -6,6 +6,7 @@ import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.program.Programs;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +28,17 @@ final class Allowlist {
   }
 
   List<String> warnings() {
-    return programs.stream()
-        .filter(Programs::runsCode)
-        .map(
-            program ->
-                "commands.programs lists "
-                    + Marks.quote(program)
-                    + ", which runs other programs or code, so the list is no boundary")
-        .toList();
+    List<String> warnings = new ArrayList<>();
+    for (String program : programs) {
+      String lists = "commands.programs lists " + Marks.quote(program);
+      if (Programs.runsCode(program)) {
+        warnings.add(lists + ", which runs other programs or code, so the list is no boundary");
+      } else if (Words.baseName(program).contains(" ") || program.contains("*")) {
+        warnings.add(
+            lists + ", which can never match: list a program's name, and put words in `rules`");
+      }
+    }
+    return warnings;
   }
 
   /** Refuses text with anything but words and quotes. It relies on no parser. */

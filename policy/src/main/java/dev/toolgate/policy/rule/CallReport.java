@@ -1,5 +1,6 @@
 package dev.toolgate.policy.rule;
 
+import dev.toolgate.policy.command.Invocation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Part;
@@ -9,6 +10,7 @@ import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathReport;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -20,6 +22,10 @@ public final class CallReport {
   private final List<String> urls = new ArrayList<>(0);
   final List<String> commands = new ArrayList<>(1);
   final List<Supplier<Part>> parts = new ArrayList<>();
+
+  /** Wrappers that write a file, for whose commands no rule has spoken yet. */
+  final Set<Invocation> awaitingRule = new HashSet<>(0);
+
   private @Nullable Finding finding;
   private boolean needsConfirm;
   boolean analysed = true;
@@ -59,7 +65,7 @@ public final class CallReport {
 
   /** Whether rules or presets {@code allow} or {@code confirm} every part of the commands. */
   public boolean coveredByRules() {
-    return !parts.isEmpty() && !anyUndecided;
+    return !parts.isEmpty() && !anyUndecided && awaitingRule.isEmpty();
   }
 
   public Facts facts(ToolKind kind, @Nullable String workspace, @Nullable String cwd, Risk risk) {

@@ -168,7 +168,22 @@ public final class CommandJudge {
     boolean decided =
         ruled != null
             && (ruled.verdict() != Verdict.CONFIRM || (mayAllow && command.alteredAt < 0));
-    report.anyUndecided |= !decided && !command.transparent && reach != Reach.COVERED;
+    boolean open = !decided && !command.transparent && reach != Reach.COVERED;
+    // `timeout 60 npm test > log` is as much a use of `npm test *` as it is without the wrapper.
+    if (open && command.wraps) {
+      report.awaitingRule.add(command);
+    } else {
+      report.anyUndecided |= open;
+    }
+    for (Invocation outer = command.parent;
+        outer != null && decided && rule != null;
+        outer = outer.parent) {
+      report.awaitingRule.remove(outer);
+    }
+    Rules.Rule likely = rules.despiteOptions(command, rule);
+    if (likely != null) {
+      ruled = Finding.strictest(ruled, finding(likely, command));
+    }
     // A list of programs only limits: being on it spares nobody's answer.
     if (allowlist != null) {
       ruled = Finding.strictest(ruled, allowlist.program(command));
@@ -201,10 +216,10 @@ public final class CommandJudge {
   }
 
   private static @Nullable String needsNoRule(Invocation command, Reach reach) {
-    if (command.transparent) {
-      return command.usage == null ? "It runs no program." : "Only what it runs counts.";
+    if (command.transparent || command.wraps) {
+      return command.wraps ? "what it runs counts" : "it runs no program";
     }
-    return reach == Reach.COVERED ? "The rule for the command that runs it covers it." : null;
+    return reach == Reach.COVERED ? "the rule for the command that runs it counts" : null;
   }
 
   private static Reach passesOn(Invocation command, Rules.@Nullable Rule rule, Reach reach) {

@@ -101,20 +101,25 @@ final class Rules {
       best = first(name, arguments, best, seesThrough);
     }
     List<String> core = usage.withoutGlobalOptions();
-    if (core.size() != arguments.size()) {
-      best = first(name, core, best, seesThrough);
-    }
-    // Nobody has described every option, so the stricter rules try both readings of the others.
-    if (restricts(name) && (!usage.options().isEmpty() || startsWithPlus(arguments))) {
-      best = first(name, usage.withoutInnerOptions(false), best, rule -> false);
-      best = first(name, usage.withoutInnerOptions(true), best, rule -> false);
-    }
-    return best;
+    return core.size() == arguments.size() ? best : first(name, core, best, seesThrough);
   }
 
-  /** As in {@code cargo +nightly}. */
-  private static boolean startsWithPlus(List<String> arguments) {
-    return !arguments.isEmpty() && arguments.get(0).startsWith("+");
+  /**
+   * A stricter rule than {@code allow}, before the one found, that matches once options are left
+   * out. Nobody has described every option, so both readings of the others are tried.
+   */
+  @Nullable Rule despiteOptions(Invocation command, @Nullable Rule found) {
+    Usage usage = command.usage;
+    if (usage == null || restricted.isEmpty()) {
+      return null;
+    }
+    String name = Programs.name(command.words.get(command.start));
+    if (!restricts(name) || !usage.hasInnerOptions()) {
+      return null;
+    }
+    Rule best = first(name, usage.withoutInnerOptions(false), found, rule -> false);
+    best = first(name, usage.withoutInnerOptions(true), best, rule -> false);
+    return best == null || best.equals(found) ? null : best;
   }
 
   private @Nullable Rule first(
@@ -148,7 +153,9 @@ final class Rules {
   private void add(int order, CommandRule source) {
     List<String> words = words(source.match());
     if (words == null) {
-      warn(source, "it is not one simple command, and a rule sees only one at a time");
+      warn(
+          source,
+          "a pattern is one command's words and `*`, with no operator, redirection or variable");
       return;
     }
     List<String> arguments = words.subList(1, words.size());
