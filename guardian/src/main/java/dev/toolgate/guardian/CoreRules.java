@@ -49,7 +49,7 @@ final class CoreRules {
     return found;
   }
 
-  /** As in {@code find /srv/uploads | xargs rm}. */
+  /** As in {@code rm $(ls ../other)}. */
   private static boolean deletesWhatItFindsOutside(Facts facts) {
     return facts.workspace() != null
         && paths(facts, Access.DELETE).anyMatch(use -> use.path().startsWith(UNKNOWN))

@@ -3,6 +3,7 @@ package dev.toolgate.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.toolgate.api.Actor;
+import dev.toolgate.policy.model.ToolKind;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,10 @@ final class AccessStage implements Stage {
   @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     Reach.Bar bar = reach.bar(call.request, call.tool);
+    // A tool that only looks is an edit when it is given a file to write.
+    if (bar == null && !call.request.connection().mayUse(ToolKind.EDIT)) {
+      bar = reach.bar(call.request, call.inspection().kind());
+    }
     if (bar != null) {
       return Stage.stop(reach.refuse(call.attempt, bar));
     }

@@ -57,7 +57,7 @@ final class GuardianStage implements Stage {
   @Override
   public CompletableFuture<@Nullable Refusal> check(ToolCall call) {
     GuardianRule rule = rule(call.policy());
-    if (!rule.reviews(call.tool.spec().kind()) || call.continues != null) {
+    if (!rule.reviews(call.inspection().kind()) || call.continues != null) {
       return PASS;
     }
     Approval.Subject subject = call.subject();

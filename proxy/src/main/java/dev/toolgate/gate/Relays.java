@@ -16,6 +16,7 @@ import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Located;
 import dev.toolgate.upstream.Prompt;
+import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
@@ -69,12 +70,13 @@ final class Relays {
 
   /** A resource's URI as the firewall sees it, for which a {@code file:} one is a read. */
   static Call reading(ServerConfig server, String uri) {
-    return ToolCall.judged(
-        server,
+    return new Call(
         "resources/read",
         "resources/read",
         READS_URI,
         Json.object().put("uri", uri),
+        server.cwd() == null ? null : server.cwd().toString(),
+        server.local(),
         false);
   }
 
@@ -88,10 +90,7 @@ final class Relays {
     Attempt attempt = attempt(request, server);
     // Such a prompt can run its command too, as mcp-server-commands' does, and nobody can be asked
     // about a prompt.
-    if (ToolCall.runsCommands(
-        ToolSpec.describe(
-                prompt.name(), null, server.tools().get(prompt.name()), server.profile(), false)
-            .kind())) {
+    if (runsCommands(prompt)) {
       return completedFuture(
           reach
               .refuse(
@@ -109,6 +108,27 @@ final class Relays {
         Params.outgoing(request.params()).put("name", prompt.name()),
         null,
         result -> result);
+  }
+
+  /** By the server's tool of the same name; or, if that is not offered, by what is known of it. */
+  private boolean runsCommands(Prompt prompt) {
+    ServerConfig server = prompt.server();
+    ToolSpec spec =
+        upstreams.catalog().tools().stream()
+            .filter(
+                tool ->
+                    tool.server().name().equals(server.name()) && tool.name().equals(prompt.name()))
+            .map(Tool::spec)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    ToolSpec.describe(
+                        prompt.name(),
+                        null,
+                        server.tools().get(prompt.name()),
+                        server.profile(),
+                        false));
+    return ToolCall.runsCommands(spec.kind());
   }
 
   CompletableFuture<Reply> resource(Request request) {

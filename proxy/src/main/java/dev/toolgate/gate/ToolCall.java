@@ -5,15 +5,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.config.PolicyConfig;
-import dev.toolgate.config.ServerConfig;
+import dev.toolgate.config.StartingDirectories;
 import dev.toolgate.guardian.Review;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Inspection;
+import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.wire.Json;
+import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A tool call, and what the stages have found so far. One stage at a time touches it. */
@@ -81,23 +83,6 @@ final class ToolCall {
     return kind == ToolKind.SHELL || kind == ToolKind.TERMINAL;
   }
 
-  static Call judged(
-      ServerConfig server,
-      String fullName,
-      String name,
-      ToolSpec spec,
-      ObjectNode arguments,
-      boolean confined) {
-    return new Call(
-        fullName,
-        name,
-        spec,
-        arguments,
-        server.cwd() == null ? null : server.cwd().toString(),
-        server.local(),
-        confined);
-  }
-
   boolean runsCommands() {
     return runsCommands(tool.spec().kind());
   }
@@ -106,16 +91,42 @@ final class ToolCall {
     return attempt.policy();
   }
 
+  /** As a ceiling takes it, which looks for the server's directories itself. */
   Call judged() {
-    return judged(
-        tool.server(), tool.fullName(), tool.name(), tool.spec(), arguments, tool.confined());
+    Path cwd = tool.server().cwd();
+    return judged(cwd == null ? null : cwd.toString());
+  }
+
+  private Call judged(@Nullable String start) {
+    return new Call(
+        tool.fullName(),
+        tool.name(),
+        tool.spec(),
+        arguments,
+        start,
+        tool.server().local(),
+        tool.confined());
   }
 
   Inspection inspection() {
     if (inspection == null) {
-      inspection = policy().policy().inspect(judged());
+      inspection = inspect();
     }
     return inspection;
+  }
+
+  /** A path that leaves the server's first directory may be taken from any of its others. */
+  private Inspection inspect() {
+    Policy policy = policy().policy();
+    List<String> starts = StartingDirectories.of(tool.server());
+    Inspection strictest = policy.inspect(judged(starts.isEmpty() ? null : starts.get(0)));
+    if (starts.size() > 1 && !strictest.allUnder(starts.get(0))) {
+      for (String start : starts.subList(1, starts.size())) {
+        Inspection other = policy.inspect(judged(start));
+        strictest = other.verdict().compareTo(strictest.verdict()) > 0 ? other : strictest;
+      }
+    }
+    return strictest;
   }
 
   Facts facts() {
