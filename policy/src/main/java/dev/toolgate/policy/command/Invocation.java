@@ -9,10 +9,12 @@ import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.program.Trait;
 import dev.toolgate.policy.program.Usage;
+import dev.toolgate.policy.shell.Word;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,9 @@ public final class Invocation {
   /** The index of the last word that changes what runs, such as {@code PATH=.}; -1 if none does. */
   public int alteredAt = -1;
 
+  /** The words whose values are not known, by index, as they were written. */
+  Map<Integer, Word> written = Map.of();
+
   private final @Nullable WordRole[] roles;
   private final List<Part.Term> redirections = new ArrayList<>(0);
 
@@ -86,10 +91,15 @@ public final class Invocation {
           i < start
               ? WordRole.ASSIGNMENT
               : i == start ? WordRole.PROGRAM : requireNonNullElse(roles[i], plain);
-      terms.add(new Part.Term(Marks.show(words.get(i)), role));
+      terms.add(new Part.Term(shown(i), role));
     }
     terms.addAll(redirections);
     return terms;
+  }
+
+  String shown(int index) {
+    Word word = written.get(index);
+    return Marks.show(word == null ? words.get(index) : word.sketch());
   }
 
   void mark(int index, WordRole role) {

@@ -87,7 +87,9 @@ final class Runner {
       String word, String name, Invocation invocation, Effects effects, Flow substituted) {
     if (Marks.hasAny(name)) {
       invocation.obscure(
-          "the program " + Marks.quote(word) + " is known only when the command runs");
+          "the program "
+              + Marks.quote(invocation.shown(invocation.start))
+              + " is known only when the command runs");
       if (substituted.download()) {
         invocation.hazards.add(Hazard.DOWNLOAD_TO_INTERPRETER);
       }

@@ -95,9 +95,17 @@ final class Scope {
     if (first.containsAll(second)) {
       return first;
     }
-    List<String> all = Stream.concat(first.stream(), second.stream()).distinct().toList();
-    return all.size() <= most
-        ? all
-        : Stream.concat(all.stream().limit(most - 1), Stream.of(Marks.UNKNOWN)).distinct().toList();
+    List<String> all = new ArrayList<>(first);
+    for (String value : second) {
+      if (!all.contains(value)) {
+        all.add(value);
+      }
+    }
+    if (all.size() <= most) {
+      return all;
+    }
+    return Stream.concat(all.stream().limit(most - 1), Stream.of(Marks.UNKNOWN))
+        .distinct()
+        .toList();
   }
 }

@@ -5,9 +5,12 @@ import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.shell.Redirect;
 import dev.toolgate.policy.shell.Word;
+import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Expands a simple command's words, assignments and redirections, and hands it to the {@link
@@ -44,10 +47,16 @@ final class SimpleCommands {
     for (Word assignment : simple.assignments()) {
       words.add(expander.text(assignment));
     }
+    Map<Integer, Word> written = new HashMap<>();
     for (Word word : simple.words()) {
+      int index = words.size();
       expander.addFields(word, words);
+      if (word.bare() == null && words.size() == index + 1 && Marks.hasUnknown(words.get(index))) {
+        written.put(index, word);
+      }
     }
     Invocation invocation = context.begin(words, simple.assignments().size());
+    invocation.written = written;
     Flow stdin = redirect(simple.redirects(), invocation, expander, context);
     return Runner.run(invocation, context.fed(stdin), expander.substituted);
   }

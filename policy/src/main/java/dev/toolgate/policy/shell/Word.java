@@ -39,6 +39,26 @@ public record Word(List<Piece> pieces) {
     return new Word(List.of(new Variable(name, operator, EMPTY, true)));
   }
 
+  /** For a person: the text without its quotes, variables by name, and the rest left out. */
+  public String sketch() {
+    StringBuilder out = new StringBuilder();
+    for (int i = 0; i < pieces.size(); i++) {
+      Piece piece = pieces.get(i);
+      if (piece instanceof Text text) {
+        out.append(text.value());
+      } else if (piece instanceof Variable variable && !variable.name().isEmpty()) {
+        boolean plain = variable.operator().isEmpty();
+        out.append(
+            plain && i == pieces.size() - 1
+                ? "$" + variable.name()
+                : "${" + variable.name() + (plain ? "}" : "…}"));
+      } else {
+        out.append(piece instanceof Output ? "$(…)" : "…");
+      }
+    }
+    return out.toString();
+  }
+
   /** The text of a word that has neither quotes nor expansions. */
   public @Nullable String bare() {
     return pieces.size() == 1 && pieces.get(0) instanceof Text text && !text.quoted()

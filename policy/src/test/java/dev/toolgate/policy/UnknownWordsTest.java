@@ -1,0 +1,19 @@
+package dev.toolgate.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.policy.model.Part;
+import org.junit.jupiter.api.Test;
+
+class UnknownWordsTest {
+  @Test
+  void areShownAsTheyWereWritten() {
+    String command = "x=1; $CMD $x \"$dir/f\" ${y%.c} $(ls)";
+    Decision decision =
+        Fixtures.policy("open").decide(Fixtures.call("command", command, "/srv/app", true));
+    assertThat(decision.reason()).contains("the program `$CMD` is known only");
+    assertThat(decision.inspection().facts().parts().get(2).words())
+        .extracting(Part.Term::text)
+        .containsExactly("$CMD", "1", "${dir}/f", "${y…}", "$(…)");
+  }
+}
