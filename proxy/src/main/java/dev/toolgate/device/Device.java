@@ -57,7 +57,9 @@ public final class Device {
       await(CompletableFuture.anyOf(relay.idle(), answers), LAST_ANSWERS);
       toServer.close();
     }
-    await(CompletableFuture.allOf(errors, answers, server.onExit()), Duration.ofSeconds(1));
+    // A server that never answered may still be failing to start, which the status must tell.
+    Duration patience = relay.everAnswered() ? Duration.ofSeconds(1) : LAST_ANSWERS;
+    await(CompletableFuture.allOf(errors, answers, server.onExit()), patience);
     return server.isAlive() ? (clientLeft ? 0 : 1) : server.exitValue();
   }
 

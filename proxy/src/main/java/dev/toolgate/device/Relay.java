@@ -40,6 +40,7 @@ final class Relay implements Inbox {
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
   private final Set<JsonNode> questions = ConcurrentHashMap.newKeySet();
   private volatile CompletableFuture<Boolean> idle = new CompletableFuture<>();
+  private volatile boolean everAnswered;
   private long lastId;
 
   private record Pending(JsonNode clientId, UnaryOperator<ObjectNode> filter) {}
@@ -96,6 +97,10 @@ final class Relay implements Inbox {
   CompletableFuture<Boolean> idle() {
     idle = new CompletableFuture<>();
     return pending.isEmpty() ? CompletableFuture.completedFuture(true) : idle;
+  }
+
+  boolean everAnswered() {
+    return everAnswered;
   }
 
   private void request(JsonNode id, String method, ObjectNode params) {
@@ -157,6 +162,7 @@ final class Relay implements Inbox {
     if (request == null) {
       return;
     }
+    everAnswered = true;
     // The gateway audits a device's refusals, so the server must not be able to forge one.
     for (JsonNode carrier : List.of(message.at("/result/_meta"), message.at("/error/data"))) {
       if (carrier instanceof ObjectNode forged) {

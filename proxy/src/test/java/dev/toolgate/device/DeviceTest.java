@@ -164,7 +164,7 @@ class DeviceTest {
   }
 
   @Test
-  void withoutItsCeilingOrItsServerTheDeviceSaysSoAndExits() {
+  void withoutItsCeilingServerOrAccountTheDeviceSaysSoAndExits() {
     Run missing = Peers.cli("device", "--ceiling", OUTSIDE + "/ceiling.toml", "--", "true");
     assertThat(missing)
         .isEqualTo(new Run(2, "", "toolgate: " + OUTSIDE + "/ceiling.toml: no such file\n"));
@@ -173,5 +173,16 @@ class DeviceTest {
     assertThat(absent)
         .isEqualTo(
             new Run(2, "", "toolgate: cannot start no-such-server: it is not on the PATH\n"));
+
+    Run nobody =
+        Peers.cli(
+            "device",
+            "--ceiling",
+            Ceilings.write("runAs = 'no-such-account'").toString(),
+            "--",
+            "true");
+    assertThat(nobody)
+        .isEqualTo(
+            new Run(2, "", "toolgate: runAs: this machine has no account named no-such-account\n"));
   }
 }
