@@ -1,6 +1,6 @@
 @import dev.toolgate.console.view.*
 @param Item facts
-!{int most = 200; boolean cut = java.util.stream.Stream.of("parts", "paths", "urls").anyMatch(key -> facts.json().path(key).size() > most);}
+!{int most = 200; int mostWords = 50; boolean cut = java.util.stream.Stream.of("parts", "paths", "urls").anyMatch(key -> facts.json().path(key).size() > most);}
 @if(cut)<p class="note warn">The lists below stop after ${most} entries. The arguments have the rest.</p>@endif
 @if(!facts.is("analysed"))
   <p class="note warn">${facts.is("parsed") ? "Part of this call could not be worked out" : "This command has a syntax error"}, so it may do more than is listed here.</p>
@@ -12,10 +12,12 @@
       @for(Item part : facts.first(most, "parts"))
         <li>
           <div class="words">
-            @for(Item word : part.items("words"))
+            @for(Item word : part.first(mostWords, "words"))
               !{String role = word.text("role");}
               <span class="word ${role}" title="${role}"><code>${Text.line(word.text("text").isEmpty() ? "''" : word.text("text"))}</code>@if(java.util.Set.of("read", "write", "delete", "cwd", "url").contains(role))<small>${role}</small>@endif</span>
             @endfor
+            !{int further = part.json().path("words").size() - mostWords;}
+            @if(further > 0)<small>and ${Text.count(further, "more word")}</small>@endif
           </div>
           @if(part.has("rule"))<span class="badge ${part.text("verdict")}" title="${part.text("rule")}">${part.text("verdict")}</span>@endif
         </li>

@@ -281,6 +281,18 @@ class ConsoleRoutesTest {
   }
 
   @Test
+  void paddingHidesNoPartOfACommand() {
+    String command = "ls" + " x".repeat(60) + "\n \t".repeat(80) + "\n touch b\n\nls";
+    String id =
+        gateway
+            .client("coding")
+            .pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
+
+    assertThat(get("/approvals/" + id))
+        .contains("x\n<mark>‹80 blank lines›</mark>\n touch b\n\nls", "and 11 more words");
+  }
+
+  @Test
   void pastingAddsTheServersThatItMayAndSaysWhichItDidNot() {
     String url = Json.read(upstream.entry()).path("url").asText();
     String json =

@@ -1,5 +1,6 @@
 package dev.toolgate.access.admin;
 
+import dev.toolgate.access.NameHolder;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Grants;
@@ -25,6 +26,7 @@ final class Departures {
   private final Sessions sessions;
   private final Links links;
   private final Grants grants;
+  private final List<NameHolder> holders;
   private @Nullable Config swept;
 
   Departures(
@@ -33,12 +35,14 @@ final class Departures {
       Sessions sessions,
       Links links,
       Grants grants,
+      List<NameHolder> holders,
       Chores chores) {
     this.settings = settings;
     this.accounts = accounts;
     this.sessions = sessions;
     this.links = links;
     this.grants = grants;
+    this.holders = holders;
     chores.every(Duration.ofMillis(250), "remove former users' credentials", this::followFile);
   }
 
@@ -58,6 +62,7 @@ final class Departures {
   void delete(Settings.Edit edit, String user) {
     disable(edit, user);
     accounts.forget(user);
+    holders.forEach(holder -> holder.release(edit.handle(), user));
     Change.strike(edit, Section.GROUPS, "members", user);
     Change.strike(edit, Section.HOOKS, "people", user);
     if (!edit.config().groups().containsKey(user)) {

@@ -7,14 +7,33 @@ import gg.jte.Content;
 import gg.jte.TemplateOutput;
 import java.net.URLEncoder;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Text from outside, as pages show it. */
 public final class Text {
+  private static final Pattern GAP = Pattern.compile("\\n[ \\t\\n]*+");
+  private static final int MOST_BLANK_LINES = 3;
+
   private Text() {}
 
-  /** Escaped, with each invisible character written out and marked. Line feeds and tabs stay. */
+  /**
+   * Escaped, with each invisible character written out and marked. Line feeds and tabs stay, but a
+   * long run of blank lines is counted, since what follows it would seem not to be there.
+   */
   public static Content of(String text) {
-    return output -> write(text, true, output);
+    return output -> {
+      int start = 0;
+      for (Matcher gap = GAP.matcher(text); gap.find(); ) {
+        long blank = gap.group().chars().filter(c -> c == '\n').count() - 1;
+        if (blank > MOST_BLANK_LINES) {
+          write(text.substring(start, gap.start()), true, output);
+          output.writeContent("\n<mark>‹" + count(blank, "blank line") + "›</mark>");
+          start = text.lastIndexOf('\n', gap.end() - 1);
+        }
+      }
+      write(text.substring(start), true, output);
+    };
   }
 
   /** As {@link #of}, with line feeds and tabs marked too. */

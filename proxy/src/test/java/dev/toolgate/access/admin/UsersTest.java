@@ -239,4 +239,23 @@ class UsersTest {
     assertThat(response.status()).as(response.text()).isEqualTo(expected);
     assertThat(response.json().path("detail").asText()).isNotBlank();
   }
+
+  @Test
+  void theNextHolderOfANameSeesNoneOfItsRequests() {
+    String user = user("member");
+    String client = name("client");
+    ok(
+        "PUT",
+        "/connections/" + client,
+        "{'user': '%s', 'token': '%s'}".formatted(user, token(client)),
+        "boss");
+    await().until(() -> ok("GET", "/servers/up", null, "boss").path("toolCount").asInt() > 0);
+    String request = "/approvals/" + GATEWAY.client(client).pending("mcp__up__echo", "{}");
+    ok("GET", request, null, user);
+
+    ok("DELETE", "/users/" + user, null, "hr");
+    ok("PUT", "/users/" + user, "{'token': '" + token(user) + "'}", "hr");
+    assertThat(status("GET", request, null, user)).isEqualTo(404);
+    assertThat(ok("GET", request, null, "boss").path("status").asText()).isEqualTo("expired");
+  }
 }
