@@ -193,7 +193,7 @@ public final class Usage {
       return valued(
           index, windows ? Words.lower(name) : name, split < 0 ? null : word.substring(split + 1));
     }
-    boolean bare = word.charAt(0) != '-' && word.charAt(0) != '+';
+    boolean bare = !word.startsWith("-") && !word.startsWith("+");
     if (!isDescribed() && (word.indexOf('/') > 0 || word.indexOf('=') > 0)) {
       return valued(index, word.substring(0, 2), word.substring(2));
     }
