@@ -20,4 +20,9 @@ public record Call(
     ObjectNode arguments,
     @Nullable String serverCwd,
     boolean local,
-    boolean confined) {}
+    boolean confined) {
+
+  Call in(String directory) {
+    return new Call(name, tool, spec, arguments, directory, local, confined);
+  }
+}

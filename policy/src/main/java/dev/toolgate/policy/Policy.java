@@ -106,6 +106,21 @@ public final class Policy {
     return new Inspector(this, call, terms(call.name(), call.tool())).inspect();
   }
 
+  /**
+   * The same, for a server that tries several directories in turn: a path that leaves the first may
+   * be taken from any of the others.
+   */
+  public Inspection inspect(Call call, List<String> starts) {
+    Inspection strictest = inspect(starts.isEmpty() ? call : call.in(starts.get(0)));
+    if (starts.size() > 1 && !strictest.allUnder(starts.get(0))) {
+      for (String start : starts.subList(1, starts.size())) {
+        Inspection other = inspect(call.in(start));
+        strictest = other.verdict().compareTo(strictest.verdict()) > 0 ? other : strictest;
+      }
+    }
+    return strictest;
+  }
+
   /** Adds the mode table to the firewall's verdict. */
   public Decision decide(Inspection inspection, Standing standing) {
     return ModeTable.decide(inspection, standing);

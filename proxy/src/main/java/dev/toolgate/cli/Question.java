@@ -6,8 +6,10 @@ import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.config.StartingDirectories;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Decision;
+import dev.toolgate.policy.Standing;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * A call to be judged without being made: one of a command, a read, a write, or a tool with its
  * arguments.
  */
-record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling) {
+record Question(
+    PolicyConfig policy, Call call, List<String> starts, @Nullable CeilingConfig ceiling) {
   private static final List<String> FORMS = List.of("command", "read", "write", "tool");
 
   static PolicyConfig policy(Config config, String name) {
@@ -70,6 +73,7 @@ record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling)
             cwd,
             true,
             true),
+        List.of(),
         null);
   }
 
@@ -108,11 +112,12 @@ record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling)
               cwd,
               true,
               true),
+          List.of(),
           null);
     }
     String own = name.startsWith(prefix(server)) ? name.substring(prefix(server).length()) : name;
     CeilingConfig ceiling = server.ceiling();
-    String base = cwd != null || server.cwd() == null ? cwd : server.cwd().toString();
+    List<String> starts = cwd == null ? StartingDirectories.of(server) : List.of(cwd);
     boolean confined = ceiling != null ? ceiling.confined() : server.device();
     return new Question(
         policy,
@@ -121,15 +126,17 @@ record Question(PolicyConfig policy, Call call, @Nullable CeilingConfig ceiling)
             own,
             spec(server, own),
             arguments,
-            base,
+            starts.isEmpty() ? null : starts.get(0),
             server.local(),
             confined),
+        starts,
         ceiling);
   }
 
   /** The firewall, the server's ceiling and the mode together. */
   Decision decide() {
-    Decision decision = policy.policy().decide(call);
+    Decision decision =
+        policy.policy().decide(policy.policy().inspect(call, starts), Standing.NONE);
     CeilingConfig.Denial capped =
         ceiling == null || decision.verdict() == Verdict.DENY ? null : ceiling.check(call);
     return capped == null

@@ -135,6 +135,14 @@ class CheckCommandTest {
   }
 
   @Test
+  void startsARelativePathWhereTheServerWould() throws IOException {
+    Files.writeString(
+        file, "mcpServers: {files: {command: mcp-server-filesystem, args: [/srv/docs]}}");
+    assertThat(check("--tool", "read_text_file", "--arguments", "{\"path\":\"a.md\"}").out())
+        .contains("read    /srv/docs/a.md");
+  }
+
+  @Test
   void answersEachLineOfABatchInOrder() {
     Run run =
         fed(

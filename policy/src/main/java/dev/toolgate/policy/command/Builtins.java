@@ -1,6 +1,8 @@
 package dev.toolgate.policy.command;
 
 import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.program.Sense;
+import dev.toolgate.policy.program.Slot;
 import dev.toolgate.policy.program.Usage;
 import dev.toolgate.policy.shell.Escapes;
 import dev.toolgate.policy.shell.Node;
@@ -65,6 +67,9 @@ final class Builtins {
       case "cat", "tee" -> {
         return name.equals("tee") || arguments.isEmpty() ? context.stdin() : null;
       }
+      case "get-childitem", "gci", "get-item", "gi" -> {
+        return listed(usage, name.equals("get-item") || name.equals("gi"));
+      }
       case "pwd" -> {
         return scope.directories.size() == 1 ? Flow.of(scope.directories.get(0)) : null;
       }
@@ -85,6 +90,16 @@ final class Builtins {
       default -> {}
     }
     return null;
+  }
+
+  /** What a cmdlet lists, as one path that stands for it all, unless a filter narrows it. */
+  private static @Nullable Flow listed(Usage usage, boolean itself) {
+    List<Slot> slots = usage.slots();
+    if (slots.size() != 1 || slots.get(0).sense() != Sense.READ) {
+      return null;
+    }
+    String path = slots.get(0).value();
+    return Flow.of(itself || Marks.hasGlob(path) ? path : path + "/" + Marks.ANY);
   }
 
   static boolean isAssignment(String word) {

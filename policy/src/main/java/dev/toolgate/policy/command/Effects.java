@@ -47,6 +47,11 @@ final class Effects {
       invocation.mark(slot.index(), slot.sense().role);
       of(slot, usage);
     }
+    // A cmdlet that is given no path takes those that are piped to it.
+    String piped = context.stdin().text();
+    if (piped != null && usage.is(Trait.PIPED) && usage.slots().isEmpty()) {
+      piped.lines().forEach(path -> of(new Slot(-1, null, path, usage.firstSense()), usage));
+    }
   }
 
   List<String> within(String directory) {

@@ -28,8 +28,7 @@ final class Runner {
       return Flow.NONE;
     }
     String word = words.get(invocation.start);
-    String name =
-        word.contains("/init.d/") || word.contains("/rc.d/") ? "service" : Programs.name(word);
+    String name = Programs.name(word);
     for (int i = 0; i < invocation.start; i++) {
       String[] assignment = words.get(i).split("\\+?=", 2);
       // `IFS=: read a b` only says how to split a line.
@@ -42,7 +41,7 @@ final class Runner {
     place(word, name, invocation, effects, substituted);
 
     Usage usage =
-        new Usage(Programs.named(name, context.dialect().isWindows()), words, invocation.start);
+        new Usage(Programs.at(word, name, context.dialect().isWindows()), words, invocation.start);
     invocation.usage = usage;
     invocation.onlyReads =
         usage.is(Trait.READS) && !(usage.is(Trait.VERSATILE) && hasComputedOperand(usage));

@@ -31,7 +31,7 @@ public final class Programs {
   }
 
   /** Where both systems have the name, {@code windows} says whose is meant. */
-  public static Program named(String name, boolean windows) {
+  private static Program named(String name, boolean windows) {
     Program program = (windows ? WINDOWS : POSIX).get(name);
     if (program == null) {
       program = (windows ? POSIX : WINDOWS).get(name);
@@ -46,6 +46,14 @@ public final class Programs {
     String family =
         name.startsWith("mkfs.") || name.startsWith("newfs_") ? "mkfs" : name.substring(0, end);
     return program != null ? program : POSIX.getOrDefault(family, Program.UNKNOWN);
+  }
+
+  /** As {@link #named}, but an unknown script in {@code init.d} or {@code rc.d} is a service's. */
+  public static Program at(String word, String name, boolean windows) {
+    Program program = named(name, windows);
+    return program == Program.UNKNOWN && (word.contains("/init.d/") || word.contains("/rc.d/"))
+        ? named("service", false)
+        : program;
   }
 
   /** Whether the program exists to run other programs or code. */

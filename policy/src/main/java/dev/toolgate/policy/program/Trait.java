@@ -33,6 +33,8 @@ public enum Trait {
   TREE,
   /** With no operand it works on the current directory. */
   HERE,
+  /** With no operand it works on the paths in its input. */
+  PIPED,
   /** Its options end at the first operand. */
   ORDERED,
   /** None of its words is an option. */

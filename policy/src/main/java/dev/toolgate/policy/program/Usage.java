@@ -64,6 +64,11 @@ public final class Usage {
     return restAt;
   }
 
+  /** What a first operand would be. */
+  public Sense firstSense() {
+    return program.operands().at(0, 1);
+  }
+
   public Sense rest() {
     return rest;
   }
@@ -284,7 +289,7 @@ public final class Usage {
     for (int i = 0; i < operands.size(); i++) {
       slots.add(operand(operands.get(i), senses.at(i, operands.size())));
     }
-    if (is(Trait.HERE) && operands.size() <= senses.first().size()) {
+    if (is(Trait.HERE) && slots.stream().noneMatch(this::isSubject)) {
       implied.add(new Slot(-1, null, ".", Sense.READ));
     }
     slots.addAll(implied);
@@ -298,6 +303,11 @@ public final class Usage {
     String word = words.get(start + 1);
     return options.contains(word)
         && (word.equals("--version") || word.equals("--help") || word.equals("-version"));
+  }
+
+  /** Whether it is a path to work on, which a cmdlet may also get through {@code -Path}. */
+  private boolean isSubject(Slot slot) {
+    return slot.sense() == Sense.READ && (slot.option() == null || is(Trait.POWERSHELL));
   }
 
   private Slot operand(int index, Sense sense) {
