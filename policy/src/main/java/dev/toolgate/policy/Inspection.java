@@ -75,6 +75,11 @@ public final class Inspection {
     return report.needsConfirm();
   }
 
+  /** Whether it is denied by the table of protected paths. */
+  public boolean touchesProtectedPath() {
+    return finding.rule().startsWith("protected.");
+  }
+
   public boolean touchesManualPath() {
     return policy.manualPaths.firstIn(report.paths()) != null;
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.config.ServerConfig;
 import dev.toolgate.config.StartingDirectories;
 import dev.toolgate.guardian.Review;
 import dev.toolgate.policy.Call;
@@ -12,15 +13,16 @@ import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.wire.Json;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A tool call, and what the stages have found so far. One stage at a time touches it. */
 final class ToolCall {
   static final String CONFIRM = "confirm";
+  private static final String OWN_DIRECTORY = System.getProperty("user.dir");
 
   final Request request;
   final Tool tool;
@@ -115,18 +117,20 @@ final class ToolCall {
     return inspection;
   }
 
-  /** A path that leaves the server's first directory may be taken from any of its others. */
   private Inspection inspect() {
     Policy policy = policy().policy();
-    List<String> starts = StartingDirectories.of(tool.server());
-    Inspection strictest = policy.inspect(judged(starts.isEmpty() ? null : starts.get(0)));
-    if (starts.size() > 1 && !strictest.allUnder(starts.get(0))) {
-      for (String start : starts.subList(1, starts.size())) {
-        Inspection other = policy.inspect(judged(start));
-        strictest = other.verdict().compareTo(strictest.verdict()) > 0 ? other : strictest;
-      }
+    ServerConfig server = tool.server();
+    Inspection found = StartingDirectories.inspect(policy, server, this::judged);
+    if (found.verdict() == Verdict.DENY
+        || server.cwd() != null
+        || !server.local()
+        || tool.device()
+        || "filesystem".equals(server.profile())) {
+      return found;
     }
-    return strictest;
+    // Such a process shares the gateway's directory, whatever the policy's workspace is.
+    Inspection here = policy.inspect(judged(OWN_DIRECTORY));
+    return here.touchesProtectedPath() ? here : found;
   }
 
   Facts facts() {

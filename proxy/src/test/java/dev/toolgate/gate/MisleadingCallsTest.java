@@ -49,7 +49,9 @@ class MisleadingCallsTest {
                 workspace: "%1$s/first/app"
                 deny: ["%1$s/first/a.txt", "%1$s/deep"]
               guarded: {mode: auto, guardian: guard}
+              elsewhere: {mode: auto, workspace: /srv/a/b/c/d/e/f/g/h/i/j/k/l/m}
             connections:
+              elsewhere: {user: dev, policy: elsewhere, token: ${TOKEN_elsewhere}}
               fenced: {user: dev, policy: fenced, token: ${TOKEN_fenced}}
               reader: {user: dev, policy: guarded, token: ${TOKEN_reader}, scopes: [read]}
               guarded: {user: dev, policy: guarded, token: ${TOKEN_guarded}}
@@ -79,6 +81,17 @@ class MisleadingCallsTest {
     assertThat(read("app/a.txt")).isEqualTo("first/app");
     assertThat(read("a.txt")).contains("no such file");
     assertThat(read("../second/a.txt")).contains("no such file");
+  }
+
+  @Test
+  void aServerWithNoDirectoryReachesNoProtectedPathFromTheGatewaysOwn() {
+    TestClient agent = gateway.client("elsewhere");
+    String own =
+        "{\"command\": \"wc -c " + Path.of("").toAbsolutePath().relativize(gateway.file()) + "\"}";
+    assertThat(decision(agent.call("mcp__wrapped__run_command", own)).path("rule").asText())
+        .startsWith("protected.");
+    assertThat(text(agent.call("mcp__wrapped__run_command", "{\"command\": \"wc -c pom.xml\"}")))
+        .contains("pom.xml");
   }
 
   @Test
