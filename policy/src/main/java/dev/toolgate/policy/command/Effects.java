@@ -70,7 +70,10 @@ final class Effects {
     boolean tree = usage.is(Trait.TREE) && (slot.option() == null || usage.is(Trait.POWERSHELL));
     switch (slot.sense()) {
       case PATH -> {
-        if (!usage.isDescribed() || !isSystemProgram(value.substring(value.indexOf('=') + 1))) {
+        String named = value.substring(value.indexOf('=') + 1);
+        if (usage.isDescribed() && isSystemProgram(named)) {
+          touch(named, Use.RUN, false);
+        } else {
           guess(slot.index(), value);
         }
       }
