@@ -3,7 +3,6 @@ package dev.toolgate.serve;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import io.micronaut.core.annotation.Order;
-import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.RequestFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.scheduling.TaskExecutors;
@@ -11,8 +10,8 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.LoggerFactory;
 
-/** Lets the API and the console read what another replica has just stored, ahead of its signal. */
-@ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
+/** Lets the API read what another replica has just stored, ahead of its signal. */
+@ServerFilter("/api/v1/**")
 @Order(-1)
 final class CatchUp {
   private final Database database;
@@ -25,8 +24,8 @@ final class CatchUp {
 
   @RequestFilter
   @ExecuteOn(TaskExecutors.BLOCKING)
-  void reload(HttpRequest<?> request) {
-    if (database.shared() && !request.getPath().equals("/health")) {
+  void reload() {
+    if (database.shared()) {
       try {
         settings.reload();
       } catch (JdbiException e) {

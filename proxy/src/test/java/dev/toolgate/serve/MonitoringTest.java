@@ -68,7 +68,8 @@ class MonitoringTest {
             + POLICY;
     try (TestGateway gateway = TestGateway.start(yaml)) {
       gateway
-          .client("agent", "traceparent", "00-" + TRACE + "-00f067aa0ba902b7-01")
+          .client(
+              "agent", "traceparent", "00-" + TRACE + "-00f067aa0ba902b7-01", "tracestate", "v=1")
           .call("mcp__up__look", "{\"text\": \"traced\"}");
       assertThat(
               Stream.of("nobody", "dev", "boss")
@@ -87,6 +88,7 @@ class MonitoringTest {
     String[] sent =
         Json.read(UP.calls("traced").get(0)).at("/params/_meta/traceparent").asText().split("-");
     assertThat(sent[1]).isEqualTo(TRACE);
+    assertThat(UP.calls("traced").get(0)).contains("\"tracestate\":\"v=1\"");
     assertThat(sent[2]).isNotEqualTo("00f067aa0ba902b7");
     assertThat(String.join("", exported))
         .contains(TRACE, sent[2], "00f067aa0ba902b7", hex("tools/call mcp__up__look"))
