@@ -103,7 +103,7 @@ final class CoreRules {
             default ->
                 expandsSecret
                     && (PRINTERS.contains(program) || sends(part))
-                    && part.text().contains(UNKNOWN);
+                    && !part.words().stream().allMatch(Part.Term::known);
           };
       if (exposes) {
         return true;

@@ -91,7 +91,7 @@ public final class Invocation {
           i < start
               ? WordRole.ASSIGNMENT
               : i == start ? WordRole.PROGRAM : requireNonNullElse(roles[i], plain);
-      terms.add(new Part.Term(shown(i), role));
+      terms.add(new Part.Term(shown(i), role, !Marks.hasUnknown(words.get(i))));
     }
     terms.addAll(redirections);
     return terms;
@@ -109,7 +109,7 @@ public final class Invocation {
   }
 
   void redirects(String operator, String target, WordRole role) {
-    redirections.add(new Part.Term(operator + Marks.show(target), role));
+    redirections.add(new Part.Term(operator + Marks.show(target), role, !Marks.hasUnknown(target)));
   }
 
   void alters(int index) {

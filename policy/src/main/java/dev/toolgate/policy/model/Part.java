@@ -17,8 +17,12 @@ public record Part(
     @Nullable String reason,
     @Nullable String place) {
 
-  /** A word after quotes are resolved, and what it means. */
-  public record Term(String text, WordRole role) {}
+  /**
+   * A word after quotes are resolved, and what it means.
+   *
+   * @param known false if part of its value is known only when the command runs
+   */
+  public record Term(String text, WordRole role, boolean known) {}
 
   /** The words, joined by spaces. */
   public String text() {
