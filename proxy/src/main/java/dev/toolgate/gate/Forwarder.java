@@ -9,6 +9,7 @@ import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Requests;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
+import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.Outcome;
@@ -39,6 +40,7 @@ final class Forwarder {
   private final Screening screening;
   private final Audit audit;
   private final Database database;
+  private final Settings settings;
   private final String run = Hashes.randomId(4) + "-";
   private final AtomicLong calls = new AtomicLong();
 
@@ -50,6 +52,7 @@ final class Forwarder {
       Screening screening,
       Audit audit,
       Database database,
+      Settings settings,
       Metrics metrics) {
     this.metrics = metrics;
     this.upstreams = upstreams;
@@ -59,6 +62,7 @@ final class Forwarder {
     this.screening = screening;
     this.audit = audit;
     this.database = database;
+    this.settings = settings;
   }
 
   /**
@@ -67,6 +71,18 @@ final class Forwarder {
    * @param lost answers if another caller has just used the approval or the state up
    */
   CompletableFuture<Reply> forward(Passed passed, Supplier<CompletableFuture<Reply>> lost) {
+    if (!database.shared()) {
+      return commitAndSend(passed, lost);
+    }
+    // Another replica's signal of a revocation may still be on its way.
+    return database
+        .async(settings::reload)
+        .thenComposeAsync(
+            config -> commitAndSend(passed, lost), passed.attempt().request().client().executor());
+  }
+
+  private CompletableFuture<Reply> commitAndSend(
+      Passed passed, Supplier<CompletableFuture<Reply>> lost) {
     Request request = passed.attempt().request();
     String obstacle = obstacle(passed);
     if (obstacle != null) {

@@ -93,12 +93,13 @@ public final class Settings {
   }
 
   /** Takes up what any process has stored since the last look. Blocks. */
-  public void reload() {
+  public Config reload() {
     long latest = database.read(entries::revision);
     if (latest > revision()) {
       // Read after the revision, so these are at least as new as it says.
       apply(latest, database.read(entries::all));
     }
+    return current;
   }
 
   /** Takes up an edited file, also while the database is down. */

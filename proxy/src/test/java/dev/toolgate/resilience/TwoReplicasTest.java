@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.store.Database;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Postgres;
@@ -76,6 +77,23 @@ class TwoReplicasTest {
       assertThat(one.api("PUT", "/policies/p" + n, "{}").status()).isEqualTo(200);
       assertThat(two.api("GET", "/policies/p" + n, null).status()).isEqualTo(200);
     }
+  }
+
+  @Test
+  void aRevokedConnectionForwardsNothingEvenIfTheSignalIsLost() {
+    String entry =
+        "{\"user\":\"boss\",\"policy\":\"free\",\"token\":\"" + TestGateway.token("brief") + "\"}";
+    assertThat(two.api("PUT", "/connections/brief", entry).status()).isEqualTo(200);
+    TestClient agent = two.client("brief");
+    assertThat(agent.status(ECHO, "{}")).isEqualTo("ran");
+    one.bean(Database.class)
+        .update(
+            handle -> {
+              handle.execute("DELETE FROM settings WHERE name = 'brief'");
+              handle.execute("UPDATE settings_revision SET revision = revision + 1");
+            });
+    agent.callAsync(ECHO, "{\"text\":\"revoked\"}").handle((answer, error) -> true).join();
+    assertThat(up.calls("revoked")).isEmpty();
   }
 
   @Test
