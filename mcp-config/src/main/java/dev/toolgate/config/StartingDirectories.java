@@ -1,33 +1,11 @@
 package dev.toolgate.config;
 
-import dev.toolgate.policy.Call;
-import dev.toolgate.policy.Inspection;
-import dev.toolgate.policy.Policy;
 import java.io.File;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Where a server starts a relative path. */
 public final class StartingDirectories {
   private StartingDirectories() {}
-
-  /**
-   * The firewall's finding for a call, which {@code from} makes for a starting directory. A path
-   * that leaves the server's first directory may be taken from any of its others.
-   */
-  public static Inspection inspect(
-      Policy policy, ServerConfig server, Function<@Nullable String, Call> from) {
-    List<String> starts = of(server);
-    Inspection strictest = policy.inspect(from.apply(starts.isEmpty() ? null : starts.get(0)));
-    if (starts.size() > 1 && !strictest.allUnder(starts.get(0))) {
-      for (String start : starts.subList(1, starts.size())) {
-        Inspection other = policy.inspect(from.apply(start));
-        strictest = other.verdict().compareTo(strictest.verdict()) > 0 ? other : strictest;
-      }
-    }
-    return strictest;
-  }
 
   /**
    * The server's {@code cwd}, or nothing if it has none. But the filesystem server tries the

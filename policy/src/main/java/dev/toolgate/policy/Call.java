@@ -22,7 +22,7 @@ public record Call(
     boolean local,
     boolean confined) {
 
-  Call in(String directory) {
+  public Call in(String directory) {
     return new Call(name, tool, spec, arguments, directory, local, confined);
   }
 }

@@ -96,16 +96,12 @@ final class ToolCall {
   /** As a ceiling takes it, which looks for the server's directories itself. */
   Call judged() {
     Path cwd = tool.server().cwd();
-    return judged(cwd == null ? null : cwd.toString());
-  }
-
-  private Call judged(@Nullable String start) {
     return new Call(
         tool.fullName(),
         tool.name(),
         tool.spec(),
         arguments,
-        start,
+        cwd == null ? null : cwd.toString(),
         tool.server().local(),
         tool.confined());
   }
@@ -120,7 +116,7 @@ final class ToolCall {
   private Inspection inspect() {
     Policy policy = policy().policy();
     ServerConfig server = tool.server();
-    Inspection found = StartingDirectories.inspect(policy, server, this::judged);
+    Inspection found = policy.inspect(judged(), StartingDirectories.of(server));
     if (found.verdict() == Verdict.DENY
         || server.cwd() != null
         || !server.local()
@@ -129,7 +125,7 @@ final class ToolCall {
       return found;
     }
     // Such a process shares the gateway's directory, whatever the policy's workspace is.
-    Inspection here = policy.inspect(judged(OWN_DIRECTORY));
+    Inspection here = policy.inspect(judged().in(OWN_DIRECTORY));
     return here.touchesProtectedPath() ? here : found;
   }
 
