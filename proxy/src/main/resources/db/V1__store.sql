@@ -22,7 +22,7 @@ INSERT INTO settings_revision VALUES (0);
 
 -- The log has no index but its key, because each one would slow every call. audit_summary serves instead.
 CREATE TABLE audit (
-  seq ${serial},
+  seq ${numbered},
   time BIGINT NOT NULL,
   type TEXT NOT NULL,
   connection TEXT,

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -39,9 +40,13 @@ public final class Audit implements AutoCloseable {
     writer = new GroupCommit(database, settings.current().audit().fullSync());
   }
 
-  /** Completes, on the log's own thread, when the record is committed; fails if it cannot be. */
-  public CompletableFuture<@Nullable Void> record(Event event) {
-    return writer.add(entry(event), true);
+  /**
+   * Completes, on the log's own thread, when the record is committed; fails if it cannot be.
+   *
+   * @param caller the executor that this is called on, whose other calls may share the commit
+   */
+  public CompletableFuture<@Nullable Void> record(Event event, Executor caller) {
+    return writer.add(entry(event), caller);
   }
 
   /** Records as part of the caller's transaction. */
@@ -57,7 +62,7 @@ public final class Audit implements AutoCloseable {
 
   /** Records within a moment, for what nothing has to wait for. It is kept through an outage. */
   public void note(Event event) {
-    writer.add(entry(event), false);
+    writer.note(entry(event));
   }
 
   /** Blocks, for a second at most, until what has been noted so far can be read. */

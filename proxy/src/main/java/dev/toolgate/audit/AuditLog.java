@@ -14,9 +14,11 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ public final class AuditLog {
   /** One page looks through no more, and then hands on with a cursor. */
   private static final int MOST_BLOCKS = 48;
 
+  private static final int SUMMARISED_AT_ONCE = 64;
   private static final int MOST_PAGE_SIZE = 8 << 20;
 
   private final Database database;
@@ -166,22 +169,41 @@ public final class AuditLog {
 
   /** Summarises some of the full blocks that have no summary. True if there are more. */
   boolean summarise() {
-    return database.read(handle -> firstUnsummarised(handle) < newest(handle) / BLOCK)
-        && database.write(
-            handle -> {
-              long from = firstUnsummarised(handle);
-              long full = newest(handle) / BLOCK;
-              long to = Math.min(full, from + 2);
-              handle.execute(
-                  """
-          INSERT INTO audit_summary (block, hour, type, connection, tool, records)
-          SELECT seq / 1024, time / 3600000, type, connection, tool, COUNT(*) FROM audit
-          WHERE seq >= ? AND seq < ? GROUP BY 1, 2, 3, 4, 5
+    long from = database.read(AuditLog::firstUnsummarised);
+    long full = database.read(AuditLog::newest) / BLOCK;
+    long to = Math.min(full, from + SUMMARISED_AT_ONCE);
+    if (from >= to) {
+      return false;
+    }
+    // Full blocks no longer change, so they are counted while calls go on writing.
+    List<Map<String, Object>> counts =
+        database.read(
+            handle ->
+                handle
+                    .select(
+                        """
+          SELECT seq / 1024 AS block, time / 3600000 AS hour, type, connection, tool, COUNT(*) AS records
+          FROM audit WHERE seq >= ? AND seq < ? GROUP BY 1, 2, 3, 4, 5
           """,
-                  from * BLOCK,
-                  to * BLOCK);
-              return to < full;
-            });
+                        from * BLOCK,
+                        to * BLOCK)
+                    .mapToMap()
+                    .list());
+    database.update(
+        handle -> {
+          // Unless another replica, or retention, has got there first.
+          if (firstUnsummarised(handle) == from) {
+            PreparedBatch batch =
+                handle.prepareBatch(
+                    """
+          INSERT INTO audit_summary (block, hour, type, connection, tool, records)
+          VALUES (:block, :hour, :type, :connection, :tool, :records)
+          """);
+            counts.forEach(batch::add);
+            batch.execute();
+          }
+        });
+    return to < full;
   }
 
   /** The blocks that may hold a match, newest first, and one more than a page looks through. */

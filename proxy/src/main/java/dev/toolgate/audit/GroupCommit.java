@@ -7,6 +7,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
@@ -29,6 +31,7 @@ final class GroupCommit implements AutoCloseable {
   private Batch next = new Batch();
   private CompletableFuture<@Nullable Void> taken = CompletableFuture.completedFuture(null);
   private boolean closed;
+  private boolean asleep;
   private volatile boolean headMoved = true;
   private volatile boolean failing;
   private Database.@Nullable Appender appender;
@@ -43,6 +46,11 @@ final class GroupCommit implements AutoCloseable {
     final CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
     long size;
     boolean awaited;
+
+    void add(Entry entry) {
+      entries.add(entry);
+      size += entry.size();
+    }
   }
 
   GroupCommit(Database database, boolean fullSync) {
@@ -51,26 +59,61 @@ final class GroupCommit implements AutoCloseable {
     thread = Threads.start("audit", this::run);
   }
 
-  /** An entry that is not awaited lingers a moment, to share the commit of one that is. */
-  CompletableFuture<@Nullable Void> add(Entry entry, boolean awaited) {
+  /**
+   * Completes when the entry is committed. The writer is woken from a task on the caller's
+   * executor, so that all the calls that an event loop has read at once share one commit.
+   */
+  CompletableFuture<@Nullable Void> add(Entry entry, Executor caller) {
+    Batch batch;
+    boolean first;
     lock.lock();
     try {
       // The writer may be stuck on a connection that has gone silent.
-      if (closed || (awaited && database.lost()) || next.size > (awaited ? 2 : 1) * MOST_QUEUED) {
+      if (closed || database.lost() || next.size > 2 * MOST_QUEUED) {
         return CompletableFuture.failedFuture(
             new StoreException("the audit log is not taking records"));
       }
-      if (next.entries.isEmpty() || (awaited && !next.awaited)) {
+      batch = next;
+      first = !batch.awaited;
+      batch.add(entry);
+      batch.awaited = true;
+    } finally {
+      lock.unlock();
+    }
+    if (first) {
+      try {
+        caller.execute(this::wake);
+      } catch (RejectedExecutionException stopping) {
+        wake();
+      }
+    }
+    return batch.committed;
+  }
+
+  /**
+   * Nobody waits for the entry, so it lingers a moment, to share the commit of one that is awaited.
+   */
+  void note(Entry entry) {
+    lock.lock();
+    try {
+      if (!closed && next.size <= MOST_QUEUED) {
+        next.add(entry);
+        next.unawaited.add(entry);
+        if (asleep) {
+          work.signal();
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void wake() {
+    lock.lock();
+    try {
+      if (next.awaited) {
         work.signal();
       }
-      next.entries.add(entry);
-      next.size += entry.size();
-      if (awaited) {
-        next.awaited = true;
-      } else {
-        next.unawaited.add(entry);
-      }
-      return next.committed;
     } finally {
       lock.unlock();
     }
@@ -114,7 +157,7 @@ final class GroupCommit implements AutoCloseable {
           LOG.error("The audit log cannot be written, so calls are refused: {}", Threads.reason(e));
           failing = true;
         }
-        batch.unawaited.forEach(entry -> add(entry, false));
+        batch.unawaited.forEach(this::note);
         batch.committed.completeExceptionally(
             new StoreException("the audit log cannot be written", e));
       }
@@ -125,12 +168,13 @@ final class GroupCommit implements AutoCloseable {
   private Batch take() {
     lock.lock();
     try {
+      // Under load the writer is always lingering, and so needs no signal for a note.
+      linger();
       while (next.entries.isEmpty() && !closed) {
+        asleep = true;
         work.awaitUninterruptibly();
-      }
-      for (long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
-          left > 0 && !next.awaited && !closed; ) {
-        left = work.awaitNanos(left);
+        asleep = false;
+        linger();
       }
     } catch (InterruptedException e) {
       closed = true;
@@ -138,6 +182,13 @@ final class GroupCommit implements AutoCloseable {
       lock.unlock();
     }
     return swap();
+  }
+
+  private void linger() throws InterruptedException {
+    long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
+    while (left > 0 && !next.awaited && !closed) {
+      left = work.awaitNanos(left);
+    }
   }
 
   private Batch swap() {

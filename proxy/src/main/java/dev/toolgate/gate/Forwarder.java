@@ -110,7 +110,9 @@ final class Forwarder {
       passed.grounds().put("continues", ticket.id());
       return database.async(() -> continuations.use(ticket, forwarded));
     }
-    return audit.record(forwarded).thenApply(committed -> true);
+    return audit
+        .record(forwarded, passed.attempt().request().client().executor())
+        .thenApply(committed -> true);
   }
 
   /**

@@ -19,9 +19,10 @@ final class HttpSettings {
     // The Host check decides about origins; Micronaut's own would refuse a reverse proxy's.
     settings.put("micronaut.server.cors.localhost-pass-through", true);
     settings.put("micronaut.server.netty.compression-threshold", -1);
+    // The other cores are for the audit log's writer and the servers' processes.
     settings.put(
         "micronaut.netty.event-loops.default.num-threads",
-        Runtime.getRuntime().availableProcessors());
+        Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
     settings.put("micronaut.netty.event-loops.default.shutdown-quiet-period", "0s");
     TlsConfig tls = config.tls();
     if (tls != null) {

@@ -99,7 +99,7 @@ public final class Database implements AutoCloseable {
         Flyway.configure()
             .dataSource(pool.dataSource())
             .locations("classpath:db")
-            .placeholders(Map.of("serial", dialect.serial))
+            .placeholders(Map.of("numbered", dialect.numbered, "serial", dialect.serial))
             .ignoreMigrationPatterns(new String[0]) // so that a newer release's database is refused
             .load();
     try {

@@ -8,7 +8,10 @@ import java.util.Properties;
 
 /** All that differs between the two databases. */
 enum Dialect {
-  SQLITE("INTEGER PRIMARY KEY AUTOINCREMENT", "UPDATE write_lock SET held = 1 WHERE held = 0") {
+  SQLITE(
+      "INTEGER PRIMARY KEY",
+      "INTEGER PRIMARY KEY AUTOINCREMENT",
+      "UPDATE write_lock SET held = 1 WHERE held = 0") {
     @Override
     Properties connectionProperties() {
       Properties properties = new Properties();
@@ -31,11 +34,15 @@ enum Dialect {
     void relaxSync(Connection connection) throws SQLException {
       try (Statement statement = connection.createStatement()) {
         statement.execute("PRAGMA synchronous = NORMAL");
+        // Each checkpoint flushes the disk twice while calls wait, so let the log reach 32 MiB
+        // first.
+        statement.execute("PRAGMA wal_autocheckpoint = 8192");
       }
     }
   },
 
-  POSTGRESQL("BIGSERIAL PRIMARY KEY", "LOCK TABLE write_lock IN EXCLUSIVE MODE") {
+  POSTGRESQL(
+      "BIGINT PRIMARY KEY", "BIGSERIAL PRIMARY KEY", "LOCK TABLE write_lock IN EXCLUSIVE MODE") {
     @Override
     Properties connectionProperties() {
       Properties properties = new Properties();
@@ -68,13 +75,17 @@ enum Dialect {
     }
   };
 
+  /** The type of a primary key that the writer numbers. */
+  final String numbered;
+
   /** The type of an auto-increment primary key. */
   final String serial;
 
   /** A transaction's first statement, which makes every other process's writer wait. */
   final String lock;
 
-  Dialect(String serial, String lock) {
+  Dialect(String numbered, String serial, String lock) {
+    this.numbered = numbered;
     this.serial = serial;
     this.lock = lock;
   }

@@ -81,7 +81,7 @@ abstract class AuditContract {
 
   private void write(int count) {
     IntStream.range(0, count)
-        .mapToObj(n -> audit.record(call("common", "call " + n)))
+        .mapToObj(n -> audit.record(call("common", "call " + n), Runnable::run))
         .toList()
         .forEach(CompletableFuture::join);
   }
@@ -106,8 +106,8 @@ abstract class AuditContract {
   void writersOfEveryKindShareOneChain() {
     try (Audit other = writer()) {
       for (int round = 0; round < 10; round++) {
-        audit.record(call("a", "grouped")).join();
-        other.record(call("b", "another process")).join();
+        audit.record(call("a", "grouped"), Runnable::run).join();
+        other.record(call("b", "another process"), Runnable::run).join();
         database.update(handle -> audit.record(handle, call("c", "in a transaction")));
       }
     }
@@ -139,7 +139,9 @@ abstract class AuditContract {
   void recordsHoldNoSecretAndSurviveAnyCharacter() {
     String token = Hashes.randomToken();
     audit
-        .record(call("odd\0\nname", SECRET + "-that-is-long-enough " + token + " \0\ud800 한"))
+        .record(
+            call("odd\0\nname", SECRET + "-that-is-long-enough " + token + " \0\ud800 한"),
+            Runnable::run)
         .join();
     String stored = all(ANY, 10).get(0).toJson().at("/arguments/text").asText();
     assertThat(stored).doesNotContain(SECRET, token).endsWith(" \0\ud800 한");
@@ -148,10 +150,10 @@ abstract class AuditContract {
 
   @Test
   void aSearchFindsTheSameBeforeAndAfterBlocksAreSummarised() {
-    audit.record(call("rare", "100%_Sure \"quoted\"")).join();
+    audit.record(call("rare", "100%_Sure \"quoted\""), Runnable::run).join();
     write(2100);
     clock.advance(Duration.ofHours(2));
-    audit.record(call("rare", "late")).join();
+    audit.record(call("rare", "late"), Runnable::run).join();
     for (int pass = 0; pass < 2; pass++) {
       assertThat(all(ANY, 700))
           .extracting(AuditRecord::seq)
@@ -172,6 +174,23 @@ abstract class AuditContract {
           .isEqualTo(2102);
       assertThat(log.summarise()).isFalse();
     }
+  }
+
+  @Test
+  void aSummaryCountsRecordsThatNameNoConnectionOrTool() {
+    audit.note(new Event(Event.Type.ADMIN_CHANGE, null, null, null, Json.object()));
+    write(1100);
+    log.summarise();
+    assertThat(all(AuditLog.Filter.of("admin_change", null, null, null, null), 10)).hasSize(1);
+    assertThat(all(AuditLog.Filter.of(null, "agent", "common", null, null), 1000)).hasSize(1100);
+    assertThat(
+            database.<Long>read(
+                handle ->
+                    handle
+                        .select("SELECT SUM(records) FROM audit_summary")
+                        .mapTo(Long.class)
+                        .one()))
+        .isEqualTo(1023);
   }
 
   @Test
