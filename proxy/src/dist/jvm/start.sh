@@ -43,6 +43,8 @@ start() {
   shift
   if [ "${1:-}" = serve ]; then
     kind=serve classes=
+    # Or glibc keeps what each thread has freed apart, which adds about 20 MiB.
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}"
   else
     kind=short
     rehearse "$directory"

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -121,9 +122,11 @@ public final class Json {
   }
 
   private static byte[] bytes(JsonNode node, boolean sorted) {
-    try (ByteArrayBuilder out = new ByteArrayBuilder()) {
+    ByteArrayBuilder out =
+        new ByteArrayBuilder(JsonRecyclerPools.threadLocalPool().acquirePooled());
+    try {
       write(node, out, sorted);
-      return out.toByteArray();
+      return out.getClearAndRelease();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
