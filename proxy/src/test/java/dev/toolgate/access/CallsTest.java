@@ -13,10 +13,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.testing.TestClient;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a change of rights does to a client that is already connected. */
-@ExtendWith(Office.class)
 class CallsTest {
   private final String user = user("member");
 

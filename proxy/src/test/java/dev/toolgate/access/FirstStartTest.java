@@ -15,9 +15,7 @@ import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Office.class)
 class FirstStartTest {
   @Test
   void aFirstStartLetsOneOwnerInWhoseCodesAndFailuresOutlastARestart() {

@@ -11,16 +11,15 @@ import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
+import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
-import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One gateway for most of the access tests, each of which makes users of its own. */
-public final class Office implements BeforeAllCallback {
+public final class Office {
   /** RFC 6238's example key. */
   public static final String TOTP = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
 
@@ -54,13 +53,8 @@ public final class Office implements BeforeAllCallback {
 
   private static final AtomicInteger NAMES = new AtomicInteger();
 
-  /** Stops the gateway after the last test of all. */
-  @Override
-  public void beforeAll(ExtensionContext context) {
-    ExtensionContext.Store store =
-        context.getRoot().getStore(ExtensionContext.Namespace.create(Office.class));
-    store.put("upstream", UPSTREAM);
-    store.put("gateway", GATEWAY);
+  static {
+    Scratch.beforeDeletion(GATEWAY::close);
   }
 
   public static <T> T bean(Class<T> type) {

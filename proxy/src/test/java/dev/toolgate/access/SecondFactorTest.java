@@ -23,11 +23,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(Office.class)
 class SecondFactorTest {
   private final SecondFactor factors = bean(SecondFactor.class);
   private final SoftPasskey passkey = new SoftPasskey(GATEWAY.port());

@@ -13,7 +13,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.toolgate.access.Office;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
@@ -24,14 +23,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Walks every route of the API as everybody, against what {@code openapi.yaml} says that it needs.
  */
-@ExtendWith(Office.class)
 class RoutesTest {
   private record Operation(String method, String path, String needs, boolean hasBody) {
     // No such thing exists, and no such entry is valid, so a permitted request changes nothing.

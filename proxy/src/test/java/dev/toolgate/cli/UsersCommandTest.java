@@ -9,7 +9,6 @@ import static dev.toolgate.access.Office.userWithCodes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.access.Office;
 import dev.toolgate.access.credential.Totp;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.testing.Peers;
@@ -19,9 +18,7 @@ import java.time.Instant;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Office.class)
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class UsersCommandTest {
   /** Mistypes once, then gives the code for the key that the command shows. Returns its output. */

@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Temporary files, which go when the tests end. */
 public final class Scratch {
+  private static final List<Runnable> ENDINGS = new CopyOnWriteArrayList<>();
   private static final Path ROOT = root();
 
   private Scratch() {}
@@ -30,6 +33,11 @@ public final class Scratch {
     }
   }
 
+  /** For stopping what several test classes share. */
+  public static void beforeDeletion(Runnable ending) {
+    ENDINGS.add(ending);
+  }
+
   static void delete(Path directory) {
     try {
       MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -41,7 +49,13 @@ public final class Scratch {
   private static Path root() {
     try {
       Path root = Files.createTempDirectory("toolgate-test").toRealPath();
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(root)));
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    ENDINGS.forEach(Runnable::run);
+                    delete(root);
+                  }));
       return root;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

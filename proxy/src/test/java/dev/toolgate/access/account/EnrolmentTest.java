@@ -17,7 +17,6 @@ import static dev.toolgate.access.Office.userWithCodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.access.Office;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.access.SoftPasskey;
@@ -28,9 +27,7 @@ import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Office.class)
 class EnrolmentTest {
   private final Enrolment enrolment = bean(Enrolment.class);
   private final OwnAccount account = bean(OwnAccount.class);

@@ -17,7 +17,6 @@ import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.access.Office;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.SecondFactor;
 import dev.toolgate.access.Sessions;
@@ -32,9 +31,7 @@ import io.micronaut.http.simple.SimpleHttpRequest;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Office.class)
 class SignInTest {
   private static final String PASSWORD = "caf\u00e9 horse battery";
 

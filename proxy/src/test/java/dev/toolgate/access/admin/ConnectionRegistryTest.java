@@ -13,13 +13,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
-import dev.toolgate.access.Office;
 import dev.toolgate.policy.model.ToolKind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Office.class)
 class ConnectionRegistryTest {
   private final String name = name("client");
   private final String route = "/connections/" + name;

@@ -20,7 +20,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connections;
-import dev.toolgate.access.Office;
 import dev.toolgate.access.People;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
@@ -33,11 +32,9 @@ import dev.toolgate.wire.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@ExtendWith(Office.class)
 class UsersTest {
   @ParameterizedTest
   @CsvSource({

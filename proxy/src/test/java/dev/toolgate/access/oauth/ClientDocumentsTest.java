@@ -13,7 +13,6 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.toolgate.access.Issuer;
-import dev.toolgate.access.Office;
 import dev.toolgate.access.People;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Tickets;
@@ -35,12 +34,10 @@ import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Documents come from a loopback server of this test's, which the shipped guard must refuse. */
-@ExtendWith(Office.class)
 class ClientDocumentsTest {
   private static final String PASSWORD = "test-only";
   private static final AtomicInteger REQUESTS = new AtomicInteger();

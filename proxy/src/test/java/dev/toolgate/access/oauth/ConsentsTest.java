@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connections;
-import dev.toolgate.access.Office;
 import dev.toolgate.api.Actor;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.store.Database;
@@ -20,11 +19,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@ExtendWith(Office.class)
 class ConsentsTest {
   private final Consents consents = bean(Consents.class);
   private final App app = App.registered(App.CALLBACK);

@@ -8,7 +8,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.toolgate.access.Office;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.testing.Peers;
@@ -17,11 +16,9 @@ import java.io.Writer;
 import java.net.URI;
 import java.util.Set;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@ExtendWith(Office.class)
 class OfficialClientsTest {
   @ParameterizedTest
   @CsvSource({"sdk, 127.0.0.1", "client, localhost"})

@@ -13,18 +13,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
-import dev.toolgate.access.Office;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.testing.Http;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(Office.class)
 class TokensTest {
   private final App app = App.registered(App.CALLBACK);
 

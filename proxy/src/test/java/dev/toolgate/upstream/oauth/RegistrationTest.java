@@ -14,10 +14,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** An authorization server that takes documents and no registrations. It is never contacted. */
-@ExtendWith(Office.class)
 class RegistrationTest {
   private static Client client(String publicUrl) throws IOException {
     ServerConfig server = Office.bean(Settings.class).current().servers().get("up");
