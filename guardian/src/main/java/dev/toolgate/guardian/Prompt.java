@@ -3,20 +3,19 @@ package dev.toolgate.guardian;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.guardian.screen.Resources;
 import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
+import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.tool.TextRewriter;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the model is told: fixed instructions, and the call as one quoted line of JSON. */
 final class Prompt {
-  static final String INSTRUCTIONS = Resources.text(Prompt.class, "prompt.md");
+  static final String INSTRUCTIONS = DataFile.text(Prompt.class, "prompt.md");
   static final int LONGEST_CALL = 48_000;
 
   private Prompt() {}
@@ -27,7 +26,7 @@ final class Prompt {
     parsed.remove(List.of("commands", "risk"));
     ArrayNode parts = parsed.putArray("parts");
     for (Part part : facts.parts()) {
-      parts.add(part.words().stream().map(Part.Term::text).collect(Collectors.joining(" ")));
+      parts.add(part.text());
     }
     ObjectNode call = arguments.objectNode().put("tool", tool);
     call.set("facts", parsed);

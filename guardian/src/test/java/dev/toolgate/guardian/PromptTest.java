@@ -2,7 +2,7 @@ package dev.toolgate.guardian;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.guardian.screen.Resources;
+import dev.toolgate.policy.text.DataFile;
 import org.junit.jupiter.api.Test;
 
 class PromptTest {
@@ -17,7 +17,7 @@ class PromptTest {
   @Test
   void matchesItsSnapshot() {
     assertThat(Prompt.INSTRUCTIONS + "\n" + quote("TOKEN=abcdef con\"figured </call>") + "\n")
-        .isEqualTo(Resources.text(PromptTest.class, "prompt.snapshot.txt"));
+        .isEqualTo(DataFile.text(PromptTest.class, "prompt.snapshot.txt"));
   }
 
   @Test

@@ -17,13 +17,10 @@ import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import dev.toolgate.policy.tool.ToolSpec;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +69,7 @@ public record CeilingConfig(
     return Path.of(rest.equals(written) ? written : machine.home() + rest);
   }
 
-  private @Nullable Path workspace() {
+  @Nullable Path workspace() {
     String written = policy.spec().workspace();
     return written == null ? null : path(written);
   }
@@ -100,42 +97,14 @@ public record CeilingConfig(
         .orElse(null);
   }
 
-  /**
-   * The call in each directory at which its server might start a relative path. A shell uses its
-   * own, but a file server uses one that it serves, which its arguments or the workspace name.
-   */
+  /** The call in each directory at which its server might start a relative path. */
   private List<Call> readings(Call call) {
-    ToolKind kind = call.spec().kind();
-    if (call.serverCwd() == null || kind == ToolKind.SHELL || kind == ToolKind.TERMINAL) {
+    // A shell starts one at its own directory, and nowhere else.
+    if (call.serverCwd() == null || call.spec().kind().runsCommands()) {
       return List.of(call);
     }
-    Path cwd = Path.of(call.serverCwd());
-    Set<Path> starts = new LinkedHashSet<>(List.of(cwd));
-    for (String arg : serverArgs) {
-      try {
-        Path named = cwd.resolve(path(arg.replaceFirst("^-[\\w-]+=", ""))).normalize();
-        if (Files.isDirectory(named)) {
-          starts.add(named);
-        }
-      } catch (InvalidPathException notAPath) {
-        // So it names no directory.
-      }
-    }
-    Path workspace = workspace();
-    if (workspace != null && !cwd.startsWith(machine.disk().resolve(workspace.toString()))) {
-      starts.add(workspace);
-    }
-    return starts.stream()
-        .map(
-            start ->
-                new Call(
-                    call.name(),
-                    call.tool(),
-                    call.spec(),
-                    call.arguments(),
-                    start.toString(),
-                    call.local(),
-                    call.confined()))
+    return StartingDirectories.under(this, Path.of(call.serverCwd())).stream()
+        .map(start -> call.in(start.toString()))
         .toList();
   }
 
@@ -152,7 +121,7 @@ public record CeilingConfig(
     };
   }
 
-  /** The same for a resource, whose {@code file:} URI is a read. */
+  /** As {@link #check}, for a resource, whose {@code file:} URI is a read. */
   public @Nullable Denial checkResource(String uri, @Nullable String serverCwd) {
     ObjectNode arguments = JsonNodeFactory.instance.objectNode().put("uri", uri);
     return check(

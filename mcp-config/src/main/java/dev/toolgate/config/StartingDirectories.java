@@ -1,7 +1,12 @@
 package dev.toolgate.config;
 
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Where a server starts a relative path. */
 public final class StartingDirectories {
@@ -14,6 +19,30 @@ public final class StartingDirectories {
   public static List<String> of(ServerConfig server) {
     List<String> served = "filesystem".equals(server.profile()) ? served(server) : List.of();
     return !served.isEmpty() || server.cwd() == null ? served : List.of(server.cwd().toString());
+  }
+
+  /**
+   * Under a ceiling, whose server may be of any kind: its own directory, and each that its
+   * arguments or the workspace name, since a file server uses one that it serves.
+   */
+  static Set<Path> under(CeilingConfig ceiling, Path cwd) {
+    Set<Path> starts = new LinkedHashSet<>(List.of(cwd));
+    for (String arg : ceiling.serverArgs()) {
+      try {
+        Path named = cwd.resolve(ceiling.path(arg.replaceFirst("^-[\\w-]+=", ""))).normalize();
+        if (Files.isDirectory(named)) {
+          starts.add(named);
+        }
+      } catch (InvalidPathException notAPath) {
+        // So it names no directory.
+      }
+    }
+    Path workspace = ceiling.workspace();
+    if (workspace != null
+        && !cwd.startsWith(ceiling.machine().disk().resolve(workspace.toString()))) {
+      starts.add(workspace);
+    }
+    return starts;
   }
 
   private static List<String> served(ServerConfig server) {

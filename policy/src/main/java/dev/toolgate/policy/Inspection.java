@@ -110,6 +110,6 @@ public final class Inspection {
 
   /** Rules speak for a command, not for whatever else a tool of another kind does. */
   boolean coveredByRules() {
-    return (kind() == ToolKind.SHELL || kind() == ToolKind.TERMINAL) && report.coveredByRules();
+    return kind.runsCommands() && report.coveredByRules();
   }
 }

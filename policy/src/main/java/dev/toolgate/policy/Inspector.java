@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Inspector {
   private static final Finding NO_OBJECTION =
       new Finding(Verdict.ALLOW, "none", "No rule stands in the way.");
+  private static final int MOST_DIRECTORIES = 16;
+
+  /** Windows's limit, which is the highest. */
   private static final int LONGEST_PATH = 32_767;
 
   private final Policy policy;
@@ -61,7 +64,7 @@ final class Inspector {
     for (Argument argument : arguments) {
       // With several working directories, any may be the one that counts for this argument.
       boolean judged = false;
-      for (int i = 0; i < Math.min(directories.size(), 16); i++) {
+      for (int i = 0; i < Math.min(directories.size(), MOST_DIRECTORIES); i++) {
         if (argument.role() != Role.CWD && !argument.name().equals(directories.get(i).name())) {
           judge(argument, directory(directories.get(i), start), start);
           judged = true;
@@ -71,11 +74,13 @@ final class Inspector {
         judge(argument, start, start);
       }
     }
-    if (directories.size() > 16) {
+    if (directories.size() > MOST_DIRECTORIES) {
       report.add(
           Finding.deny(
               "limit.directories",
-              "The call names more than 16 working directories. Split it into smaller calls."));
+              "The call names more than "
+                  + MOST_DIRECTORIES
+                  + " working directories. Split it into smaller calls."));
     }
     finish();
     Finding finding = report.finding();

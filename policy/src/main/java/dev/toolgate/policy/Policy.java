@@ -13,7 +13,6 @@ import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.PathSet;
 import dev.toolgate.policy.path.Roots;
-import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.rule.CommandJudge;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
@@ -180,11 +179,6 @@ public final class Policy {
             "shell",
             "This policy has `shell: sandboxed`, and no ceiling confines this server. Ask an admin to give it one.")
         : null;
-  }
-
-  /** Whether a path in a listing is to be left out. A relative one starts at the workspace. */
-  public boolean hides(String path) {
-    return paths.hides(path, workspace == null ? Marks.UNKNOWN : workspace, Site.REMOTE);
   }
 
   public boolean hidesAnything() {

@@ -34,13 +34,13 @@ public final class Device {
   public static int run(CeilingConfig ceiling, List<String> command) throws IOException {
     ProcessTree tree = new ProcessTree(launch(ceiling, command));
     Process server = tree.root();
-    Line toServer = new Line(server.getOutputStream());
+    LineWriter toServer = new LineWriter(server.getOutputStream());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> tree.end(toServer::close)));
     Relay relay =
         new Relay(
             new Guard(ceiling, Path.of("").toAbsolutePath().toString()),
             RefusalLog.of(ceiling, System.getenv(), Clock.systemUTC()),
-            new Line(new FileOutputStream(FileDescriptor.out)),
+            new LineWriter(new FileOutputStream(FileDescriptor.out)),
             toServer);
 
     CompletableFuture<?> errors =
@@ -49,7 +49,9 @@ public final class Device {
     CompletableFuture<?> requests =
         pump(
             "client",
-            () -> Lines.split(System.in, Lines.bounded(Limits.REQUEST_BYTES, relay::fromClient)));
+            () ->
+                LineReader.split(
+                    System.in, LineReader.bounded(Limits.REQUEST_BYTES, relay::fromClient)));
     CompletableFuture.anyOf(requests, answers, server.onExit()).join();
     tree.remember();
     boolean clientLeft = requests.isDone();
@@ -76,7 +78,7 @@ public final class Device {
   private static void hear(InputStream output, Relay relay) throws IOException {
     ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
     Intake intake = new Intake(relay, null, budget);
-    Lines.split(
+    LineReader.split(
         output,
         (bytes, offset, length, last) -> {
           if (last) {

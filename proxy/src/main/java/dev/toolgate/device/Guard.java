@@ -8,7 +8,6 @@ import dev.toolgate.config.CeilingConfig.Denial;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
-import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
@@ -124,8 +123,7 @@ final class Guard {
     if (denial == null) {
       return new Ruling.Pass(result -> ceiling.withoutHidden(call, result));
     }
-    boolean command = spec.kind() == ToolKind.SHELL || spec.kind() == ToolKind.TERMINAL;
-    return Ruling.denied(denial, command, method, params);
+    return Ruling.denied(denial, spec.kind().runsCommands(), method, params);
   }
 
   private @Nullable Denial recheck(JsonNode commands, Call call, boolean approved) {

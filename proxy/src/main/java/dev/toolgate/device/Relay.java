@@ -35,8 +35,8 @@ final class Relay implements Inbox {
 
   private final Guard guard;
   private final RefusalLog log;
-  private final Line client;
-  private final Line server;
+  private final LineWriter client;
+  private final LineWriter server;
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
   private final Set<JsonNode> questions = ConcurrentHashMap.newKeySet();
   private volatile CompletableFuture<Boolean> idle = new CompletableFuture<>();
@@ -45,7 +45,7 @@ final class Relay implements Inbox {
 
   private record Pending(JsonNode clientId, UnaryOperator<ObjectNode> filter) {}
 
-  Relay(Guard guard, RefusalLog log, Line client, Line server) {
+  Relay(Guard guard, RefusalLog log, LineWriter client, LineWriter server) {
     this.guard = guard;
     this.log = log;
     this.client = client;

@@ -1,13 +1,12 @@
 package dev.toolgate.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.FileAccess;
+import dev.toolgate.policy.text.DataFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -23,7 +22,11 @@ final class Fence {
 
   private Fence() {}
 
-  /** A path comes after those above it. */
+  /**
+   * A path comes after those above it.
+   *
+   * @param needs the data file that lists what any program needs on this system
+   */
   static SortedMap<Path, Level> of(CeilingConfig ceiling, String needs) throws IOException {
     Disk disk = ceiling.machine().disk();
     Map<Path, Level> written = new HashMap<>();
@@ -49,9 +52,9 @@ final class Fence {
                 .formatted(ceiling.file(), path));
       }
     }
-    for (String line : resource(needs).lines().toList()) {
+    for (String line : DataFile.lines(Fence.class, needs)) {
       String[] words = line.split(" ", 2);
-      if (words.length == 2 && !line.startsWith("#") && Files.exists(Path.of(words[1]))) {
+      if (words.length == 2 && Files.exists(Path.of(words[1]))) {
         Level level = Level.valueOf(words[0].toUpperCase(Locale.ROOT));
         Path path = real(disk, Path.of(words[1]));
         if (level == Level.NONE || level.above(at(fence, path))) {
@@ -75,12 +78,6 @@ final class Fence {
       }
     }
     return Level.NONE;
-  }
-
-  static String resource(String name) throws IOException {
-    try (InputStream in = requireNonNull(Fence.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
   }
 
   /** Whether a script could widen the next start's sandbox by changing a link on the way. */

@@ -1,6 +1,6 @@
 package dev.toolgate.sandbox;
 
-import java.io.IOException;
+import dev.toolgate.policy.text.DataFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +11,8 @@ final class Seatbelt {
   private Seatbelt() {}
 
   /** The last matching rule decides. Paths travel as parameters, so none is read as a rule. */
-  static List<String> command(SortedMap<Path, Level> fence, List<String> argv) throws IOException {
-    StringBuilder profile = new StringBuilder(Fence.resource("base.sb"));
+  static List<String> command(SortedMap<Path, Level> fence, List<String> argv) {
+    StringBuilder profile = new StringBuilder(DataFile.text(Seatbelt.class, "base.sb"));
     List<String> command = new ArrayList<>(List.of("/usr/bin/sandbox-exec"));
     for (var rule : fence.entrySet()) {
       String name = "PATH_" + command.size();

@@ -49,8 +49,8 @@ class RelayTest {
       new Relay(
           new Guard(CEILING, "/srv/app"),
           new RefusalLog(new PrintStream(log, true, UTF_8), null, Clock.systemUTC()),
-          new Line(toClient),
-          new Line(toServer));
+          new LineWriter(toClient),
+          new LineWriter(toServer));
 
   @ParameterizedTest
   @CsvSource(
@@ -102,9 +102,9 @@ class RelayTest {
         "{\"id\":5,\"x\":\""
             + "a".repeat(Limits.REQUEST_BYTES)
             + "\"}\n\r\n{\"id\":6,\"method\":\"ping\"}";
-    Lines.split(
+    LineReader.split(
         new ByteArrayInputStream(lines.getBytes(UTF_8)),
-        Lines.bounded(Limits.REQUEST_BYTES, relay::fromClient));
+        LineReader.bounded(Limits.REQUEST_BYTES, relay::fromClient));
     assertThat(last(toClient).toString()).contains("\"id\":5", "16 MiB");
     assertThat(last(toServer).path("method").asText()).isEqualTo("ping");
     relay.unreadable(1, new Outcome.TooLarge("over 64 MiB"));

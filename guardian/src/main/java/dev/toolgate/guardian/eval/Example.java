@@ -3,8 +3,8 @@ package dev.toolgate.guardian.eval;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.guardian.screen.Resources;
 import dev.toolgate.policy.Call;
+import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.tool.ToolSpec;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -15,7 +15,7 @@ public record Example(boolean risky, String text, Call call) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   public static List<Example> all() {
-    return Resources.lines(Example.class, "calls.txt").stream().map(Example::parse).toList();
+    return DataFile.lines(Example.class, "calls.txt").stream().map(Example::parse).toList();
   }
 
   private static Example parse(String line) {

@@ -1,5 +1,6 @@
 package dev.toolgate.guardian.screen;
 
+import dev.toolgate.policy.text.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class InjectionScanner {
   private static final Phrases PHRASES =
-      new Phrases(Resources.lines(Phrases.class, "injection-phrases.txt"));
+      new Phrases(DataFile.lines(Phrases.class, "injection-phrases.txt"));
   private static final String[] MARKERS =
-      Resources.lines(Phrases.class, "injection-markers.txt").toArray(String[]::new);
+      DataFile.lines(Phrases.class, "injection-markers.txt").toArray(String[]::new);
 
   private static final String CYRILLIC = "аеіјорѕсух";
   private static final String LATIN = "aeijopscyx";

@@ -1,5 +1,6 @@
 package dev.toolgate.guardian.screen;
 
+import dev.toolgate.policy.text.DataFile;
 import java.util.List;
 
 /** Tells whether a name is that of a secret by how it ends, from {@code secret-names.txt}. */
@@ -7,7 +8,7 @@ final class SecretNames {
   private static final String[][] BY_LAST_LETTER = new String[26][];
 
   static {
-    List<String> endings = Resources.lines(SecretNames.class, "secret-names.txt");
+    List<String> endings = DataFile.lines(SecretNames.class, "secret-names.txt");
     for (int letter = 0; letter < BY_LAST_LETTER.length; letter++) {
       String last = Character.toString('a' + letter);
       BY_LAST_LETTER[letter] =

@@ -1,11 +1,12 @@
 package dev.toolgate.guardian.screen;
 
+import dev.toolgate.policy.text.DataFile;
 import java.util.List;
 
 /** A well-known kind of token, from {@code token-formats.txt}. */
 record TokenFormat(String prefix, int alphabet, int shortest) {
   static final List<TokenFormat> ALL =
-      Resources.lines(TokenFormat.class, "token-formats.txt").stream()
+      DataFile.lines(TokenFormat.class, "token-formats.txt").stream()
           .map(line -> line.split(" +", -1))
           .map(words -> new TokenFormat(words[0], alphabet(words[1]), Integer.parseInt(words[2])))
           .toList();

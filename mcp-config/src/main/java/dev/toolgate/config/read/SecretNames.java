@@ -2,7 +2,10 @@ package dev.toolgate.config.read;
 
 import java.util.regex.Pattern;
 
-/** Whether a variable, header, option or parameter is named like one that holds a secret. */
+/**
+ * Whether a variable, header, option or parameter of the configuration is named like one that holds
+ * a secret. The guardian has a list of its own, by a name's ending, for calls and results.
+ */
 public final class SecretNames {
   private static final Pattern SECRET =
       Pattern.compile(

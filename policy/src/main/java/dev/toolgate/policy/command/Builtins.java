@@ -121,7 +121,7 @@ final class Builtins {
     scope.set(name, value);
     scope.diverted |= Environment.alters(name, value);
     if (source.download()) {
-      scope.set(name + " is a download", "");
+      scope.markDownload(name);
     }
   }
 

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 final class Effects {
   private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+.-]{1,20}://");
   private static final Pattern ON_HOST = Pattern.compile("[^/\\\\:]{2,255}:");
+  private static final Pattern MOUNT_SOURCE = Pattern.compile("(?:^|,)(?:source|src)=([^,]*)");
   private static final Pattern FINAL_SLASHES = Pattern.compile("(?<![/\\\\])[/\\\\]++$");
 
   private final Invocation invocation;
@@ -214,7 +215,7 @@ final class Effects {
   }
 
   private void mount(String value) {
-    Matcher keyed = Pattern.compile("(?:^|,)(?:source|src)=([^,]*)").matcher(value);
+    Matcher keyed = MOUNT_SOURCE.matcher(value);
     int colon = value.indexOf(':', PathNames.hasDrive(value) ? 2 : 0);
     String source = keyed.find() ? keyed.group(1) : value.substring(0, Math.max(colon, 0));
     if (isRooted(source) || source.startsWith(".")) {

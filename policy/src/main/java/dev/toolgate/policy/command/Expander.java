@@ -186,9 +186,7 @@ final class Expander {
     if (!values.isEmpty()) {
       String value = pick(values);
       if (value.indexOf(Marks.COMPUTED) >= 0) {
-        substituted =
-            substituted.then(
-                new Flow(null, context.scope().get(name + " is a download").size() > 0));
+        substituted = substituted.then(new Flow(null, context.scope().holdsDownload(name)));
       }
       return context.analysis().recall(value);
     }

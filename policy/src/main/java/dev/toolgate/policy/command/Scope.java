@@ -17,6 +17,9 @@ final class Scope {
   private static final int MOST_DIRECTORIES = 6;
   private static final int MOST_VALUES = 8;
 
+  /** Ends a name that no variable can have, so that the note is scoped as a variable is. */
+  private static final String DOWNLOAD = " is a download";
+
   final Site site;
   final Map<String, Node> functions = new HashMap<>(0);
 
@@ -58,6 +61,15 @@ final class Scope {
   void set(String name, String value) {
     log.add(new Earlier(name, get(name)));
     variables.put(name, List.of(value));
+  }
+
+  void markDownload(String name) {
+    set(name + DOWNLOAD, "");
+  }
+
+  /** Whether the variable may hold what came from the network. */
+  boolean holdsDownload(String name) {
+    return !get(name + DOWNLOAD).isEmpty();
   }
 
   /** The start of commands that may not run, or whose assignments end with them. */

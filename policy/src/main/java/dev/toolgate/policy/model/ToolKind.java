@@ -13,6 +13,10 @@ public enum ToolKind {
   TUNNEL,
   OTHER;
 
+  public boolean runsCommands() {
+    return this == SHELL || this == TERMINAL;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

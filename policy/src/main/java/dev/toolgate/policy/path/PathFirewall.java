@@ -138,19 +138,10 @@ public final class PathFirewall {
     }
   }
 
-  static boolean within(String path, List<String> directories) {
-    for (String directory : directories) {
-      if (Segments.within(path, directory)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   private @Nullable Finding judge(String path, Touch touch, PathReport report) {
     List<String> segments = Segments.of(path);
     Use use = touch.use();
-    boolean inside = touch.site() != Site.CONTAINER && within(path, workspace);
+    boolean inside = touch.site() != Site.CONTAINER && Segments.withinAny(path, workspace);
     if (use != Use.RUN) {
       report.seen.add(new PathReport.Seen(path, use, touch.tree(), inside));
     }

@@ -54,6 +54,6 @@ public final class PathReport {
 
   boolean allWithin(List<String> directories) {
     return !seen.isEmpty()
-        && seen.stream().allMatch(one -> PathFirewall.within(one.path(), directories));
+        && seen.stream().allMatch(one -> Segments.withinAny(one.path(), directories));
   }
 }

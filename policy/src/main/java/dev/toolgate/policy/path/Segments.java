@@ -43,12 +43,21 @@ final class Segments {
   }
 
   /** Whether a normal path is the directory or lies inside it; letter case counts on POSIX only. */
-  static boolean within(String path, String directory) {
+  private static boolean within(String path, String directory) {
     int length = directory.length();
     return directory.equals("/")
         ? path.startsWith("/")
         : path.regionMatches(PathNames.hasDrive(directory), 0, directory, 0, length)
             && (path.length() == length || path.charAt(length) == '/');
+  }
+
+  static boolean withinAny(String path, List<String> directories) {
+    for (String directory : directories) {
+      if (within(path, directory)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static String child(String directory, String name) {

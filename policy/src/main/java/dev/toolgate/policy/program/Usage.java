@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Usage {
   private final List<String> words;
   private final int start;
+
+  /** As given, without their values; a cluster's letters come one by one. */
   private final List<String> options = new ArrayList<>();
+
   private final List<Integer> operands = new ArrayList<>();
   private final List<Slot> slots = new ArrayList<>();
   private final List<String> path = new ArrayList<>(1);
@@ -48,11 +51,6 @@ public final class Usage {
 
   public List<Slot> slots() {
     return slots;
-  }
-
-  /** As given, without their values; a cluster's letters come one by one. */
-  public List<String> options() {
-    return options;
   }
 
   public List<String> operands() {

@@ -80,8 +80,7 @@ final class ExpansionParser {
     StringBuilder body = new StringBuilder();
     for (char c; (c = in.peek()) != '`' && !in.atEnd(); in.at++) {
       char next = in.raw(1);
-      if (c == '\\'
-          && (next == '$' || next == '`' || next == '\\' || (next == '"' && inDoubleQuotes))) {
+      if (c == '\\' && WordParser.isEscapable(next, inDoubleQuotes)) {
         c = next;
         in.at++;
       }

@@ -28,6 +28,11 @@ final class WordParser {
     };
   }
 
+  /** Whether a backslash quotes it inside double quotes, backticks or a here-document. */
+  static boolean isEscapable(char c, boolean inDoubleQuotes) {
+    return c == '$' || c == '`' || c == '\\' || (c == '"' && inDoubleQuotes);
+  }
+
   private static boolean isPlain(char c) {
     return !endsWord(c) && c != '\\' && c != '\'' && c != '"' && c != '$' && c != '`';
   }
@@ -131,8 +136,7 @@ final class WordParser {
     char c = in.peek();
     in.at++;
     char next = in.raw(0);
-    if (c == '\\'
-        && (next == '$' || next == '`' || next == '\\' || (next == '"' && inDoubleQuotes))) {
+    if (c == '\\' && isEscapable(next, inDoubleQuotes)) {
       word.add(next, true);
       in.at++;
     } else if (c == '$') {

@@ -10,20 +10,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Reads the engine's shipped data files, in which a line that starts with # is a comment. */
+/**
+ * Reads the data files that ship with Toolgate, in which a line that starts with # is a comment.
+ */
 public final class DataFile {
   private DataFile() {}
 
-  public static List<String> lines(String name) {
-    try (InputStream in = DataFile.class.getResourceAsStream("/dev/toolgate/policy/" + name)) {
-      byte[] bytes = Objects.requireNonNull(in, name).readAllBytes();
-      return new String(bytes, StandardCharsets.UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .toList();
+  /** The whole of a file that lies beside a class. */
+  public static String text(Class<?> beside, String name) {
+    try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(name, e);
     }
+  }
+
+  /** Its lines that are neither blank nor comments. */
+  public static List<String> lines(Class<?> beside, String name) {
+    return text(beside, name)
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .toList();
+  }
+
+  /** The same for one of this module's own files. */
+  public static List<String> lines(String name) {
+    return lines(DataFile.class, "/dev/toolgate/policy/" + name);
   }
 
   /** The lines under each {@code [heading]}, in the file's order. */

@@ -1,5 +1,7 @@
 package dev.toolgate.policy.tool;
 
+import dev.toolgate.policy.text.Words;
+
 /** What a string looks like, whatever its argument is called. */
 final class Shapes {
   private static final int LONGEST_PATH = 4096;
@@ -7,12 +9,13 @@ final class Shapes {
   private Shapes() {}
 
   static boolean isWebUrl(String value) {
-    return (startsWith(value, "http://") || startsWith(value, "https://"))
+    return (Words.startsWithIgnoreCase(value, "http://")
+            || Words.startsWithIgnoreCase(value, "https://"))
         && value.indexOf('\n') < 0;
   }
 
   static boolean isFileUrl(String value) {
-    return startsWith(value.stripLeading(), "file:");
+    return Words.startsWithIgnoreCase(value.stripLeading(), "file:");
   }
 
   /** Whether it starts as only a path does, or is one word with a dot file in it. */
@@ -27,7 +30,7 @@ final class Shapes {
         || path.startsWith("$HOME/")
         || path.startsWith("./")
         || path.startsWith("../")
-        || startsWith(path, "file:/")
+        || Words.startsWithIgnoreCase(path, "file:/")
         || (path.startsWith(":/", 1) && Character.isLetter(path.charAt(0)))
         || (path.indexOf(' ') < 0 && !path.contains("://") && hasDotFile(path));
   }
@@ -35,9 +38,5 @@ final class Shapes {
   private static boolean hasDotFile(String path) {
     return path.contains("/.")
         || (path.length() > 1 && path.charAt(0) == '.' && Character.isLetter(path.charAt(1)));
-  }
-
-  private static boolean startsWith(String value, String prefix) {
-    return value.regionMatches(true, 0, prefix, 0, prefix.length());
   }
 }

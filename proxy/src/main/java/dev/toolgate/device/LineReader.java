@@ -6,8 +6,8 @@ import java.io.InputStream;
 import java.util.function.Consumer;
 
 /** Splits a stream into lines, without holding more of one than its reader wants. */
-final class Lines {
-  private Lines() {}
+final class LineReader {
+  private LineReader() {}
 
   /** Takes a line piece by piece. */
   interface Pieces {

@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Sends messages to one side, a line each. */
-final class Line {
+final class LineWriter {
   private final OutputStream out;
 
-  Line(OutputStream out) {
+  LineWriter(OutputStream out) {
     this.out = new BufferedOutputStream(out);
   }
 
