@@ -82,7 +82,7 @@ final class ToolCall {
   }
 
   static boolean runsCommands(ToolKind kind) {
-    return kind == ToolKind.SHELL || kind == ToolKind.TERMINAL;
+    return kind.runsCommands();
   }
 
   boolean runsCommands() {

@@ -1,7 +1,6 @@
 package dev.toolgate.serve;
 
 import dev.toolgate.config.ServerConfig;
-import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
@@ -33,8 +32,7 @@ final class ShellWarning {
   private void look() {
     for (Tool tool : upstreams.catalog().tools()) {
       ServerConfig server = tool.server();
-      boolean shell =
-          tool.spec().kind() == ToolKind.SHELL || tool.spec().kind() == ToolKind.TERMINAL;
+      boolean shell = tool.spec().kind().runsCommands();
       boolean apart =
           tool.confined()
               || !server.local()
