@@ -2,13 +2,13 @@ package dev.toolgate.hooks.push;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolgate.access.credential.Origins;
 import dev.toolgate.config.hook.HookConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 
 /**
@@ -25,20 +25,13 @@ final class PushServices {
     if (endpoint.getHost() == null || endpoint.getRawUserInfo() != null) {
       return false;
     }
-    String origin = origin(endpoint);
-    return hook.services().stream().anyMatch(service -> origin(service).equals(origin))
+    String origin = Origins.of(endpoint);
+    return hook.services().stream().anyMatch(service -> Origins.of(service).equals(origin))
         || HOSTS.stream()
             .anyMatch(
                 host ->
                     origin.startsWith("https://")
                         && origin.endsWith((host.startsWith(".") ? "" : "//") + host));
-  }
-
-  /** As RFC 6454 writes it, with no default port. */
-  static String origin(URI url) {
-    int usual = "https".equals(url.getScheme()) ? 443 : 80;
-    String port = url.getPort() == -1 || url.getPort() == usual ? "" : ":" + url.getPort();
-    return (url.getScheme() + "://" + url.getHost() + port).toLowerCase(Locale.ROOT);
   }
 
   private static List<String> load() {

@@ -1,6 +1,8 @@
 package dev.toolgate.hooks.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.NameHolder;
+import dev.toolgate.access.credential.Origins;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.settings.Settings;
@@ -13,10 +15,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import org.jdbi.v3.core.Handle;
 
 /** The browsers in which people have switched notifications on. */
 @Singleton
-public final class Subscriptions {
+public final class Subscriptions implements NameHolder {
   private static final String PURPOSE = "push subscription";
   private static final int MOST_PER_USER = 10;
 
@@ -40,7 +43,7 @@ public final class Subscriptions {
     if (PushChannel.inForce(settings.current()).stream()
         .noneMatch(hook -> PushServices.accepts(hook, endpoint))) {
       throw Problem.invalid(
-          PushServices.origin(endpoint)
+          Origins.of(endpoint)
               + " is not a known push service. An admin can list it under services in a hook of type push.");
     }
     String sealed =
@@ -91,11 +94,17 @@ public final class Subscriptions {
                 .list());
   }
 
+  @Override
+  public void release(Handle handle, String user) {
+    handle.execute("DELETE FROM push_subscriptions WHERE user_name = ?", user);
+  }
+
   private Subscription open(String user, String sealed) {
     String[] parts = Objects.requireNonNull(sealer.open(PURPOSE, sealed)).split(" ", -1);
     return new Subscription(user, URI.create(parts[0]), parts[1], parts[2]);
   }
 
+  // A user who leaves the file without ever having had an account is released by nobody else.
   private void prune() {
     List<String> subscribers =
         database.read(
@@ -106,8 +115,7 @@ public final class Subscriptions {
                     .list());
     for (String user : subscribers) {
       if (!settings.current().users().containsKey(user)) {
-        database.update(
-            handle -> handle.execute("DELETE FROM push_subscriptions WHERE user_name = ?", user));
+        database.update(handle -> release(handle, user));
       }
     }
   }

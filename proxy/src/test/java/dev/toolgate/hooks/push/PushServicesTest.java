@@ -17,6 +17,7 @@ class PushServicesTest {
     "https://wns2-par02p.notify.windows.com/w/?token=a, true",
     "http://fcm.googleapis.com/a, false",
     "https://fcm.googleapis.com:8443/a, false",
+    "HTTPS://fcm.googleapis.com:80/a, false",
     "https://notfcm.googleapis.com/a, false",
     "https://fcm.googleapis.com.example/a, false",
     "https://fcm.googleapis.com@host.example/a, false",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Actor;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -149,6 +151,21 @@ class PushTest {
         .isEqualTo(404);
     assertThat(rig.gateway.api("DELETE", "/push/subscriptions/" + id, null, "dev").status())
         .isEqualTo(204);
+  }
+
+  @Test
+  void theNextHolderOfANameDoesNotInheritItsBrowsers() throws GeneralSecurityException {
+    Subscriptions subscriptions = rig.gateway.bean(Subscriptions.class);
+    assertThat(rig.gateway.api("PUT", "/users/leaver", "{}", "boss").status()).isEqualTo(200);
+    subscriptions.add(
+        new Actor("leaver", "member", Set.of()), new Browser().subscription(service.url()));
+    browser("dev");
+
+    assertThat(rig.gateway.api("DELETE", "/users/leaver", null, "boss").status()).isEqualTo(204);
+
+    assertThat(subscriptions.of(List.of("leaver", "dev")))
+        .extracting(Subscription::user)
+        .containsExactly("dev");
   }
 
   @Test
