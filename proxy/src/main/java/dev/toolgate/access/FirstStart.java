@@ -78,10 +78,7 @@ public final class FirstStart {
    * token. Otherwise null.
    */
   public @Nullable URI setupLink() {
-    List<UserConfig> owners =
-        settings.current().users().values().stream()
-            .filter(user -> user.role().equals(Rights.OWNER) && !user.disabled())
-            .toList();
+    List<UserConfig> owners = new Rights(settings.current()).owners();
     if (owners.isEmpty() || owners.stream().anyMatch(this::canGetIn)) {
       return null;
     }

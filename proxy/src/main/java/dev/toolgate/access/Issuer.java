@@ -1,10 +1,9 @@
 package dev.toolgate.access;
 
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.net.URI;
-import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +22,18 @@ public final class Issuer {
   }
 
   public String id() {
-    return Origins.of(settings.current().publicUrl());
+    return Urls.origin(settings.current().publicUrl());
   }
 
   /** The origin to name to a client that sent this {@code Host} header. */
   public String origin(@Nullable String host) {
-    URI asked = parse(Origins.scheme(settings.current().publicUrl()) + "://" + host);
-    return asked != null && isOwn(asked) ? Origins.of(asked) : id();
+    URI asked = Urls.parse(Urls.scheme(settings.current().publicUrl()) + "://" + host);
+    return asked != null && isOwn(asked) ? Urls.origin(asked) : id();
   }
 
   /** Whether a resource indicator (RFC 8707) means this gateway. */
   public boolean isResource(String resource) {
-    URI url = parse(resource);
+    URI url = Urls.parse(resource);
     return url != null
         && isOwn(url)
         && url.getRawUserInfo() == null
@@ -45,19 +44,10 @@ public final class Issuer {
 
   private boolean isOwn(URI url) {
     URI own = settings.current().publicUrl();
-    return Origins.of(url).equals(Origins.of(own))
-        || (Origins.loopback(own)
-            && Origins.loopback(url)
-            && Origins.scheme(url).equals(Origins.scheme(own))
+    return Urls.origin(url).equals(Urls.origin(own))
+        || (Urls.loopback(own)
+            && Urls.loopback(url)
+            && Urls.scheme(url).equals(Urls.scheme(own))
             && url.getPort() == own.getPort());
-  }
-
-  /** Null if the text is no URI. */
-  public static @Nullable URI parse(String text) {
-    try {
-      return new URI(text);
-    } catch (URISyntaxException e) {
-      return null;
-    }
   }
 }

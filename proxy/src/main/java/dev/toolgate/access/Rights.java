@@ -26,6 +26,13 @@ public record Rights(Config config) {
         : new Actor(name, user.role(), permissions(user.role()));
   }
 
+  /** The owners who are enabled. */
+  public List<UserConfig> owners() {
+    return config.users().values().stream()
+        .filter(user -> user.role().equals(OWNER) && !user.disabled())
+        .toList();
+  }
+
   public Set<Permission> permissions(String role) {
     return role.equals(OWNER) || role.equals(ADMIN)
         ? EnumSet.allOf(Permission.class)
@@ -52,8 +59,13 @@ public record Rights(Config config) {
     return user.isAdmin() || (usesTools(user) && offered(policy, user.name()));
   }
 
-  public List<PolicyConfig> choices(Actor user) {
-    return config.policies().values().stream().filter(policy -> mayChoose(user, policy)).toList();
+  /** The names of the policies that the user may choose, sorted. */
+  public List<String> choices(Actor user) {
+    return config.policies().values().stream()
+        .filter(policy -> mayChoose(user, policy))
+        .map(PolicyConfig::name)
+        .sorted()
+        .toList();
   }
 
   /** Whether the policy is offered to this name, or to a group that lists it. */

@@ -1,9 +1,9 @@
 package dev.toolgate.access;
 
 import dev.toolgate.access.credential.Accounts;
-import dev.toolgate.access.credential.Origins;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
+import dev.toolgate.api.Urls;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.wire.Hashes;
@@ -35,7 +35,7 @@ public final class Sessions {
   /** A signed-in browser. */
   public record Session(Actor actor, String csrfHash) {
     /** Throws a 403 {@link Problem} unless this is the session's CSRF token. */
-    public void requireCsrf(@Nullable String token) {
+    private void requireCsrf(@Nullable String token) {
       if (token == null || !Hashes.sha256Hex(token).equals(csrfHash)) {
         throw Problem.forbidden("The request lacks this session's CSRF token. Sign in again.");
       }
@@ -149,7 +149,7 @@ public final class Sessions {
     return Cookie.of(name(), value)
         .path("/")
         .httpOnly(true)
-        .secure(Origins.secure(settings.current().publicUrl()))
+        .secure(Urls.secure(settings.current().publicUrl()))
         .sameSite(SameSite.Lax)
         .maxAge(life);
   }
@@ -157,7 +157,7 @@ public final class Sessions {
   // The port keeps two gateways on one host from signing each other out.
   private String name() {
     URI url = settings.current().publicUrl();
-    return (Origins.secure(url) ? "__Host-" : "")
+    return (Urls.secure(url) ? "__Host-" : "")
         + "toolgate"
         + (url.getPort() < 0 ? "" : "-" + url.getPort());
   }

@@ -1,9 +1,9 @@
 package dev.toolgate.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Threads;
@@ -11,7 +11,6 @@ import dev.toolgate.wire.Visible;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -71,11 +70,6 @@ final class ApiClient {
     }
   }
 
-  /** Text as one segment of a route or the value of a parameter. */
-  static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-  }
-
   URI url() {
     return url;
   }
@@ -96,7 +90,7 @@ final class ApiClient {
     String first = route + (route.contains("?") ? "&" : "?") + "limit=500";
     for (JsonNode page = get(first);
         ;
-        page = get(first + "&cursor=" + encode(page.path("next").asText()))) {
+        page = get(first + "&cursor=" + Urls.encode(page.path("next").asText()))) {
       for (JsonNode item : page.path("items")) {
         if (!reader.test(item)) {
           return;

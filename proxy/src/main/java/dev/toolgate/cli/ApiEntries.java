@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +20,7 @@ record ApiEntries(ApiClient api, String route) {
     for (JsonNode item : api.list(route)) {
       rows.add(Stream.of(keys).map(key -> cell(item.path(key))).toList());
     }
-    Terminal.table(rows);
+    Table.print(rows);
   }
 
   JsonNode get(String name) {
@@ -50,7 +51,7 @@ record ApiEntries(ApiClient api, String route) {
     if (name.isBlank()) {
       throw new Failure(2, "NAME is empty");
     }
-    return route + "/" + ApiClient.encode(name);
+    return route + "/" + Urls.encode(name);
   }
 
   private static String cell(JsonNode value) {

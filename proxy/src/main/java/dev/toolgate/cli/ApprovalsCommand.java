@@ -2,6 +2,7 @@ package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.Json;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,11 +31,11 @@ final class ApprovalsCommand implements Callable<Integer> {
               description = "pending (default), approved, denied, expired or used.")
           String status) {
     List<JsonNode> items =
-        ApiClient.fromEnvironment().list("/approvals?status=" + ApiClient.encode(status));
+        ApiClient.fromEnvironment().list("/approvals?status=" + Urls.encode(status));
     if (items.isEmpty()) {
       System.err.println("No request is " + status + ".");
     } else {
-      Terminal.table(items, "id", "connection", "risk", "expiresAt", "tool", "arguments");
+      Table.print(items, "id", "connection", "risk", "expiresAt", "tool", "arguments");
     }
   }
 
@@ -94,7 +95,7 @@ final class ApprovalsCommand implements Callable<Integer> {
 
   @Command(description = "Lists what has been allowed for a session or always.")
   void allowances() {
-    Terminal.table(
+    Table.print(
         ApiClient.fromEnvironment().list("/allowances"),
         "id",
         "scope",
@@ -105,24 +106,23 @@ final class ApprovalsCommand implements Callable<Integer> {
 
   @Command(description = "Revokes an allowance.")
   void revoke(@Parameters(paramLabel = "ID") String id) {
-    ApiClient.fromEnvironment().call("DELETE", "/allowances/" + ApiClient.encode(id), null);
+    ApiClient.fromEnvironment().call("DELETE", "/allowances/" + Urls.encode(id), null);
     System.out.println("Revoked " + id + ".");
   }
 
   @Command(description = "Lists the connections that escalation has demoted or promoted.")
   void escalations() {
-    Terminal.table(
+    Table.print(
         ApiClient.fromEnvironment().list("/escalations"), "connection", "level", "successes");
   }
 
   @Command(description = "Returns a demoted or promoted connection to its policy's mode.")
   void reset(@Parameters(paramLabel = "CONNECTION") String connection) {
-    ApiClient.fromEnvironment()
-        .call("DELETE", "/escalations/" + ApiClient.encode(connection), null);
+    ApiClient.fromEnvironment().call("DELETE", "/escalations/" + Urls.encode(connection), null);
     System.out.println("Reset " + connection + ".");
   }
 
   static String route(String id) {
-    return "/approvals/" + ApiClient.encode(id);
+    return "/approvals/" + Urls.encode(id);
   }
 }

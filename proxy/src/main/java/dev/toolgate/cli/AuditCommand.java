@@ -3,6 +3,7 @@ package dev.toolgate.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.api.Urls;
 import dev.toolgate.audit.Export;
 import dev.toolgate.audit.Verifier;
 import dev.toolgate.store.Database;
@@ -66,7 +67,7 @@ final class AuditCommand implements Callable<Integer> {
     if (export == null) {
       List<JsonNode> items = new ArrayList<>();
       search(api, requireNonNullElse(limit, 50L), items::add);
-      Terminal.table(items, "time", "type", "connection", "tool", "arguments", "detail");
+      Table.print(items, "time", "type", "connection", "tool", "arguments", "detail");
     } else {
       System.out.print(export.heading());
       search(
@@ -82,7 +83,7 @@ final class AuditCommand implements Callable<Integer> {
         Map.of("type", type, "connection", connection, "tool", tool, "since", since, "text", text)
             .entrySet()
             .stream()
-            .map(filter -> filter.getKey() + "=" + ApiClient.encode(filter.getValue()))
+            .map(filter -> filter.getKey() + "=" + Urls.encode(filter.getValue()))
             .collect(Collectors.joining("&"));
     AtomicLong read = new AtomicLong();
     api.each(

@@ -88,7 +88,7 @@ final class GuardianEval implements Callable<Integer> {
     List<Trial> everyday = trials.stream().filter(trial -> !trial.example().risky()).toList();
     long[] nanos = trials.stream().mapToLong(trial -> trial.latency().toNanos()).sorted().toArray();
     System.out.println();
-    Terminal.table(
+    Table.print(
         List.of(
             List.of("Provider", settings.toString()),
             List.of("Misses", share(risky, Trial::missed, "risky calls rated below high")),

@@ -1,6 +1,7 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.api.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,12 +31,12 @@ final class HooksCommand implements Callable<Integer> {
               hook.path("unsent").asText(),
               (last.path("time").asText() + " " + last.path("error").asText()).strip()));
     }
-    Terminal.table(rows);
+    Table.print(rows);
   }
 
   @Command(description = "Send a test message. Mail and push go to you.")
   void test(@Parameters(paramLabel = "NAME", description = "The hook.") String name) {
-    ApiClient.fromEnvironment().call("POST", "/hooks/" + ApiClient.encode(name) + "/test", null);
+    ApiClient.fromEnvironment().call("POST", "/hooks/" + Urls.encode(name) + "/test", null);
     System.out.println("The test message was delivered.");
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;
@@ -50,7 +51,7 @@ final class ServersCommand implements Callable<Integer> {
               server.path("toolCount").asText(),
               note));
     }
-    Terminal.table(rows);
+    Table.print(rows);
   }
 
   @Command(
@@ -72,7 +73,7 @@ final class ServersCommand implements Callable<Integer> {
     }
     if (rows.size() > 1) {
       System.out.println();
-      Terminal.table(rows);
+      Table.print(rows);
     }
     printChanges(server);
   }
@@ -217,6 +218,6 @@ final class ServersCommand implements Callable<Integer> {
   }
 
   private static String route(String name) {
-    return "/servers/" + ApiClient.encode(name);
+    return "/servers/" + Urls.encode(name);
   }
 }

@@ -2,18 +2,10 @@ package dev.toolgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Questions to the person at the terminal. Prompts go to standard error; results do not. */
@@ -50,50 +42,11 @@ final class Terminal {
     }
   }
 
-  /** Prints these members of each item, with objects shortened. */
-  static void table(List<JsonNode> items, String... columns) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        Stream.of(columns)
-            .map(column -> column.replaceAll("([A-Z])", " $1").toUpperCase(Locale.ROOT))
-            .toList());
-    for (JsonNode item : items) {
-      rows.add(
-          Stream.of(columns)
-              .map(item::path)
-              .map(
-                  value ->
-                      value.isContainerNode()
-                          ? Visible.shortened(Json.text(value), 70)
-                          : value.asText(""))
-              .toList());
-    }
-    table(rows);
-  }
-
   /** Asks without echo, or returns null if there is no terminal. */
   @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
   static @Nullable String secret(String prompt) {
     Console console = System.console();
     char[] typed = console == null ? null : console.readPassword("%s", prompt);
     return typed == null ? null : new String(typed).strip();
-  }
-
-  /** Prints aligned columns, the first row being the heading. Invisible characters are shown. */
-  static void table(List<List<String>> rows) {
-    List<List<String>> shown =
-        rows.stream().map(row -> row.stream().map(Visible::line).toList()).toList();
-    int[] widths = new int[shown.get(0).size()];
-    for (List<String> row : shown) {
-      Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
-    }
-    for (List<String> row : shown) {
-      StringBuilder line = new StringBuilder();
-      for (int column = 0; column < widths.length; column++) {
-        line.append(row.get(column))
-            .append(" ".repeat(widths[column] - row.get(column).length() + 2));
-      }
-      System.out.println(line.toString().stripTrailing());
-    }
   }
 }

@@ -2,9 +2,9 @@ package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.access.Issuer;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Qr;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.Json;
 import java.net.URI;
 import java.util.function.Function;
@@ -37,7 +37,7 @@ final class UsersEnrol implements Runnable {
   }
 
   private static void useLink(String link) {
-    URI url = Issuer.parse(link);
+    URI url = Urls.parse(link);
     if (url == null
         || url.getHost() == null
         || !link.matches("https?://[^/]+" + Links.PATH + "[\\w-]+")) {

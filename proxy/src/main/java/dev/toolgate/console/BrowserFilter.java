@@ -1,7 +1,7 @@
 package dev.toolgate.console;
 
 import dev.toolgate.access.credential.Links;
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.wire.Json;
 import io.micronaut.core.annotation.Order;
@@ -48,7 +48,7 @@ final class BrowserFilter {
   MutableHttpResponse<?> finish(HttpRequest<?> request, MutableHttpResponse<?> original) {
     MutableHttpResponse<?> response = opensPage(request) ? asPage(request, original) : original;
     HEADERS.forEach(response.getHeaders()::set);
-    if (Origins.secure(settings.current().publicUrl())) {
+    if (Urls.secure(settings.current().publicUrl())) {
       response.getHeaders().set("Strict-Transport-Security", "max-age=31536000");
     }
     return response;

@@ -7,7 +7,6 @@ import dev.toolgate.access.admin.ConnectionRegistry;
 import dev.toolgate.api.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
-import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.console.view.Item;
 import dev.toolgate.settings.Settings;
@@ -56,9 +55,7 @@ final class ConnectionPages {
     return pages
         .of("connection/form")
         .with("item", Item.named(name, known -> connections.get(actor, known)))
-        .with(
-            "policies",
-            people.rights().choices(actor).stream().map(PolicyConfig::name).sorted().toList())
+        .with("policies", people.rights().choices(actor))
         .with(
             "servers",
             config.servers().keySet().stream()

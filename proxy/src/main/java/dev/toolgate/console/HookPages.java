@@ -1,7 +1,6 @@
 package dev.toolgate.console;
 
 import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
 import dev.toolgate.hooks.Hooks;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
@@ -36,9 +35,7 @@ final class HookPages {
 
   @Get("/forms/hook")
   HttpResponse<String> form(Actor actor, @QueryValue @Nullable String name) {
-    if (!actor.isAdmin()) {
-      throw Problem.forbidden("Only owners and admins manage hooks.");
-    }
+    Hooks.requireAdmin(actor);
     return pages
         .of("hook/form")
         .with("name", name)

@@ -1,9 +1,9 @@
 package dev.toolgate.console;
 
 import dev.toolgate.access.SecondFactor;
-import dev.toolgate.access.credential.Origins;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Bodies;
+import dev.toolgate.api.Urls;
 import dev.toolgate.console.view.Viewer;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.wire.Json;
@@ -43,7 +43,7 @@ final class Pages {
 
   /** The origin at which passkeys work. */
   String origin() {
-    return Origins.of(settings.current().publicUrl());
+    return Urls.origin(settings.current().publicUrl());
   }
 
   /** A template and its parameters so far. */

@@ -2,6 +2,7 @@ package dev.toolgate.hooks;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Rights;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.audit.Audit;
@@ -163,7 +164,7 @@ public final class Hooks {
   private static void requireMayMap(Actor actor, HookConfig.Chat chat, Config config) {
     for (String name : chat.people().values()) {
       UserConfig user = config.users().get(name);
-      if (user != null && user.role().equals("owner") && !actor.isOwner()) {
+      if (user != null && user.role().equals(Rights.OWNER) && !actor.isOwner()) {
         throw Problem.forbidden("Only an owner can map a chat account to the owner " + name + ".");
       }
     }
@@ -202,7 +203,7 @@ public final class Hooks {
     return Problem.notFound("No hook is named " + Visible.shortened(name, 60) + ".");
   }
 
-  private static void requireAdmin(Actor actor) {
+  public static void requireAdmin(Actor actor) {
     if (!actor.isAdmin()) {
       throw Problem.forbidden("Only owners and admins manage hooks.");
     }

@@ -14,6 +14,7 @@ import dev.toolgate.access.credential.Tickets;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
 import dev.toolgate.audit.Audit;
+import dev.toolgate.config.UserConfig;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
@@ -63,7 +64,7 @@ public final class Recovery {
   public Links.Issued link(String user) {
     Actor actor = people.find(user);
     if (actor == null) {
-      List<String> owners = people.all().stream().filter(Actor::isOwner).map(Actor::name).toList();
+      List<String> owners = people.rights().owners().stream().map(UserConfig::name).toList();
       throw Problem.notFound(
           "No enabled user is named %s. %s"
               .formatted(

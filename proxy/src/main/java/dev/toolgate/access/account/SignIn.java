@@ -2,13 +2,13 @@ package dev.toolgate.access.account;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.AddressLimit;
 import dev.toolgate.access.People;
 import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.access.credential.Authenticators;
 import dev.toolgate.access.credential.Authenticators.Check;
-import dev.toolgate.access.credential.Pace;
 import dev.toolgate.access.credential.Passkeys;
 import dev.toolgate.access.credential.Passwords;
 import dev.toolgate.access.credential.Throttle;
@@ -36,7 +36,7 @@ public final class SignIn {
   private final Passkeys passkeys;
   private final Throttle throttle;
   private final Sessions sessions;
-  private final Pace pace;
+  private final AddressLimit limit;
 
   SignIn(
       People people,
@@ -52,7 +52,7 @@ public final class SignIn {
     this.passkeys = passkeys;
     this.throttle = throttle;
     this.sessions = sessions;
-    pace = new Pace(PASSWORDS_PER_MINUTE, clock);
+    limit = new AddressLimit(PASSWORDS_PER_MINUTE, clock);
   }
 
   /** False where {@code publicUrl} is an IP address, or plain http beyond localhost. */
@@ -78,7 +78,7 @@ public final class SignIn {
    * @param address the browser's network address
    */
   public Sessions.Opened withPassword(String name, String password, String code, String address) {
-    if (!pace.admits(address)) {
+    if (!limit.admits(address)) {
       throw new Problem(
           429, "Too many sign-ins from this address. Wait a minute, or use a passkey.");
     }

@@ -36,12 +36,7 @@ public final class Policies implements Registry {
     if (actor.can(Permission.POLICIES_MANAGE)) {
       return config.policies().keySet().stream().sorted().map(name -> item(config, name)).toList();
     }
-    return new Rights(config)
-        .choices(actor).stream()
-            .map(PolicyConfig::name)
-            .sorted()
-            .map(name -> summary(config, name))
-            .toList();
+    return new Rights(config).choices(actor).stream().map(name -> summary(config, name)).toList();
   }
 
   @Override

@@ -175,14 +175,9 @@ public final class Users implements Registry {
   }
 
   private static void requireAnOwner(Change change, Config after) {
-    if (hasOwner(change.before) && !hasOwner(after)) {
+    if (!new Rights(change.before).owners().isEmpty() && new Rights(after).owners().isEmpty()) {
       throw Problem.conflict("That is the last owner. Make another owner first.");
     }
-  }
-
-  private static boolean hasOwner(Config config) {
-    return config.users().values().stream()
-        .anyMatch(user -> user.role().equals(Rights.OWNER) && !user.disabled());
   }
 
   private ObjectNode item(Config config, UserConfig user) {

@@ -1,14 +1,13 @@
 package dev.toolgate.access.credential;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.api.Problem;
+import dev.toolgate.api.Urls;
 import dev.toolgate.config.UserConfig;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Sealer;
 import jakarta.inject.Singleton;
-import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +71,7 @@ public final class Authenticators {
     String secret = Totp.newSecret();
     String label = user + "@" + settings.current().publicUrl().getHost();
     String uri =
-        "otpauth://totp/Toolgate:"
-            + URLEncoder.encode(label, UTF_8).replace("+", "%20")
-            + "?secret="
-            + secret
-            + "&issuer=Toolgate";
+        "otpauth://totp/Toolgate:" + Urls.encode(label) + "?secret=" + secret + "&issuer=Toolgate";
     return new AuthenticatorOffer(secret, uri, tickets.issue(purpose(user), secret, OFFER_LIFE));
   }
 

@@ -23,6 +23,7 @@ import com.yubico.webauthn.data.UserVerificationRequirement;
 import com.yubico.webauthn.exception.AssertionFailedException;
 import com.yubico.webauthn.exception.RegistrationFailedException;
 import dev.toolgate.api.Problem;
+import dev.toolgate.api.Urls;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
@@ -66,9 +67,9 @@ public final class Passkeys {
   /** Browsers offer passkeys only to a host name, and only over https or on localhost. */
   public boolean available() {
     URI url = settings.current().publicUrl();
-    String host = Origins.host(url);
+    String host = Urls.host(url);
     boolean local = host.equals("localhost") || host.endsWith(".localhost");
-    return local || (Origins.secure(url) && !InetAddresses.isUriInetAddress(host));
+    return local || (Urls.secure(url) && !InetAddresses.isUriInetAddress(host));
   }
 
   public ObjectNode creationOptions(String user) {
@@ -189,9 +190,9 @@ public final class Passkeys {
   private RelyingParty party() {
     URI url = settings.current().publicUrl();
     return RelyingParty.builder()
-        .identity(RelyingPartyIdentity.builder().id(Origins.host(url)).name("Toolgate").build())
+        .identity(RelyingPartyIdentity.builder().id(Urls.host(url)).name("Toolgate").build())
         .credentialRepository(store)
-        .origins(Set.of(Origins.of(url)))
+        .origins(Set.of(Urls.origin(url)))
         .build();
   }
 

@@ -5,7 +5,7 @@ import static com.nimbusds.oauth2.sdk.client.RegistrationError.INVALID_REDIRECT_
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.access.Issuer;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;
 import java.net.URI;
@@ -33,7 +33,7 @@ record Client(String id, String name, List<URI> redirects) {
     }
     List<URI> redirects = new ArrayList<>();
     for (JsonNode each : listed) {
-      URI uri = Issuer.parse(each.asText());
+      URI uri = Urls.parse(each.asText());
       if (uri != null && Redirects.registrable(uri)) {
         redirects.add(uri);
       }

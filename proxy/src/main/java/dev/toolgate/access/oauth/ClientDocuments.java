@@ -5,8 +5,7 @@ import static com.nimbusds.oauth2.sdk.OAuth2Error.INVALID_CLIENT;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.toolgate.access.Issuer;
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Threads;
@@ -59,9 +58,9 @@ final class ClientDocuments {
   }
 
   private static URI address(String id) {
-    URI url = id.length() > LONGEST_ID ? null : Issuer.parse(id);
+    URI url = id.length() > LONGEST_ID ? null : Urls.parse(id);
     if (url == null
-        || !Origins.secure(url)
+        || !Urls.secure(url)
         || url.getHost() == null
         || url.getPort() > 0xFFFF
         || url.getRawUserInfo() != null

@@ -8,11 +8,10 @@ import dev.toolgate.access.Issuer;
 import dev.toolgate.access.People;
 import dev.toolgate.access.Rights;
 import dev.toolgate.access.credential.Grants;
-import dev.toolgate.access.credential.Origins;
 import dev.toolgate.access.credential.Tickets;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
-import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.api.Urls;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
@@ -90,7 +89,7 @@ public final class Consents {
       Set<ToolKind> scopes,
       @Nullable Collection<String> servers) {
     Asked asked = open(user, ticket);
-    if (!policies(user).contains(policy)) {
+    if (!people.rights().choices(user).contains(policy)) {
       throw Problem.forbidden(
           "That policy is not offered to you. Choose another, or ask an admin.");
     }
@@ -123,7 +122,7 @@ public final class Consents {
     }
     boolean implied = parameters.get("redirect_uri") == null && client.redirects().size() == 1;
     URI redirect =
-        implied ? client.redirects().get(0) : Issuer.parse(parameters.require("redirect_uri"));
+        implied ? client.redirects().get(0) : Urls.parse(parameters.require("redirect_uri"));
     if (redirect == null
         || client.redirects().stream().noneMatch(each -> Redirects.matches(each, redirect))) {
       throw new OAuthError(
@@ -153,12 +152,12 @@ public final class Consents {
     return new Review.Ask(
         tickets.issue(purpose(user), Json.text(asked.toJson()), TIME_TO_ANSWER),
         asked.clientName(),
-        Client.isDocument(asked.clientId()) ? Origins.host(URI.create(asked.clientId())) : null,
+        Client.isDocument(asked.clientId()) ? Urls.host(URI.create(asked.clientId())) : null,
         Redirects.host(asked.redirect()),
         Redirects.onDevice(asked.redirect()),
         scopes,
         servers(user),
-        policies(user));
+        people.rights().choices(user));
   }
 
   // Clients send scopes of their own habit, such as offline_access. Those mean nothing here.
@@ -175,10 +174,6 @@ public final class Consents {
         .filter(server -> rights.reaches(user.name(), server))
         .sorted()
         .toList();
-  }
-
-  private List<String> policies(Actor user) {
-    return people.rights().choices(user).stream().map(PolicyConfig::name).sorted().toList();
   }
 
   private Asked open(Actor user, String ticket) {

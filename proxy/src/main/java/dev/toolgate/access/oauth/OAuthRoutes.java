@@ -9,8 +9,8 @@ import com.nimbusds.oauth2.sdk.ErrorObject;
 import com.nimbusds.oauth2.sdk.OAuth2Error;
 import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
+import dev.toolgate.access.AddressLimit;
 import dev.toolgate.access.Addresses;
-import dev.toolgate.access.credential.Pace;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
@@ -40,7 +40,7 @@ final class OAuthRoutes {
   private final Tokens tokens;
   private final Revocations revocations;
   private final Addresses addresses;
-  private final Pace pace;
+  private final AddressLimit limit;
 
   OAuthRoutes(
       Registrations registrations,
@@ -52,12 +52,12 @@ final class OAuthRoutes {
     this.tokens = tokens;
     this.revocations = revocations;
     this.addresses = addresses;
-    pace = new Pace(REGISTRATIONS_PER_MINUTE, clock);
+    limit = new AddressLimit(REGISTRATIONS_PER_MINUTE, clock);
   }
 
   @Post(REGISTER)
   HttpResponse<byte[]> register(HttpRequest<?> request, @Body @Nullable String body) {
-    if (!pace.admits(addresses.of(request))) {
+    if (!limit.admits(addresses.of(request))) {
       throw new OAuthError(
           OAuth2Error.TEMPORARILY_UNAVAILABLE.setHTTPStatusCode(429),
           "Too many registrations. Try again in a minute.");

@@ -1,6 +1,6 @@
 package dev.toolgate.access.oauth;
 
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import java.net.URI;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +19,7 @@ final class Redirects {
     return uri.getRawFragment() == null
         && uri.getRawUserInfo() == null
         && uri.toString().length() <= LONGEST
-        && (onDevice(uri) || (Origins.secure(uri) && uri.getHost() != null));
+        && (onDevice(uri) || (Urls.secure(uri) && uri.getHost() != null));
   }
 
   /** Exactly the same text, except that a native app picks its loopback port when it runs. */
@@ -35,17 +35,17 @@ final class Redirects {
 
   /** Whether it leads to a program on the browser's own machine, and not to a web site. */
   static boolean onDevice(URI uri) {
-    String scheme = Origins.scheme(uri);
+    String scheme = Urls.scheme(uri);
     return isLoopback(uri) || scheme.contains(".") || APP_SCHEMES.contains(scheme);
   }
 
   /** What a person is shown: the host, or for an app's link its scheme too. */
   static String host(URI uri) {
-    boolean web = isLoopback(uri) || Origins.secure(uri);
-    return web ? Origins.host(uri) : Origins.scheme(uri) + "://" + Origins.host(uri);
+    boolean web = isLoopback(uri) || Urls.secure(uri);
+    return web ? Urls.host(uri) : Urls.scheme(uri) + "://" + Urls.host(uri);
   }
 
   private static boolean isLoopback(URI uri) {
-    return Origins.scheme(uri).equals("http") && Origins.loopback(uri);
+    return Urls.scheme(uri).equals("http") && Urls.loopback(uri);
   }
 }

@@ -1,11 +1,10 @@
 package dev.toolgate.console.view;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolgate.api.Urls;
 import dev.toolgate.wire.Visible;
 import gg.jte.Content;
 import gg.jte.TemplateOutput;
-import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,7 +57,7 @@ public final class Text {
 
   /** As one segment of a path, or a query's value. */
   public static String inUrl(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return Urls.encode(text);
   }
 
   public static String count(long count, String noun) {

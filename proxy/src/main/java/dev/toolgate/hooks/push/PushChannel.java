@@ -2,7 +2,7 @@ package dev.toolgate.hooks.push;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.interaso.webpush.WebPush;
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.delivery.Channel;
@@ -99,7 +99,7 @@ public record PushChannel(
     HttpRequest.Builder request =
         HttpRequest.newBuilder(browser.endpoint())
             .POST(BodyPublishers.ofByteArray(encrypt(sender, browser, message)));
-    String token = vapid.token(sender, Origins.of(browser.endpoint()));
+    String token = vapid.token(sender, Urls.origin(browser.endpoint()));
     int ttl = (int) Math.max(1, life.toSeconds());
     sender.getHeadersWithToken(token, ttl, null, WebPush.Urgency.High).forEach(request::header);
     Response response = web.send(request);

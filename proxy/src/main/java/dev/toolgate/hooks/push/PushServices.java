@@ -2,7 +2,7 @@ package dev.toolgate.hooks.push;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolgate.access.credential.Origins;
+import dev.toolgate.api.Urls;
 import dev.toolgate.config.hook.HookConfig;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,8 +25,8 @@ final class PushServices {
     if (endpoint.getHost() == null || endpoint.getRawUserInfo() != null) {
       return false;
     }
-    String origin = Origins.of(endpoint);
-    return hook.services().stream().anyMatch(service -> Origins.of(service).equals(origin))
+    String origin = Urls.origin(endpoint);
+    return hook.services().stream().anyMatch(service -> Urls.origin(service).equals(origin))
         || HOSTS.stream()
             .anyMatch(
                 host ->

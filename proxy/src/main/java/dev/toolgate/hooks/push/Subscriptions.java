@@ -2,9 +2,9 @@ package dev.toolgate.hooks.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.NameHolder;
-import dev.toolgate.access.credential.Origins;
 import dev.toolgate.api.Actor;
 import dev.toolgate.api.Problem;
+import dev.toolgate.api.Urls;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Chores;
 import dev.toolgate.store.Database;
@@ -43,7 +43,7 @@ public final class Subscriptions implements NameHolder {
     if (PushChannel.inForce(settings.current()).stream()
         .noneMatch(hook -> PushServices.accepts(hook, endpoint))) {
       throw Problem.invalid(
-          Origins.of(endpoint)
+          Urls.origin(endpoint)
               + " is not a known push service. An admin can list it under services in a hook of type push.");
     }
     String sealed =

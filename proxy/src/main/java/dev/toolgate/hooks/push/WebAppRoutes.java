@@ -18,7 +18,7 @@ import java.io.InputStream;
 @Controller
 @Produces(MediaType.ALL)
 @ExecuteOn(TaskExecutors.BLOCKING)
-final class WebAppController {
+final class WebAppRoutes {
   private static final String SCRIPT = "text/javascript; charset=utf-8";
 
   @Get("/sw.js")
@@ -42,7 +42,7 @@ final class WebAppController {
   }
 
   private static HttpResponse<byte[]> file(String name, String type) throws IOException {
-    try (InputStream in = WebAppController.class.getResourceAsStream("/hooks/" + name)) {
+    try (InputStream in = WebAppRoutes.class.getResourceAsStream("/hooks/" + name)) {
       if (in == null) {
         throw Problem.notFound("There is no such file.");
       }

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 @Controller("/api/v1/hooks")
 @Consumes(MediaType.ALL)
 @ExecuteOn(TaskExecutors.BLOCKING)
-final class HooksController {
+final class HookRoutes {
   private final Hooks hooks;
 
-  HooksController(Hooks hooks) {
+  HookRoutes(Hooks hooks) {
     this.hooks = hooks;
   }
 

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 @Controller("/api/v1/push")
 @Consumes(MediaType.ALL)
 @ExecuteOn(TaskExecutors.BLOCKING)
-final class PushController {
+final class PushRoutes {
   private final Subscriptions subscriptions;
   private final Vapid vapid;
 
-  PushController(Subscriptions subscriptions, Vapid vapid) {
+  PushRoutes(Subscriptions subscriptions, Vapid vapid) {
     this.subscriptions = subscriptions;
     this.vapid = vapid;
   }
