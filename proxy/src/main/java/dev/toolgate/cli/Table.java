@@ -1,6 +1,5 @@
 package dev.toolgate.cli;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Visible;

@@ -1,6 +1,5 @@
 package dev.toolgate.access.credential;
 
-
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.api.Problem;
 import dev.toolgate.api.Urls;

@@ -1,6 +1,5 @@
 package dev.toolgate.console.view;
 
-
 import dev.toolgate.api.Urls;
 import dev.toolgate.wire.Visible;
 import gg.jte.Content;
