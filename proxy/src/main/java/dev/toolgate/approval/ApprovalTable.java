@@ -60,6 +60,23 @@ final class ApprovalTable {
     return heads(handle, OPEN + " ORDER BY seq DESC");
   }
 
+  /** The head of this request, or none if it is not open. */
+  List<Approval> openHead(Handle handle, String id) {
+    return heads(handle, "id = ?", id).stream().filter(Approval::open).toList();
+  }
+
+  /** The heads of the open ones whose time is up. */
+  List<Approval> overdue(Handle handle, Instant now) {
+    return heads(handle, OPEN + " AND expires_at <= ?", now.toEpochMilli());
+  }
+
+  List<String> pendingIds(Handle handle) {
+    return handle
+        .select("SELECT id FROM approvals WHERE status = 'PENDING'")
+        .mapTo(String.class)
+        .list();
+  }
+
   /** The newest below a number, without their details; only one user's if one is given. */
   List<Approval> heads(Handle handle, long before, @Nullable String requester, int count) {
     return requester == null

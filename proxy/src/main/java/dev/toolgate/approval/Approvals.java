@@ -18,11 +18,9 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The people's side of approvals: seeing requests. Methods that return one block. */
+/** The people's side of approvals: seeing requests. Methods that read them block. */
 @Singleton
 public final class Approvals {
-  /** The signal that follows each change to a request, with its id. */
-  public static final String TOPIC = Lifecycle.TOPIC;
 
   private static final int MOST_PAGE_BYTES = 8 << 20;
   private static final int MOST_SCANNED = 5000;

@@ -24,7 +24,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 
 /** Demotes and promotes connections. The state is in SQL, and a copy in memory serves each call. */
 @Singleton
@@ -35,7 +37,7 @@ public final class Escalations {
   private final Signals signals;
   private final Connections connections;
   private final Audit audit;
-  private volatile Map<String, Trust> known = Map.of();
+  private volatile Map<String, Trust> known = new ConcurrentHashMap<>();
 
   /** What a call showed. */
   public enum Conduct {
@@ -54,11 +56,11 @@ public final class Escalations {
     this.signals = signals;
     this.connections = connections;
     this.audit = audit;
-    signals.subscribe(TOPIC, unused -> reload());
+    signals.subscribe(TOPIC, this::reload);
     if (database.shared()) {
-      chores.every(Duration.ofSeconds(5), "read demotions", this::reload);
+      chores.every(Duration.ofSeconds(5), "read demotions", () -> reload(Signals.ALL));
     }
-    reload();
+    reload(Signals.ALL);
   }
 
   /** Does not block. */
@@ -106,7 +108,7 @@ public final class Escalations {
     return limits != null
         && database.write(
             handle -> {
-              Trust before = in(read(handle), connection);
+              Trust before = in(read(handle, connection.identity()), connection);
               Trust after = before.after(conduct, limits);
               store(handle, connection, after);
               if (after.level() != before.level()) {
@@ -139,17 +141,25 @@ public final class Escalations {
           trust.failures(),
           trust.successes());
     }
-    signals.publish(TOPIC, "");
+    signals.publish(TOPIC, connection.identity());
   }
 
-  private synchronized void reload() {
-    known = database.read(Escalations::read);
+  private synchronized void reload(String identity) {
+    Map<String, Trust> stored = database.read(handle -> read(handle, identity));
+    if (identity.equals(Signals.ALL)) {
+      known = new ConcurrentHashMap<>(stored);
+    } else {
+      known.compute(identity, (key, earlier) -> stored.get(key));
+    }
   }
 
-  private static Map<String, Trust> read(Handle handle) {
-    return handle
-        .select("SELECT * FROM escalations")
-        .map(
+  /** The row of one connection, or with {@link Signals#ALL} every row. */
+  private static Map<String, Trust> read(Handle handle, String identity) {
+    Query rows =
+        identity.equals(Signals.ALL)
+            ? handle.select("SELECT * FROM escalations")
+            : handle.select("SELECT * FROM escalations WHERE connection_id = ?", identity);
+    return rows.map(
             (row, context) ->
                 Map.entry(
                     row.getString("connection_id"),

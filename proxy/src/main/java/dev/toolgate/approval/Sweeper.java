@@ -15,6 +15,7 @@ final class Sweeper {
   private final Database database;
   private final ApprovalTable table;
   private final Lifecycle lifecycle;
+  private final Suspects suspects;
   private final Allowances allowances;
   private final Settings settings;
 
@@ -22,6 +23,7 @@ final class Sweeper {
       Database database,
       ApprovalTable table,
       Lifecycle lifecycle,
+      Suspects suspects,
       Allowances allowances,
       Settings settings,
       Chores chores,
@@ -29,9 +31,10 @@ final class Sweeper {
     this.database = database;
     this.table = table;
     this.lifecycle = lifecycle;
+    this.suspects = suspects;
     this.allowances = allowances;
     this.settings = settings;
-    chores.every(Duration.ofSeconds(1), "expire requests", this::sweep);
+    chores.every(Duration.ofSeconds(1), "expire requests", this::sweepSuspects);
     chores.every(
         Duration.ofHours(1),
         "prune old requests",
@@ -46,13 +49,21 @@ final class Sweeper {
         config ->
             database.async(
                 () -> {
-                  sweep();
+                  sweep(database.read(table::openHeads));
                   return true;
                 }));
   }
 
-  private void sweep() {
-    List<Approval> heads = database.read(table::openHeads);
+  private void sweepSuspects() {
+    try {
+      sweep(suspects.next());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      suspects.doubtAll();
+      throw e;
+    }
+  }
+
+  private void sweep(List<Approval> heads) {
     List<Allowance> remembered = allowances.all();
     if (heads.stream().allMatch(head -> lifecycle.current(head).open())
         && remembered.stream().allMatch(allowances::stands)) {

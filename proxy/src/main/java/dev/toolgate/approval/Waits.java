@@ -111,9 +111,7 @@ public final class Waits implements AutoCloseable {
   private boolean lookAtAll() {
     Set<String> ids = new HashSet<>(waiting.keySet());
     if (!ids.isEmpty()) {
-      database.read(table::openHeads).stream()
-          .filter(head -> head.status() == Status.PENDING)
-          .forEach(head -> ids.remove(head.id()));
+      database.read(table::pendingIds).forEach(ids::remove);
     }
     ids.forEach(this::look);
     return true;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.http.Routes;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.endpoint.session.SessionEndpoint;
 import dev.toolgate.endpoint.stateless.StatelessEndpoint;
 import dev.toolgate.wire.Protocol;
@@ -96,7 +96,7 @@ final class Router implements Routes {
   private static void requireSession(Exchange exchange) {
     if (!hasSession(exchange)) {
       exchange.answerHeader("Allow", "POST");
-      throw new Refusal(
+      throw new Rejection(
           405,
           Protocol.INVALID_REQUEST,
           "This is a Streamable HTTP endpoint: POST to it. GET and DELETE need an Mcp-Session-Id");
@@ -105,7 +105,7 @@ final class Router implements Routes {
 
   private void requireOpen() {
     if (closed) {
-      throw Refusal.unavailable("Toolgate is shutting down");
+      throw Rejection.unavailable("Toolgate is shutting down");
     }
   }
 }

@@ -21,6 +21,7 @@ import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import dev.toolgate.wire.Visible;
 import jakarta.inject.Singleton;
 import java.util.Map;
@@ -113,21 +114,12 @@ final class Relays {
   /** By the server's tool of the same name; or, if that is not offered, by what is known of it. */
   private boolean runsCommands(Prompt prompt) {
     ServerConfig server = prompt.server();
+    Tool tool = upstreams.catalog().toolsOf(server.name()).get(prompt.name());
     ToolSpec spec =
-        upstreams.catalog().tools().stream()
-            .filter(
-                tool ->
-                    tool.server().name().equals(server.name()) && tool.name().equals(prompt.name()))
-            .map(Tool::spec)
-            .findFirst()
-            .orElseGet(
-                () ->
-                    ToolSpec.describe(
-                        prompt.name(),
-                        null,
-                        server.tools().get(prompt.name()),
-                        server.profile(),
-                        false));
+        tool != null
+            ? tool.spec()
+            : ToolSpec.describe(
+                prompt.name(), null, server.tools().get(prompt.name()), server.profile(), false);
     return ToolCall.runsCommands(spec.kind());
   }
 
@@ -158,7 +150,7 @@ final class Relays {
   /** Asks for less, so nothing stands in its way, not even the end of the connection. */
   CompletableFuture<Reply> unsubscribe(Request request) {
     Located at = locate(request, request.params().path("uri").textValue());
-    Reply done = new Reply.Result(Json.object());
+    Reply done = Rpc.emptyResult();
     if (at == null) {
       return completedFuture(done);
     }

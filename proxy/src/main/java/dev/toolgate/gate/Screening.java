@@ -117,8 +117,7 @@ final class Screening {
 
   /** Any other server could only be posing as one. */
   private boolean isDevice(Passed passed) {
-    return upstreams.catalog().tools().stream()
-        .anyMatch(tool -> tool.device() && tool.server().name().equals(passed.server()));
+    return upstreams.catalog().toolsOf(passed.server()).values().stream().anyMatch(Tool::device);
   }
 
   private void noteCeiling(Passed passed, JsonNode decision) {

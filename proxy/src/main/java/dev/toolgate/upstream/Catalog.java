@@ -12,6 +12,9 @@ public interface Catalog {
   /** With the withheld ones; without those of a server that has not yet answered in this run. */
   List<Tool> tools();
 
+  /** One server's part of {@link #tools}, in order, by its own names for them. */
+  Map<String, Tool> toolsOf(String server);
+
   @Nullable Prompt prompt(String listedName);
 
   List<Prompt> prompts();

@@ -98,10 +98,6 @@ public final class Json {
     return parse(() -> FACTORY.createParser(bytes, offset, length), true);
   }
 
-  public static JsonNode readRequest(InputStream in) {
-    return parse(() -> FACTORY.createParser(in), true);
-  }
-
   public static byte[] bytes(JsonNode node) {
     return bytes(node, false);
   }

@@ -38,6 +38,9 @@ public final class Protocol {
   public static final int UNSUPPORTED_VERSION = -32022;
   public static final int URL_ELICITATION_REQUIRED = -32042;
 
+  /** The lists whose changes are announced. */
+  public static final List<String> LISTS = List.of("tools", "prompts", "resources");
+
   /** Least severe first. */
   public static final List<String> LOG_LEVELS =
       List.of("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency");

@@ -214,6 +214,20 @@ abstract class ApprovalContract {
   }
 
   @Test
+  void aSweepReadsARequestOnlyIfItMayHaveLapsed() {
+    TestClient agent = agent();
+    Suspects suspects = gateway.bean(Suspects.class);
+    suspects.next();
+    String id = agent.pending(ECHO, say("suspect"));
+    assertThat(suspects.next()).extracting(Approval::id).contains(id);
+    assertThat(suspects.next()).extracting(Approval::id).doesNotContain(id);
+    connection(PLAIN);
+    assertThat(suspects.next()).extracting(Approval::id).contains(id);
+    suspects.doubtAll();
+    assertThat(suspects.next()).extracting(Approval::id).contains(id);
+  }
+
+  @Test
   void disablingAnApproverVoidsWhatTheyAllowed() {
     ObjectNode admin =
         Json.object()

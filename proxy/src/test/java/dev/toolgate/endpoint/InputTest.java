@@ -9,6 +9,7 @@ import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -24,6 +25,23 @@ class InputTest {
   class FromAnOlderServer extends Cases {
     FromAnOlderServer() {
       super(Fixture.OLDER);
+    }
+
+    @Test
+    void aConnectionParksAHundredCallsAndAnAnswerMakesRoom() {
+      Mcp client = Mcp.stateless(gateway, "agent", Mcp.ALL);
+      List<JsonNode> parked =
+          Stream.generate(() -> client.call(TOOL)).limit(100).toList().stream()
+              .map(Events::result)
+              .toList();
+      assertThat(client.call(TOOL).errorCode()).isEqualTo(-32603);
+
+      parked.stream()
+          .map(asked -> client.retry(TOOL, "{}", asked))
+          .toList()
+          .forEach(retry -> assertThat(retry.text()).contains("accept"));
+
+      assertThat(client.retry(TOOL, "{}", client.call(TOOL).result()).text()).contains("accept");
     }
   }
 

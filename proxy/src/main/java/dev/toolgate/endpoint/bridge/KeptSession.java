@@ -2,12 +2,11 @@ package dev.toolgate.endpoint.bridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Rpc;
 import dev.toolgate.wire.Threads;
 import java.io.IOException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +103,7 @@ final class KeptSession {
         link.post(fresh, Rpc.request(OWN_ID, setting.path("method").asText(), params)).close();
       }
       headers = fresh;
-      for (String list : List.of("tools", "prompts", "resources")) {
+      for (String list : Protocol.LISTS) {
         output.write(Rpc.notification("notifications/" + list + "/list_changed", null));
       }
     }

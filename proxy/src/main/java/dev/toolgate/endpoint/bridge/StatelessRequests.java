@@ -2,11 +2,11 @@ package dev.toolgate.endpoint.bridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.MirroredHeaders;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

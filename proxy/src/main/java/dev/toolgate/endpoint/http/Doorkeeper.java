@@ -3,7 +3,7 @@ package dev.toolgate.endpoint.http;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
 import dev.toolgate.api.HostCheck;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.wire.Protocol;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import jakarta.inject.Singleton;
@@ -23,12 +23,12 @@ final class Doorkeeper {
     this.connections = connections;
   }
 
-  /** Completes at once for a token that is known. It fails only with a {@link Refusal}. */
+  /** Completes at once for a token that is known. It fails only with a {@link Rejection}. */
   CompletableFuture<Connection> identify(Exchange exchange) {
     if (!hosts.allows(
         exchange.header(HttpHeaderNames.HOST), exchange.header(HttpHeaderNames.ORIGIN))) {
       return CompletableFuture.failedFuture(
-          new Refusal(
+          new Rejection(
               403,
               Protocol.INVALID_REQUEST,
               "The Host or Origin is not this gateway's: use its publicUrl, or set publicUrl to this address"));
@@ -50,13 +50,13 @@ final class Doorkeeper {
                 return found;
               }
               throw error != null
-                  ? Refusal.unavailable("The token cannot be checked just now")
+                  ? Rejection.unavailable("The token cannot be checked just now")
                   : unauthorized(exchange, "The token is no connection's, or no longer valid");
             });
   }
 
   /**
-   * Fails with a {@link Refusal} once the exchange may not go on. A call outlives an access token
+   * Fails with a {@link Rejection} once the exchange may not go on. A call outlives an access token
    * that expires under it; a stream with no end does not.
    */
   CompletableFuture<?> confirm(Exchange exchange) {
@@ -69,12 +69,12 @@ final class Doorkeeper {
             unauthorized(exchange, "The connection was revoked. The call's outcome is unknown"));
   }
 
-  private Refusal unauthorized(Exchange exchange, String message) {
+  private Rejection unauthorized(Exchange exchange, String message) {
     String challenge = connections.challenge(exchange.header(HttpHeaderNames.HOST));
     exchange.answerHeader(
         "WWW-Authenticate",
         token(exchange) == null ? challenge : challenge + ", error=\"invalid_token\"");
-    return new Refusal(401, Protocol.INVALID_REQUEST, message);
+    return new Rejection(401, Protocol.INVALID_REQUEST, message);
   }
 
   private static @Nullable String token(Exchange exchange) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
-import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.endpoint.rpc.Rejection;
+import dev.toolgate.wire.Rpc;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.concurrent.EventExecutor;
@@ -127,11 +127,11 @@ public final class Exchange {
   }
 
   public void fail(@Nullable JsonNode id, Throwable thrown) {
-    Refusal refusal = Refusal.of(thrown);
-    if (refusal.status() == 503) {
+    Rejection rejection = Rejection.of(thrown);
+    if (rejection.status() == 503) {
       answerHeader("Retry-After", "1");
     }
-    finish(refusal.status(), Rpc.response(id == null ? requestId : id, refusal.reply()));
+    finish(rejection.status(), Rpc.response(id == null ? requestId : id, rejection.reply()));
   }
 
   /** Makes sure that the request is answered even if the work on it fails. */

@@ -2,7 +2,7 @@ package dev.toolgate.endpoint.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Limits;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes in one request, on its event loop: who sends it, then room for its body, then the body. The
  * body of a refused request is read and dropped, since a client that is still sending would miss
- * the refusal if the socket were closed.
+ * the rejection if the socket were closed.
  */
 final class Intake {
   private static final int SMALL_BODY = 64 << 10;
@@ -83,7 +83,7 @@ final class Intake {
     int total = length + bytes.readableBytes();
     if (part.decoderResult().isFailure()) {
       exchange.response().closeAfterwards();
-      refuse(Refusal.invalidRequest("The request's body is not valid HTTP"));
+      refuse(Rejection.invalidRequest("The request's body is not valid HTTP"));
       return;
     }
     if (total > Limits.REQUEST_BYTES) {
@@ -112,8 +112,8 @@ final class Intake {
     if (++silentTicks > TICKS_OF_SILENCE || ticks > TICKS_IN_ALL) {
       refuse(
           state == State.WAITING
-              ? Refusal.unavailable("The gateway is busy with other large requests")
-              : new Refusal(408, Protocol.INVALID_REQUEST, "The request's body came too slowly"));
+              ? Rejection.unavailable("The gateway is busy with other large requests")
+              : new Rejection(408, Protocol.INVALID_REQUEST, "The request's body came too slowly"));
       socket.resume();
     }
     return true;
@@ -172,8 +172,8 @@ final class Intake {
     exchange.fail(null, why);
   }
 
-  private static Refusal tooLarge() {
-    return new Refusal(
+  private static Rejection tooLarge() {
+    return new Rejection(
         413,
         Protocol.INVALID_REQUEST,
         "The request is larger than the limit of " + (Limits.REQUEST_BYTES >> 20) + " MiB");
@@ -214,11 +214,11 @@ final class Intake {
         shared.routes().delete(exchange);
       } else {
         exchange.answerHeader("Allow", "GET, POST, DELETE");
-        throw new Refusal(405, Protocol.INVALID_REQUEST, "Send MCP messages with POST");
+        throw new Rejection(405, Protocol.INVALID_REQUEST, "Send MCP messages with POST");
       }
     } catch (BadJson e) {
       int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
-      exchange.fail(null, new Refusal(400, code, e.getMessage()));
+      exchange.fail(null, new Rejection(400, code, e.getMessage()));
     } catch (RuntimeException | OutOfMemoryError e) {
       exchange.fail(null, e);
     }

@@ -1,5 +1,6 @@
 package dev.toolgate.endpoint.notice;
 
+import dev.toolgate.wire.Protocol;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -7,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a listener wants to hear of.
  *
- * @param lists some of {@link #LISTS}
+ * @param lists some of {@link Protocol#LISTS}
  * @param logLevel for log messages that belong to no request; null for none
  */
 public record Interests(List<String> lists, Set<String> uris, @Nullable String logLevel) {
-  public static final List<String> LISTS = List.of("tools", "prompts", "resources");
+
   public static final int MOST_URIS = 1000;
 }

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that is open for notifications: a session's GET, or a {@code subscriptions/listen}. */

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.Request;
 import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Protocol;
@@ -71,10 +71,10 @@ public record Caller(
       return header;
     }
     if (!meta.isTextual() && !meta.isIntegralNumber()) {
-      throw Refusal.invalidParams(META_SENDER + " must be a string");
+      throw Rejection.invalidParams(META_SENDER + " must be a string");
     }
     if (header != null && !header.equals(meta.asText())) {
-      throw Refusal.invalidParams(
+      throw Rejection.invalidParams(
           "Toolgate-Sender and " + META_SENDER + " name different senders: send one of them");
     }
     return meta.asText();

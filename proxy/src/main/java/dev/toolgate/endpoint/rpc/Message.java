@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +27,17 @@ public sealed interface Message {
   /** The client's response to a server's request. */
   record Answer(JsonNode id, Reply reply) implements Message {}
 
-  /** Throws a {@link Refusal} that says what is wrong with anything else. */
+  /** Throws a {@link Rejection} that says what is wrong with anything else. */
   static Message of(JsonNode json) {
     if (!"2.0".equals(json.path("jsonrpc").textValue())) {
-      throw Refusal.invalidRequest("Expected a JSON-RPC message: an object with jsonrpc \"2.0\"");
+      throw Rejection.invalidRequest("Expected a JSON-RPC message: an object with jsonrpc \"2.0\"");
     }
     if (!json.has("method") && (json.has("result") || json.has("error"))) {
       return new Answer(json.path("id"), Rpc.reply(json));
     }
     String method = json.path("method").textValue();
     if (method == null) {
-      throw Refusal.invalidRequest("The message needs a method, as a string");
+      throw Rejection.invalidRequest("The message needs a method, as a string");
     }
     ObjectNode params = objectOrAbsent(json, "params");
     if (params == null) {
@@ -48,7 +49,7 @@ public sealed interface Message {
     }
     JsonNode id = idOf(json);
     if (id == null) {
-      throw Refusal.invalidRequest("A request's id must be a string or a number");
+      throw Rejection.invalidRequest("A request's id must be a string or a number");
     }
     return new Call(id, method, params);
   }
@@ -89,7 +90,7 @@ public sealed interface Message {
       return object;
     }
     if (parent.hasNonNull(key)) {
-      throw Refusal.invalidParams(key + " must be an object");
+      throw Rejection.invalidParams(key + " must be an object");
     }
     return null;
   }

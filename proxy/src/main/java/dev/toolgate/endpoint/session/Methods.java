@@ -7,13 +7,13 @@ import dev.toolgate.endpoint.notice.Interests;
 import dev.toolgate.endpoint.notice.Watches;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
-import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -117,7 +117,7 @@ final class Methods {
     subscriptions.put(uri, caller.sender());
     if (subscriptions.size() > Interests.MOST_URIS
         || Json.bytes(subscriptions).length > SUBSCRIPTION_BYTES) {
-      throw Refusal.invalidParams(
+      throw Rejection.invalidParams(
           "A session's subscriptions are limited to %d URIs and %d KiB: unsubscribe from some"
               .formatted(Interests.MOST_URIS, SUBSCRIPTION_BYTES >> 10));
     }

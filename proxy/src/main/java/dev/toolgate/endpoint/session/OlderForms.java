@@ -3,10 +3,10 @@ package dev.toolgate.endpoint.session;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 
 /**
  * Puts what only 2026-07-28 allows into forms that older clients accept. There, structured content

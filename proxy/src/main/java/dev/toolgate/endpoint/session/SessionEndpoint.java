@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.relay.Introduction;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
-import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,14 +43,14 @@ public final class SessionEndpoint {
   public void initialize(Exchange exchange, Message.Call call) {
     String asked = call.params().path("protocolVersion").textValue();
     if (asked == null) {
-      throw Refusal.invalidParams("initialize needs a protocolVersion");
+      throw Rejection.invalidParams("initialize needs a protocolVersion");
     }
     String revision =
         Protocol.WITH_SESSIONS.contains(asked) ? asked : Protocol.WITH_SESSIONS.get(0);
     ObjectNode declared = Message.objectOrAbsent(call.params(), "capabilities");
     String capabilities = declared == null ? "{}" : Json.text(declared);
     if (capabilities.length() > CAPABILITY_CHARACTERS) {
-      throw Refusal.invalidParams(
+      throw Rejection.invalidParams(
           "capabilities is larger than the limit of " + (CAPABILITY_CHARACTERS >> 10) + " KiB");
     }
 
@@ -84,14 +84,14 @@ public final class SessionEndpoint {
 
   public void batch(Exchange exchange, ArrayNode batch) {
     if (batch.isEmpty() || batch.size() > MOST_IN_BATCH) {
-      throw Refusal.invalidRequest("A batch has from 1 to " + MOST_IN_BATCH + " messages");
+      throw Rejection.invalidRequest("A batch has from 1 to " + MOST_IN_BATCH + " messages");
     }
     within(exchange, null, session -> runBatch(exchange, session, batch));
   }
 
   public void listen(Exchange exchange) {
     if (!exchange.acceptsStream()) {
-      throw new Refusal(406, Protocol.INVALID_REQUEST, "GET needs Accept: text/event-stream");
+      throw new Rejection(406, Protocol.INVALID_REQUEST, "GET needs Accept: text/event-stream");
     }
     within(exchange, null, session -> streams.open(exchange, session));
   }
@@ -112,7 +112,7 @@ public final class SessionEndpoint {
 
   private void runBatch(Exchange exchange, Session session, ArrayNode batch) {
     if (!session.revision().equals(BATCH_REVISION)) {
-      throw Refusal.invalidRequest(
+      throw Rejection.invalidRequest(
           "Revision " + session.revision() + " has no batches: send one message at a time");
     }
     List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
@@ -121,7 +121,8 @@ public final class SessionEndpoint {
       parts.add(
           CompletableFuture.completedFuture(json)
               .thenCompose(part -> methods.handle(exchange, session, Message.of(part)))
-              .exceptionally(error -> Rpc.response(Message.idOf(json), Refusal.of(error).reply())));
+              .exceptionally(
+                  error -> Rpc.response(Message.idOf(json), Rejection.of(error).reply())));
     }
     Runnable answer =
         () -> {
@@ -148,18 +149,18 @@ public final class SessionEndpoint {
   private void within(Exchange exchange, @Nullable JsonNode requestId, Consumer<Session> work) {
     String id = exchange.header(Protocol.SESSION_HEADER);
     if (id == null) {
-      throw Refusal.invalidRequest(
+      throw Rejection.invalidRequest(
           "Mcp-Session-Id is missing: send initialize first, and then the id that it returns");
     }
     String revision = exchange.header(Protocol.VERSION_HEADER);
     if (revision != null && !Protocol.WITH_SESSIONS.contains(revision)) {
-      throw Refusal.unsupportedRevision(revision);
+      throw Rejection.unsupportedRevision(revision);
     }
     Consumer<@Nullable Session> checked =
         session -> {
           // Another connection's session is as unknown as one that never was.
           if (session == null || !session.connection().equals(exchange.connection().identity())) {
-            throw new Refusal(
+            throw new Rejection(
                 404, Protocol.INVALID_REQUEST, "The session is unknown or over: initialize again");
           }
           work.accept(session);

@@ -3,7 +3,7 @@ package dev.toolgate.endpoint.session;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.store.Chores;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Signals;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The stored sessions, behind a cache. A future fails only with a {@link Refusal}. */
+/** The stored sessions, behind a cache. A future fails only with a {@link Rejection}. */
 @Singleton
 final class Sessions {
   static final Duration IDLE = Duration.ofDays(7);
@@ -212,11 +212,11 @@ final class Sessions {
         .async(work)
         .exceptionally(
             error -> {
-              if (error.getCause() instanceof Refusal refusal) {
-                throw refusal;
+              if (error.getCause() instanceof Rejection rejection) {
+                throw rejection;
               }
               LOG.warn("Sessions cannot be read or stored: {}", Threads.reason(error));
-              throw Refusal.unavailable("Toolgate's database is not available");
+              throw Rejection.unavailable("Toolgate's database is not available");
             });
   }
 }

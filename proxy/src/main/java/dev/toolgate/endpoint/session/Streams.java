@@ -11,6 +11,7 @@ import dev.toolgate.store.Chores;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Upstreams;
+import dev.toolgate.wire.Protocol;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -140,6 +141,6 @@ final class Streams {
   private static Interests interests(Session session) {
     Set<String> uris = new HashSet<>();
     session.subscriptions().fieldNames().forEachRemaining(uris::add);
-    return new Interests(Interests.LISTS, uris, session.logLevel());
+    return new Interests(Protocol.LISTS, uris, session.logLevel());
   }
 }

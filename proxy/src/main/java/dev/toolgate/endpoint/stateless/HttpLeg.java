@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
-import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import org.jspecify.annotations.Nullable;
 
 /** A stateless request that this process has received. It is sent only what it asked for. */
@@ -18,7 +18,7 @@ record HttpLeg(Exchange exchange, JsonNode id, JsonNode progressToken, @Nullable
   static HttpLeg of(Exchange exchange, Message.Call call) {
     JsonNode level = call.meta(Protocol.META_LOG_LEVEL);
     if (!level.isMissingNode() && !Protocol.LOG_LEVELS.contains(level.asText())) {
-      throw Refusal.invalidParams(
+      throw Rejection.invalidParams(
           Protocol.META_LOG_LEVEL + " must be one of " + String.join(", ", Protocol.LOG_LEVELS));
     }
     return new HttpLeg(exchange, call.id(), call.meta("progressToken"), level.textValue());

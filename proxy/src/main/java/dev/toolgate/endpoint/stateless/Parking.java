@@ -3,13 +3,13 @@ package dev.toolgate.endpoint.stateless;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.relay.Mailbox;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.store.Chores;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.wire.Hashes;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -37,6 +37,7 @@ final class Parking {
   private record Parked(StatelessCall call, long until) {}
 
   private final Map<String, Parked> parked = new ConcurrentHashMap<>();
+  private final Map<String, Integer> countByConnection = new ConcurrentHashMap<>();
   private final Map<String, PostedLeg> resumed = new ConcurrentHashMap<>();
   private final Mailbox mailbox;
   private final Sealer sealer;
@@ -82,11 +83,8 @@ final class Parking {
 
   /** Returns what to answer the client. */
   Reply park(StatelessCall call, ObjectNode requests) {
-    String connection = call.connection();
-    if (parked.values().stream()
-            .filter(other -> other.call().connection().equals(connection))
-            .count()
-        >= MOST_PER_CONNECTION) {
+    if (countByConnection.merge(call.connection(), 1, Integer::sum) > MOST_PER_CONNECTION) {
+      uncount(call);
       call.cancel();
       return Reply.failure(
           Protocol.INTERNAL_ERROR,
@@ -109,11 +107,33 @@ final class Parking {
     return new Place(addressAndId[0], addressAndId[1]);
   }
 
+  private void uncount(StatelessCall call) {
+    countByConnection.computeIfPresent(
+        call.connection(), (connection, count) -> count > 1 ? count - 1 : null);
+  }
+
+  /**
+   * Empties a place. Null if no call was there, or if it had waited too long and is now cancelled.
+   */
+  private @Nullable StatelessCall take(String id) {
+    Parked waiting = parked.remove(id);
+    if (waiting == null) {
+      return null;
+    }
+    uncount(waiting.call());
+    if (waiting.until() < clock.millis()) {
+      waiting.call().cancel();
+      return null;
+    }
+    return waiting.call();
+  }
+
   private void expire() {
     long now = clock.millis();
     parked.forEach(
         (id, waiting) -> {
           if (waiting.until() < now && parked.remove(id, waiting)) {
+            uncount(waiting.call());
             waiting.call().cancel();
           }
         });
@@ -122,15 +142,14 @@ final class Parking {
   private void resume(ObjectNode letter) {
     String from = letter.path("from").asText();
     String ticket = letter.path("ticket").asText();
-    expire();
-    Parked waiting = parked.remove(letter.path("place").asText());
-    if (waiting == null) {
+    StatelessCall call = take(letter.path("place").asText());
+    if (call == null) {
       post(from, ticket, Rpc.response(null, spent()));
       return;
     }
-    PostedLeg retry = new PostedLeg(waiting.call(), from, ticket);
+    PostedLeg retry = new PostedLeg(call, from, ticket);
     resumed.put(ticket, retry);
-    waiting.call().resume(retry, letter.withObjectProperty("responses"));
+    call.resume(retry, letter.withObjectProperty("responses"));
   }
 
   private void abandon(ObjectNode letter) {

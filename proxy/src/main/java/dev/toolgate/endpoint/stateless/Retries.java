@@ -2,11 +2,11 @@ package dev.toolgate.endpoint.stateless;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.relay.Mailbox;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.store.Chores;
 import dev.toolgate.wire.Hashes;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;

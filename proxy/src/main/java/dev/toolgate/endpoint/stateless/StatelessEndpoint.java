@@ -8,14 +8,14 @@ import dev.toolgate.endpoint.http.Exchange;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.relay.Introduction;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
-import dev.toolgate.endpoint.rpc.Rpc;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.Gate;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.MirroredHeaders;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
 import dev.toolgate.wire.Resume;
+import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,7 @@ public final class StatelessEndpoint {
   public void call(Exchange exchange, Message.Call call) {
     checkRevision(exchange, call);
     if (!(call.meta(Protocol.META_CAPABILITIES) instanceof ObjectNode capabilities)) {
-      throw Refusal.invalidParams("_meta needs the object " + Protocol.META_CAPABILITIES);
+      throw Rejection.invalidParams("_meta needs the object " + Protocol.META_CAPABILITIES);
     }
     checkHeaders(exchange, call);
     HttpLeg leg = HttpLeg.of(exchange, call);
@@ -83,7 +83,7 @@ public final class StatelessEndpoint {
       Parking.Place place =
           parking.locate(resume.state(), Parking.fingerprint(caller, method, payload));
       if (place == null) {
-        throw Refusal.invalidParams(
+        throw Rejection.invalidParams(
             "The requestState is not this call's: repeat the call unchanged, with the state as it was given");
       }
       retries.pass(leg, place, requireNonNullElseGet(resume.responses(), Json::object));
@@ -102,14 +102,14 @@ public final class StatelessEndpoint {
     String header = exchange.header(Protocol.VERSION_HEADER);
     if (revision == null) {
       throw header == null || header.equals(Protocol.STATELESS)
-          ? Refusal.invalidParams("_meta needs the string " + Protocol.META_VERSION)
-          : Refusal.unsupportedRevision(header);
+          ? Rejection.invalidParams("_meta needs the string " + Protocol.META_VERSION)
+          : Rejection.unsupportedRevision(header);
     }
     if (!revision.equals(header)) {
       throw mismatch(Protocol.VERSION_HEADER);
     }
     if (!revision.equals(Protocol.STATELESS)) {
-      throw Refusal.unsupportedRevision(revision);
+      throw Rejection.unsupportedRevision(revision);
     }
   }
 
@@ -124,8 +124,8 @@ public final class StatelessEndpoint {
     }
   }
 
-  private static Refusal mismatch(String header) {
-    return new Refusal(
+  private static Rejection mismatch(String header) {
+    return new Rejection(
         400,
         Protocol.HEADER_MISMATCH,
         "Header mismatch: " + header + " is missing, or does not agree with the body");
@@ -135,10 +135,10 @@ public final class StatelessEndpoint {
     ObjectNode responses = Message.objectOrAbsent(params, "inputResponses");
     JsonNode state = params.path("requestState");
     if (params.hasNonNull("requestState") && !state.isTextual()) {
-      throw Refusal.invalidParams("requestState must be the string that was given");
+      throw Rejection.invalidParams("requestState must be the string that was given");
     }
     if (responses != null && !responses.valueStream().allMatch(JsonNode::isObject)) {
-      throw Refusal.invalidParams("Each of inputResponses must be a result, which is an object");
+      throw Rejection.invalidParams("Each of inputResponses must be a result, which is an object");
     }
     return responses == null && !state.isTextual()
         ? null

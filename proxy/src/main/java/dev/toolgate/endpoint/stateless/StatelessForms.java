@@ -3,10 +3,10 @@ package dev.toolgate.endpoint.stateless;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.relay.Client;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

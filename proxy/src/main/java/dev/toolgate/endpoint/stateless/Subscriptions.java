@@ -9,7 +9,7 @@ import dev.toolgate.endpoint.notice.Listener;
 import dev.toolgate.endpoint.notice.Watches;
 import dev.toolgate.endpoint.relay.Caller;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.endpoint.rpc.Refusal;
+import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import jakarta.inject.Singleton;
@@ -33,12 +33,12 @@ final class Subscriptions {
 
   void listen(Exchange exchange, Message.Call call) {
     if (!exchange.acceptsStream()) {
-      throw new Refusal(
+      throw new Rejection(
           406, Protocol.INVALID_REQUEST, "subscriptions/listen needs Accept: text/event-stream");
     }
     ObjectNode filter = Message.objectOrAbsent(call.params(), "notifications");
     if (filter == null) {
-      throw Refusal.invalidParams("notifications is missing: say in it what to listen for");
+      throw Rejection.invalidParams("notifications is missing: say in it what to listen for");
     }
     Set<String> uris = uris(filter.path(RESOURCES));
     Caller caller = Caller.of(exchange, null, call);
@@ -59,7 +59,7 @@ final class Subscriptions {
   private void open(Exchange exchange, JsonNode id, ObjectNode filter, Set<String> uris) {
     exchange.whenOver(() -> watches.keepOnly(exchange, Set.of()));
     List<String> lists =
-        Interests.LISTS.stream()
+        Protocol.LISTS.stream()
             .filter(list -> filter.path(list + "ListChanged").booleanValue())
             .toList();
     ObjectNode params = Json.object();
@@ -80,7 +80,7 @@ final class Subscriptions {
                 && asked.size() <= Interests.MOST_URIS
                 && asked.valueStream().allMatch(JsonNode::isTextual));
     if (!valid) {
-      throw Refusal.invalidParams(
+      throw Rejection.invalidParams(
           RESOURCES + " must be an array of at most " + Interests.MOST_URIS + " URIs");
     }
     Set<String> uris = new LinkedHashSet<>();

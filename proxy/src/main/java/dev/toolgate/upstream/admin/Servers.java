@@ -23,7 +23,6 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,16 +61,16 @@ public final class Servers {
   /** All servers for those who manage them, and for others the ones that they reach. */
   public List<ServerView> list(Actor actor) {
     Config config = settings.current();
-    Map<String, List<Tool>> tools = toolsByServer();
+
     return config.servers().values().stream()
         .filter(server -> sees(actor, server.name()))
-        .map(server -> view(actor, config, server, tools))
+        .map(server -> view(actor, config, server))
         .toList();
   }
 
   public ServerView get(Actor actor, String name) {
     Config config = settings.current();
-    return view(actor, config, find(actor, config, name), toolsByServer());
+    return view(actor, config, find(actor, config, name));
   }
 
   /** The definitions that wait to be accepted. Empty unless the actor manages servers. */
@@ -209,17 +208,11 @@ public final class Servers {
     return Problem.notFound("There is no server named " + Visible.shortened(name, 80) + ".");
   }
 
-  private Map<String, List<Tool>> toolsByServer() {
-    return supervisor.catalog().tools().stream()
-        .collect(Collectors.groupingBy(tool -> tool.server().name()));
-  }
-
-  private ServerView view(
-      Actor actor, Config config, ServerConfig server, Map<String, List<Tool>> tools) {
+  private ServerView view(Actor actor, Config config, ServerConfig server) {
     String name = server.name();
     Health health = supervisor.health(server);
     boolean inFile = config.inFile(Section.SERVERS, name);
-    List<Tool> own = tools.getOrDefault(name, List.of());
+    List<Tool> own = List.copyOf(supervisor.catalog().toolsOf(name).values());
     if (actor.can(Permission.SERVERS_MANAGE)) {
       return new ServerView(name, health, inFile, config.publicEntry(Section.SERVERS, name), own);
     }

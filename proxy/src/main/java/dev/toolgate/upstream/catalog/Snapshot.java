@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The servers' offers, merged. */
 public final class Snapshot implements Catalog {
   private final Map<String, Tool> toolRoutes = new HashMap<>();
+  private final Map<String, Map<String, Tool>> toolsByServer = new HashMap<>();
   private final Map<String, Prompt> promptRoutes = new HashMap<>();
   private final List<Tool> tools = new ArrayList<>();
   private final List<Prompt> prompts = new ArrayList<>();
@@ -73,6 +74,9 @@ public final class Snapshot implements Catalog {
         merged.put(item, tool);
         if (offer.live()) {
           tools.add(tool);
+          toolsByServer
+              .computeIfAbsent(item.server(), server -> new LinkedHashMap<>())
+              .put(tool.name(), tool);
         }
       }
     }
@@ -149,6 +153,11 @@ public final class Snapshot implements Catalog {
   @Override
   public List<Tool> tools() {
     return Collections.unmodifiableList(tools);
+  }
+
+  @Override
+  public Map<String, Tool> toolsOf(String server) {
+    return Collections.unmodifiableMap(toolsByServer.getOrDefault(server, Map.of()));
   }
 
   @Override

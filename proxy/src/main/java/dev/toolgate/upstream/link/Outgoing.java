@@ -1,8 +1,7 @@
 package dev.toolgate.upstream.link;
 
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -67,7 +66,7 @@ public final class Outgoing {
   /** The transport has handed it over, which is all there is to a message that is no request. */
   public void delivered() {
     if (id == 0) {
-      outcome.complete(new Outcome.Answered(new Reply.Result(Json.object())));
+      outcome.complete(new Outcome.Answered(Rpc.emptyResult()));
     }
   }
 

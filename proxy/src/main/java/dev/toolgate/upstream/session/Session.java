@@ -18,6 +18,7 @@ import dev.toolgate.upstream.link.Transport;
 import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Resume;
+import dev.toolgate.wire.Rpc;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.netty.util.Timeout;
 import java.io.IOException;
@@ -194,8 +195,7 @@ public final class Session {
   }
 
   Outgoing notifyServer(String method, ObjectNode params) {
-    ObjectNode body = Json.object().put("jsonrpc", "2.0").put("method", method);
-    return tell(params.isEmpty() ? body : body.set("params", params));
+    return tell(Rpc.notification(method, params.isEmpty() ? null : params));
   }
 
   private Outgoing tell(ObjectNode body) {

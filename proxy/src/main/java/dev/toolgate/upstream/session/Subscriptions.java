@@ -14,11 +14,12 @@ import dev.toolgate.wire.Downstream;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,7 @@ public final class Subscriptions {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Map<String, Map<String, Integer>> byConnection = new HashMap<>();
+  private final Map<String, Integer> holdsByUri = new TreeMap<>();
   private Runnable missedNews = () -> {};
   private @Nullable Listen current;
   private @Nullable Listen acknowledged;
@@ -79,6 +81,7 @@ public final class Subscriptions {
                     + " resources of a server"));
       }
       held.merge(uri(permit), 1, Integer::sum);
+      holdsByUri.merge(uri(permit), 1, Integer::sum);
       if (session.stateless()) {
         CompletableFuture<Void> confirmed =
             known ? completedFuture(null) : nextAcknowledgement.copy();
@@ -126,9 +129,16 @@ public final class Subscriptions {
     byConnection.computeIfPresent(
         permit.connection(),
         (name, held) -> {
-          held.computeIfPresent(uri(permit), (uri, count) -> count > 1 ? count - 1 : null);
+          if (held.containsKey(uri(permit))) {
+            countDown(held, uri(permit));
+            countDown(holdsByUri, uri(permit));
+          }
           return held.isEmpty() ? null : held;
         });
+  }
+
+  private static void countDown(Map<String, Integer> counts, String uri) {
+    counts.computeIfPresent(uri, (key, count) -> count > 1 ? count - 1 : null);
   }
 
   /** Takes the subscription's mark off a notification, and notes an acknowledgement. */
@@ -156,7 +166,7 @@ public final class Subscriptions {
 
   private void listen(Session session, Peer peer) {
     ObjectNode filter = Json.object();
-    for (String list : List.of("tools", "prompts", "resources")) {
+    for (String list : Protocol.LISTS) {
       if (peer.capabilities().path(list).path("listChanged").asBoolean()) {
         filter.put(list + "ListChanged", true);
       }
@@ -201,13 +211,11 @@ public final class Subscriptions {
   }
 
   private boolean wanted(String uri) {
-    return byConnection.values().stream().anyMatch(held -> held.containsKey(uri));
+    return holdsByUri.containsKey(uri);
   }
 
   private Set<String> uris() {
-    Set<String> uris = new TreeSet<>();
-    byConnection.values().forEach(held -> uris.addAll(held.keySet()));
-    return uris;
+    return new TreeSet<>(holdsByUri.keySet());
   }
 
   private static String uri(Permit permit) {
@@ -215,7 +223,7 @@ public final class Subscriptions {
   }
 
   private static CompletableFuture<Outcome> done() {
-    return answer(new Reply.Result(Json.object()));
+    return answer(Rpc.emptyResult());
   }
 
   private static CompletableFuture<Outcome> answer(Reply reply) {

@@ -15,6 +15,7 @@ import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -101,7 +102,7 @@ final class Unsolicited {
 
   private CompletableFuture<Reply> ask(String method, ObjectNode params, @Nullable Call call) {
     if (method.equals(METHOD_PING)) {
-      return completedFuture(new Reply.Result(Json.object()));
+      return completedFuture(Rpc.emptyResult());
     }
     String refusal = relay.refusal(method);
     if (refusal != null) {
@@ -129,15 +130,11 @@ final class Unsolicited {
   }
 
   private static ObjectNode response(JsonNode id, Reply reply) {
-    ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", id);
-    if (reply instanceof Reply.Result result) {
-      return response.set("result", result.result());
-    }
-    Reply.Failure failure =
-        reply instanceof Reply.Failure given
-            ? given
-            : Reply.failure(Protocol.INTERNAL_ERROR, "The client gave no answer");
-    return response.set("error", failure.error());
+    return Rpc.response(
+        id,
+        reply instanceof Reply.InputNeeded
+            ? Reply.failure(Protocol.INTERNAL_ERROR, "The client gave no answer")
+            : reply);
   }
 
   private static Call.@Nullable Caller callerOf(@Nullable Call call) {

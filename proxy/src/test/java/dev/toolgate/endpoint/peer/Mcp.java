@@ -5,12 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.rpc.Rpc;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.MirroredHeaders;
 import dev.toolgate.wire.Protocol;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;

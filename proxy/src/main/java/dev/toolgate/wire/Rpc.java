@@ -1,11 +1,8 @@
-package dev.toolgate.endpoint.rpc;
+package dev.toolgate.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
 import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC envelopes. */
