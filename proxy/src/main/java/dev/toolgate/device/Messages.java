@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Reply;
+import dev.toolgate.wire.Rpc;
 import java.io.IOException;
 
 /** JSON-RPC envelopes. Each is built anew, so that no member passes unseen. */
@@ -26,14 +27,8 @@ final class Messages {
     return message.set(member, value);
   }
 
-  static ObjectNode answer(JsonNode id, Reply reply) {
-    return reply instanceof Reply.Result result
-        ? answer(id, "result", result.result())
-        : answer(id, "error", ((Reply.Failure) reply).error());
-  }
-
   static ObjectNode error(JsonNode id, int code, String message) {
-    return answer(id, Reply.failure(code, message));
+    return Rpc.response(id, Reply.failure(code, message));
   }
 
   /** The id of a message that cannot be used, so that its sender need not wait; else null. */

@@ -12,6 +12,7 @@ import dev.toolgate.wire.BadJson;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Limits;
 import dev.toolgate.wire.Protocol;
+import dev.toolgate.wire.Rpc;
 import dev.toolgate.wire.Threads;
 import dev.toolgate.wire.Visible;
 import java.util.List;
@@ -113,7 +114,7 @@ final class Relay implements Inbox {
     }
     if (ruling instanceof Ruling.Refuse refusal) {
       log.refused(method + " " + params.path("name").asText() + ": " + refusal.why());
-      client.send(Messages.answer(id, refusal.reply()));
+      client.send(Rpc.response(id, refusal.reply()));
     } else if (ruling instanceof Ruling.Pass pass) {
       pending.put(++lastId, new Pending(id, pass.filter()));
       server.send(Messages.call(method, params).put("id", lastId));

@@ -78,7 +78,7 @@ final class Listings {
 
   private static ObjectNode shown(Tool tool, PolicyConfig.Results results) {
     ObjectNode definition = tool.listed();
-    if (ToolCall.runsCommands(tool.spec().kind()) && !ToolCall.declaresConfirm(tool)) {
+    if (tool.spec().kind().runsCommands() && !ToolCall.declaresConfirm(tool)) {
       definition = definition.deepCopy();
       object(object(definition, "inputSchema"), "properties")
           .putObject(ToolCall.CONFIRM)

@@ -120,7 +120,7 @@ final class Relays {
             ? tool.spec()
             : ToolSpec.describe(
                 prompt.name(), null, server.tools().get(prompt.name()), server.profile(), false);
-    return ToolCall.runsCommands(spec.kind());
+    return spec.kind().runsCommands();
   }
 
   CompletableFuture<Reply> resource(Request request) {

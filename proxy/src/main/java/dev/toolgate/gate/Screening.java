@@ -125,7 +125,7 @@ final class Screening {
     if (decision.path("stage").asText().equals("ceiling") && isDevice(passed)) {
       denials.block(
           passed.attempt(),
-          tool != null && ToolCall.runsCommands(tool.spec().kind()),
+          tool != null && tool.spec().kind().runsCommands(),
           "ceiling",
           decision.path("rule").asText(),
           decision.path("reason").asText(),

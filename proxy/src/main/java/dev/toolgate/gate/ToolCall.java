@@ -12,7 +12,6 @@ import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Facts;
-import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.wire.Json;
@@ -70,7 +69,7 @@ final class ToolCall {
     boolean ours =
         !confirm.isMissingNode()
             && !declaresConfirm(tool)
-            && (runsCommands(tool.spec().kind()) || confirm.asText().matches("true|false"));
+            && (tool.spec().kind().runsCommands() || confirm.asText().matches("true|false"));
     arguments = ours ? Json.shallowCopy(given).without(CONFIRM) : given;
     attempt = new Attempt(request, tool.server(), tool.fullName(), arguments);
     requester = request.connection().user();
@@ -81,12 +80,8 @@ final class ToolCall {
     return tool.listed().path("inputSchema").path("properties").has(CONFIRM);
   }
 
-  static boolean runsCommands(ToolKind kind) {
-    return kind.runsCommands();
-  }
-
   boolean runsCommands() {
-    return runsCommands(tool.spec().kind());
+    return tool.spec().kind().runsCommands();
   }
 
   PolicyConfig policy() {
