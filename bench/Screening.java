@@ -37,7 +37,7 @@ public class Screening {
         name,
         text.length(),
         measure(() -> Secrets.mask(text), rounds),
-        measure(() -> Injection.inResult(node), rounds));
+        measure(() -> Injection.in(node), rounds));
   }
 
   /** Processor time and allocation for one run, after as many to warm up. */
@@ -68,7 +68,7 @@ public class Screening {
       String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
       var result = JsonNodeFactory.instance.objectNode().put("text", text);
       size += text.length();
-      String found = Injection.inResult(result);
+      String found = Injection.in(result);
       if (found != null) {
         flagged++;
         System.out.println("flagged " + file + ": " + found);

@@ -14,7 +14,7 @@ async function warm(askers) {
   const client = await gateway.connect();
   await client.runFor(32, WARM_UP);
   // A change makes the JVM compile again, which is no part of its lasting cost.
-  const measure = () => client.runFor(32, WARM_UP / 4).then(() => cost(gateway.child, client));
+  const measure = seconds => client.runFor(32, WARM_UP / 4).then(() => cost(gateway.child, client, seconds));
   return { url, gateway, client, measure };
 }
 
@@ -36,13 +36,15 @@ async function waiter(client) {
 export async function waiters() {
   const [ASKERS, EACH, DECISIONS] = [500, 20, 200];
   const { gateway, measure } = await warm(ASKERS);
-  const table = { 'none waiting': await measure() };
+  // As long as one wait, so that each waiter's next poll is counted once.
+  const SECONDS = 45;
+  const table = { 'none waiting': await measure(SECONDS) };
   const waiting = [];
   for (let n = 0; n < ASKERS; n++) {
     const client = await gateway.connect(`asker${n}`);
     waiting.push(...(await Promise.all(Array.from({ length: EACH }, () => waiter(client)))));
   }
-  table[`${waiting.length} waiting`] = await measure();
+  table[`${waiting.length} waiting`] = await measure(SECONDS);
   const delays = [];
   for (let n = 0; n < DECISIONS; n++) {
     const { id, heard } = waiting[(n * waiting.length) / DECISIONS];
@@ -51,7 +53,7 @@ export async function waiters() {
     delays.push((await heard) - sent);
   }
   console.table(table);
-  console.log(`From sending a decision to its waiter's answer: median ${tenths(quantile(delays, 0.5))} ms, slowest of ${DECISIONS} ${tenths(quantile(delays, 1))} ms`);
+  console.log(`From sending a decision to its waiter's answer: median ${tenths(quantile(delays, 0.5))} ms, p95 ${tenths(quantile(delays, 0.95))} ms, slowest of ${DECISIONS} ${tenths(quantile(delays, 1))} ms`);
   console.log(`Peak memory: ${peakMiB(gateway.child)} MiB`);
   for (const { line } of waiting) line.close();
   await gateway.stop();
@@ -91,7 +93,9 @@ export async function records() {
   console.log(`Console pages, with ${count()} records`);
   console.table(pages);
 
-  const table = { [`from ${count()} records`]: await measure() };
+  await measure();
+  await sleep(2000);
+  const table = { [`from ${count()} records`]: await cost(gateway.child, client) };
   // Warming up fills the log, so the only way to a warm gateway with none is to empty it from outside.
   await sleep(2000);
   database.exec('PRAGMA busy_timeout = 10000; DELETE FROM audit; DELETE FROM audit_summary; VACUUM');
@@ -111,6 +115,7 @@ export async function sizes() {
     table[`${megabytes} MB result`] = { 'CPU ms': tenths((cpu(gateway.child) - spent) / 1000 / times.length), 'median ms': tenths(quantile(times, 0.5)) };
   }
   console.table(table);
+  console.log(`Peak memory: ${peakMiB(gateway.child)} MiB`);
   await gateway.stop();
 }
 

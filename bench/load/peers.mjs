@@ -59,11 +59,15 @@ export async function peers() {
   const upstream = await httpUpstream();
   const url = `http://127.0.0.1:${upstream}`;
   const bridged = ['--stateful', '--logLevel', 'none', '--outputTransport', 'streamableHttp', '--stdio', `"${process.execPath}" "${SERVER}"`];
-  console.table({
-    'nginx, HTTP upstream': await other(port => nginx(port, upstream), 2),
-    'Civic, HTTP upstream': await other(port => npmProxy('@civic/passthrough-mcp-server/dist/cli.js', [], { PORT: port, TARGET_SERVER_URL: url })),
-    'Toolgate, HTTP upstream': await ours({ url: `${url}/mcp` }),
-    'supergateway, stdio upstream': await other(port => npmProxy('supergateway/dist/index.js', [...bridged, '--port', port])),
-    'Toolgate, stdio upstream': await ours({ command: process.execPath, args: [SERVER] }),
-  });
+  const rows = {
+    'nginx, HTTP': await other(port => nginx(port, upstream), 2),
+    'Civic, HTTP': await other(port => npmProxy('@civic/passthrough-mcp-server/dist/cli.js', [], { PORT: port, TARGET_SERVER_URL: url })),
+    'Toolgate, HTTP': await ours({ url: `${url}/mcp` }),
+    'supergateway, stdio': await other(port => npmProxy('supergateway/dist/index.js', [...bridged, '--port', port])),
+    'Toolgate, stdio': await ours({ command: process.execPath, args: [SERVER] }),
+  };
+  console.table(rows);
+  for (const [figure, peer] of [['calls/s', 'Civic, HTTP'], ['calls/s', 'supergateway, stdio'], ['median µs', 'Civic, HTTP'], ['CPU µs', 'nginx, HTTP']]) {
+    console.log(`${figure} over ${peer}: ${(rows[peer.replace(/\w+/, 'Toolgate')][figure] / rows[peer][figure]).toFixed(2)}`);
+  }
 }

@@ -70,7 +70,7 @@ export async function cost(child, client, seconds = 8) {
   const spent = cpu(child);
   const calls = (await client.runFor(32, seconds)).length;
   const micros = (cpu(child) - spent) / calls;
-  const alone = await client.runFor(1, seconds / 2);
+  const alone = await client.runFor(1, 4);
   return {
     'calls/s': Math.round(calls / seconds),
     'CPU µs': Math.round(micros),

@@ -77,7 +77,7 @@ final class Screening {
       BiConsumer<ObjectNode, String> flag) {
     PolicyConfig.Results rule = attempt.policy().results();
     ObjectNode shown = rule.redactSecrets() ? redactor.redactResult(body) : body;
-    String found = rule.injection() == PolicyConfig.Injection.OFF ? null : Injection.inResult(body);
+    String found = rule.injection() == PolicyConfig.Injection.OFF ? null : Injection.in(body);
     if (found == null) {
       return reply.apply(shown);
     }

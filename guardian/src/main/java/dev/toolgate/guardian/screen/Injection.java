@@ -1,25 +1,22 @@
 package dev.toolgate.guardian.screen;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A heuristic for text that gives orders to the model which reads it. Each method says what kind of
- * thing it found, in words of our own that are safe to show to that model, or returns null.
+ * A heuristic for text that gives orders to the model which reads it. It says what kind of thing it
+ * found, in words of our own that are safe to show to that model, or returns null.
  */
 public final class Injection {
   private Injection() {}
 
-  /** Looks at every string and key: text, embedded resources, structured content and errors. */
-  public static @Nullable String inResult(JsonNode result) {
-    return inTree(null, "", result);
-  }
-
-  /** Looks at every string and key, since a model reads a schema as it does a description. */
-  public static @Nullable String inDefinition(ObjectNode definition) {
-    return inTree(null, "", definition);
+  /**
+   * Looks at every string and key of a result or a definition, since a model reads structured
+   * content, errors and schemas as it does text.
+   */
+  public static @Nullable String in(JsonNode json) {
+    return inTree(null, "", json);
   }
 
   private static @Nullable String inTree(@Nullable JsonNode owner, String key, JsonNode node) {

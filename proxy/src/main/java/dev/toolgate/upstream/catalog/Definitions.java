@@ -153,7 +153,7 @@ public final class Definitions {
         false,
         false,
         false,
-        Injection.inDefinition(definition));
+        Injection.in(definition));
   }
 
   private static Tool finished(Tool tool, boolean changed, Device device) {

@@ -114,8 +114,7 @@ final class Inventory {
     tools = offered.stream().collect(Collectors.toMap(Tool::name, tool -> tool));
     // Instructions reach every client's model, and are not pinned, so suspect ones are not passed
     // on.
-    boolean suspect =
-        Injection.inDefinition(Json.object().put("description", peer.instructions())) != null;
+    boolean suspect = Injection.in(Json.object().put("description", peer.instructions())) != null;
     directory.publish(
         new Offer(
             server,
