@@ -3,6 +3,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from './client.mjs';
+import { WARM_UP } from './cost.mjs';
 import { scratch, sparePort, start, stop, whenUp } from './processes.mjs';
 
 const LAUNCHER = process.env.TOOLGATE ?? path.join(import.meta.dirname, '../../bin/toolgate');
@@ -18,6 +19,13 @@ function code(step) {
   counter.writeUInt32BE(Math.floor(Date.now() / 30_000) + step, 4);
   const mac = createHmac('sha1', Buffer.alloc(20)).update(counter).digest();
   return String((mac.readUInt32BE(mac[19] % 16) % 2 ** 31) % 1e6).padStart(6, '0');
+}
+
+/** Gives the gateway a client, and the JVM time to compile. */
+export async function warm(gateway) {
+  gateway.client = await gateway.connect();
+  await gateway.client.runFor(32, WARM_UP);
+  return gateway;
 }
 
 export class Gateway {

@@ -1,22 +1,13 @@
-// How cost grows. Each part compares one warm gateway with itself.
+// How cost grows. Where a gateway under some burden is compared with one under none, both are warmed up alike.
 import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quantile } from './client.mjs';
-import { Gateway } from './gateway.mjs';
-import { cost, cpu, httpUpstream, peakMiB, WARM_UP } from './processes.mjs';
+import { compare, cpu, peakMiB, ROUNDS, tenths, WARM_UP } from './cost.mjs';
+import { Gateway, warm } from './gateway.mjs';
+import { httpUpstream } from './processes.mjs';
 
-const tenths = value => Math.round(value * 10) / 10;
-
-async function warm(askers) {
-  const url = `http://127.0.0.1:${await httpUpstream()}`;
-  const gateway = await Gateway.start({ url }, askers);
-  const client = await gateway.connect();
-  await client.runFor(32, WARM_UP);
-  // A change makes the JVM compile again, which is no part of its lasting cost.
-  const measure = seconds => client.runFor(32, WARM_UP / 4).then(() => cost(gateway.child, client, seconds));
-  return { url, gateway, client, measure };
-}
+const upstream = async () => ({ url: `http://127.0.0.1:${await httpUpstream()}` });
 
 /** Makes a call that is held, and then polls as an agent would. `heard` resolves to when it is approved. */
 async function waiter(client) {
@@ -30,21 +21,20 @@ async function waiter(client) {
       if (!reply.includes('"status":"pending"')) throw new Error(`a wrong answer: ${reply}`);
     }
   };
-  return { id, line, heard: poll() };
+  return { id, heard: poll() };
 }
 
 export async function waiters() {
   const [ASKERS, EACH, DECISIONS] = [500, 20, 200];
-  const { gateway, measure } = await warm(ASKERS);
-  // As long as one wait, so that each waiter's next poll is counted once.
-  const SECONDS = 45;
-  const table = { 'none waiting': await measure(SECONDS) };
+  const server = await upstream();
+  const gateway = await Gateway.start(server, ASKERS);
   const waiting = [];
   for (let n = 0; n < ASKERS; n++) {
     const client = await gateway.connect(`asker${n}`);
     waiting.push(...(await Promise.all(Array.from({ length: EACH }, () => waiter(client)))));
   }
-  table[`${waiting.length} waiting`] = await measure(SECONDS);
+  // At least as long as one wait, so that every waiter polls again meanwhile.
+  await compare({ 'none waiting': await Gateway.start(server).then(warm), [`${waiting.length} waiting`]: await warm(gateway) }, Math.max(ROUNDS, 18));
   const delays = [];
   for (let n = 0; n < DECISIONS; n++) {
     const { id, heard } = waiting[(n * waiting.length) / DECISIONS];
@@ -52,36 +42,52 @@ export async function waiters() {
     await gateway.api('POST', `/approvals/${id}/approve`, {});
     delays.push((await heard) - sent);
   }
-  console.table(table);
-  console.log(`From sending a decision to its waiter's answer: median ${tenths(quantile(delays, 0.5))} ms, p95 ${tenths(quantile(delays, 0.95))} ms, slowest of ${DECISIONS} ${tenths(quantile(delays, 1))} ms`);
-  console.log(`Peak memory: ${peakMiB(gateway.child)} MiB`);
-  for (const { line } of waiting) line.close();
-  await gateway.stop();
+  const [median, p95, slowest] = [0.5, 0.95, 1].map(q => tenths(quantile(delays, q)));
+  console.table({ 'from a decision to its waiter': { 'median ms': median, 'p95 ms': p95, 'slowest ms': slowest } });
 }
 
 export async function servers() {
-  const { url, gateway, client, measure } = await warm();
-  const table = { '1 server': await measure() };
-  for (let n = 0; n < 100; n++) gateway.config.mcpServers[`more${n}`] = { url: `${url}/48` };
+  const server = await upstream();
+  const gateway = await Gateway.start(server);
+  for (let n = 0; n < 100; n++) gateway.config.mcpServers[`more${n}`] = { url: `${server.url}/48` };
   gateway.save();
   await gateway.ready();
-  const tools = (await client.once({ id: 1, method: 'tools/list' })).split('"inputSchema"').length - 1;
-  table[`101 servers, ${tools} tools`] = await measure();
-  console.table(table);
-  await gateway.stop();
+  const listed = await (await gateway.connect()).once({ id: 1, method: 'tools/list' });
+  const tools = listed.split('"inputSchema"').length - 1;
+  await compare({ '1 server': await Gateway.start(server).then(warm), [`101 servers, ${tools} tools`]: await warm(gateway) });
+}
+
+/** The hashes make no chain, which only verifying would notice. */
+const A_MILLION_RECORDS = `
+  WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000000)
+  INSERT INTO audit (time, type, connection, tool, arguments, detail, hash)
+  SELECT unixepoch() * 1000 - (1000000 - n) * 2500, iif(n % 2, 'call_forwarded', 'call_finished'),
+    'agent' || n / 2 % 10, 'mcp__bench__tool' || n / 20 % 10,
+    iif(n % 2, json_object('command', 'rg -n widget' || n, 'note', hex(randomblob(100))), NULL),
+    json_object('call', (n + 1) / 2), lower(hex(randomblob(32)))
+  FROM numbers`;
+
+function withDatabase(gateway, use) {
+  const database = new DatabaseSync(path.join(gateway.directory, 'toolgate.db'));
+  database.exec('PRAGMA busy_timeout = 10000');
+  const result = use(database);
+  database.close();
+  return result;
 }
 
 export async function records() {
-  const { gateway, client, measure } = await warm();
-  const database = new DatabaseSync(path.join(gateway.directory, 'toolgate.db'));
-  const count = () => database.prepare('SELECT COUNT(*) AS n FROM audit').get().n;
-  while (count() < 1_000_000) await client.runFor(32, 5);
-  await sleep(2000);
+  const server = await upstream();
+  const gateway = await Gateway.start(server);
+  await gateway.stop();
+  withDatabase(gateway, database => database.exec(A_MILLION_RECORDS));
+  await gateway.launch();
+  const summarised = database => database.prepare('SELECT SUM(records) AS n FROM audit_summary').get().n;
+  while (withDatabase(gateway, summarised) < 999_000) await sleep(500);
 
   const cookie = await gateway.signIn();
   const pages = {};
-  const searches = ['?type=firewall_block', '?connection=worker&type=call_finished', '?tool=none', '?since=2020-01-01', '?text=widget', '?text=absent'];
-  for (const route of ['/', '/approvals', '/servers', '/connections', '/audit', ...searches.map(query => `/audit${query}`)]) {
+  const searches = ['span=month', 'type=firewall_block', 'connection=agent3&tool=mcp__bench__tool7', 'tool=absent', 'text=widget', 'text=absent'];
+  for (const route of ['/', '/servers', '/connections', '/audit', ...searches.map(query => `/audit?${query}`)]) {
     const times = [];
     for (let n = 0; n < 9; n++) {
       const start = performance.now();
@@ -90,37 +96,36 @@ export async function records() {
     }
     pages[route] = { 'first ms': tenths(times[0]), 'median ms': tenths(quantile(times, 0.5)) };
   }
-  console.log(`Console pages, with ${count()} records`);
   console.table(pages);
 
-  await measure();
-  await sleep(2000);
-  const table = { [`from ${count()} records`]: await cost(gateway.child, client) };
+  await warm(gateway);
   // Warming up fills the log, so the only way to a warm gateway with none is to empty it from outside.
+  const empty = await Gateway.start(server).then(warm);
   await sleep(2000);
-  database.exec('PRAGMA busy_timeout = 10000; DELETE FROM audit; DELETE FROM audit_summary; VACUUM');
-  table['from none'] = await cost(gateway.child, client);
-  console.table(table);
-  database.close();
-  await gateway.stop();
+  withDatabase(empty, database => database.exec('DELETE FROM audit; DELETE FROM audit_summary; VACUUM'));
+  await compare({ 'from no records': empty, 'from a million': gateway });
 }
 
 export async function sizes() {
-  const { gateway, client } = await warm();
-  const table = {};
-  for (const megabytes of [1, 10]) await client.runFor(1, WARM_UP / 4, megabytes * 1e6);
-  for (const megabytes of [1, 10]) {
-    const spent = cpu(gateway.child);
-    const times = await client.runFor(1, 8, megabytes * 1e6);
-    table[`${megabytes} MB result`] = { 'CPU ms': tenths((cpu(gateway.child) - spent) / 1000 / times.length), 'median ms': tenths(quantile(times, 0.5)) };
+  const gateway = await Gateway.start(await upstream());
+  const client = await gateway.connect();
+  const totals = [1, 10].map(megabytes => ({ megabytes, micros: 0, times: [] }));
+  for (const { megabytes } of totals) await client.runFor(1, WARM_UP / 3, megabytes * 1e6);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const total of totals) {
+      const spent = cpu(gateway.child);
+      total.times.push(...(await client.run(1, calls => calls * total.megabytes < 30, total.megabytes * 1e6)));
+      total.micros += cpu(gateway.child) - spent;
+    }
   }
-  console.table(table);
+  console.table(Object.fromEntries(totals.map(({ megabytes, micros, times }) => (
+    [`${megabytes} MB result`, { 'CPU ms': tenths(micros / 1000 / times.length), 'median ms': tenths(quantile(times, 0.5)) }]
+  ))));
   console.log(`Peak memory: ${peakMiB(gateway.child)} MiB`);
-  await gateway.stop();
 }
 
 export async function startup() {
-  const gateway = await Gateway.start({ url: `http://127.0.0.1:${await httpUpstream()}` });
+  const gateway = await Gateway.start(await upstream());
   const runs = [];
   for (let n = 0; n < 5; n++) {
     await gateway.stop();

@@ -1,6 +1,7 @@
 // Runs one part of the benchmark. See bench/run.
+import { withSteal } from './cost.mjs';
 import * as growth from './growth.mjs';
 import { peers } from './peers.mjs';
 
-await { peers, ...growth }[process.argv[2]]();
+await withSteal({ peers, ...growth }[process.argv[2]]);
 process.exit();

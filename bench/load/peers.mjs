@@ -1,11 +1,12 @@
-// Toolgate beside proxies that only forward, each in turn, in front of the same upstream.
+// Toolgate beside proxies that only forward, in front of the same upstream.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Client } from './client.mjs';
-import { Gateway } from './gateway.mjs';
-import { cost, httpUpstream, peakMiB, scratch, SERVER, sparePort, start, stop, WARM_UP, whenUp } from './processes.mjs';
+import { compare, WARM_UP } from './cost.mjs';
+import { Gateway, warm } from './gateway.mjs';
+import { httpUpstream, scratch, SERVER, sparePort, start, whenUp } from './processes.mjs';
 
 const PACKAGES = ['@civic/passthrough-mcp-server@0.12.1', 'supergateway@4.0.0'];
 const cache = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'toolgate/bench');
@@ -36,22 +37,12 @@ function nginx(port, upstream) {
   return start('nginx', ['-e', 'stderr', '-c', file]);
 }
 
-async function row(child, client, warmUp = WARM_UP) {
-  await client.runFor(32, warmUp);
-  const figures = { ...(await cost(child, client)), 'peak MiB': peakMiB(child) };
-  await stop(child);
-  return figures;
-}
-
-async function other(launch, warmUp) {
+async function other(launch, warmUp = WARM_UP) {
   const port = await sparePort();
   const child = launch(port);
-  return row(child, await whenUp(child, () => Client.connect(port)), warmUp);
-}
-
-async function ours(server) {
-  const gateway = await Gateway.start(server);
-  return row(gateway.child, await gateway.connect());
+  const client = await whenUp(child, () => Client.connect(port));
+  await client.runFor(32, warmUp);
+  return { child, client };
 }
 
 export async function peers() {
@@ -59,14 +50,13 @@ export async function peers() {
   const upstream = await httpUpstream();
   const url = `http://127.0.0.1:${upstream}`;
   const bridged = ['--stateful', '--logLevel', 'none', '--outputTransport', 'streamableHttp', '--stdio', `"${process.execPath}" "${SERVER}"`];
-  const rows = {
+  const rows = await compare({
     'nginx, HTTP': await other(port => nginx(port, upstream), 2),
     'Civic, HTTP': await other(port => npmProxy('@civic/passthrough-mcp-server/dist/cli.js', [], { PORT: port, TARGET_SERVER_URL: url })),
-    'Toolgate, HTTP': await ours({ url: `${url}/mcp` }),
+    'Toolgate, HTTP': await Gateway.start({ url: `${url}/mcp` }).then(warm),
     'supergateway, stdio': await other(port => npmProxy('supergateway/dist/index.js', [...bridged, '--port', port])),
-    'Toolgate, stdio': await ours({ command: process.execPath, args: [SERVER] }),
-  };
-  console.table(rows);
+    'Toolgate, stdio': await Gateway.start({ command: process.execPath, args: [SERVER] }).then(warm),
+  });
   for (const [figure, peer] of [['calls/s', 'Civic, HTTP'], ['calls/s', 'supergateway, stdio'], ['median µs', 'Civic, HTTP'], ['CPU µs', 'nginx, HTTP']]) {
     console.log(`${figure} over ${peer}: ${(rows[peer.replace(/\w+/, 'Toolgate')][figure] / rows[peer][figure]).toFixed(2)}`);
   }

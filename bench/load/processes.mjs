@@ -1,4 +1,4 @@
-// Starts what is measured, and reads its costs from Linux's /proc. Everything ends with this process.
+// Starts what is measured. Everything ends with this process.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -6,9 +6,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quantile } from './client.mjs';
 
-export const WARM_UP = Number(process.env.WARM_UP ?? 20);
 export const SERVER = path.join(import.meta.dirname, 'server.mjs');
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'toolgate-bench-'));
 
@@ -55,26 +53,4 @@ export async function httpUpstream() {
   const port = await sparePort();
   await whenUp(start(process.execPath, [SERVER, port]), () => fetch(`http://127.0.0.1:${port}`));
   return port;
-}
-
-/** User and system time of all threads, in microseconds. */
-export function cpu({ pid }) {
-  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'latin1').replace(/.*\) /, '').split(' ');
-  return (Number(fields[11]) + Number(fields[12])) * 10_000;
-}
-
-export const peakMiB = ({ pid }) => Math.round(fs.readFileSync(`/proc/${pid}/status`, 'latin1').match(/VmHWM:\s*(\d+)/)[1] / 1024);
-
-/** Throughput and CPU with 32 calls in flight, then latency with one. */
-export async function cost(child, client, seconds = 8) {
-  const spent = cpu(child);
-  const calls = (await client.runFor(32, seconds)).length;
-  const micros = (cpu(child) - spent) / calls;
-  const alone = await client.runFor(1, 4);
-  return {
-    'calls/s': Math.round(calls / seconds),
-    'CPU µs': Math.round(micros),
-    'median µs': Math.round(quantile(alone, 0.5) * 1000),
-    'p99 µs': Math.round(quantile(alone, 0.99) * 1000),
-  };
 }
