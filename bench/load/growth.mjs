@@ -42,8 +42,10 @@ export async function waiters() {
     await gateway.api('POST', `/approvals/${id}/approve`, {});
     delays.push((await heard) - sent);
   }
-  const [median, p95, slowest] = [0.5, 0.95, 1].map(q => tenths(quantile(delays, q)));
-  console.table({ 'from a decision to its waiter': { 'median ms': median, 'p95 ms': p95, 'slowest ms': slowest } });
+  // The first decision of a process also loads the code for it.
+  const first = tenths(delays.shift());
+  const [median, slowest] = [0.5, 1].map(q => tenths(quantile(delays, q)));
+  console.table({ 'from a decision to its waiter': { 'first ms': first, 'median ms': median, 'slowest of the rest ms': slowest } });
 }
 
 export async function servers() {
