@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** How the time to decide grows with a command's length, up to just under the limit. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 3, time = 1)
+@Warmup(iterations = 15, time = 1)
 @Measurement(iterations = 2, time = 1)
 @Fork(1)
 @State(Scope.Benchmark)
