@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -46,6 +47,12 @@ class TwoReplicasTest {
           .toList();
   private final TestGateway one = replicas.get(0);
   private final TestGateway two = replicas.get(1);
+
+  /** A server that is still starting when the database goes would return only after a back-off. */
+  @BeforeAll
+  void theServerIsUpOnBoth() {
+    assertThat(onBoth("free", 2, n -> "{}")).containsOnly("ran");
+  }
 
   @AfterEach
   void theLogIsOneChain() {
