@@ -26,6 +26,11 @@ import java.util.Map;
 public final class Starter {
   private static final String POLICY = "starter";
   private static final String WORKSPACE = "TOOLGATE_WORKSPACE";
+  // A server on the command line has no `env`, and behind a private certificate authority npx and
+  // uvx download nothing without these. They are paths, where a proxy's address may hold a
+  // password.
+  private static final List<String> TRUST_STORES =
+      List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE");
 
   private Starter() {}
 
@@ -63,6 +68,11 @@ public final class Starter {
             .put("command", command.get(0))
             .put("cwd", directory.toString())
             .set("args", Json.array(args));
+    for (String variable : TRUST_STORES) {
+      if (environment.containsKey(variable)) {
+        entry.withObjectProperty("env").put(variable, environment.get(variable));
+      }
+    }
     config.validate(Section.SERVERS, name, entry);
     return new Launch(config, variables, Map.of(name, entry));
   }
