@@ -138,5 +138,4 @@ export async function startup() {
     runs.push({ 'ready ms': ready, 'first call ms': times[0], 'median of 100 ms': quantile(times, 0.5), 'slowest of the rest ms': quantile(times.slice(1), 1) });
   }
   console.table({ 'median of 5 starts': Object.fromEntries(Object.keys(runs[0]).map(key => [key, tenths(quantile(runs.map(run => run[key]), 0.5))])) });
-  await gateway.stop();
 }
