@@ -24,7 +24,23 @@ const authProvider = {
   saveDiscoveryState: state => { kept.discovery = state; },
   redirectToAuthorization: address => console.log(address.href),
 };
-const newTransport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider });
+
+// The older SDK gives up on a 401 that arrives after a parallel call has refreshed, even one for the old token.
+// So the replies to the parallel calls are handed over together, before any refresh can end.
+const PARALLEL = 3;
+const allReplied = Promise.withResolvers();
+let replies = 0;
+async function fetchInStep(address, init) {
+  const response = await fetch(address, init);
+  if (String(init?.body).includes('"tools/call"')) {
+    await response.clone().text();
+    if (++replies === PARALLEL) allReplied.resolve();
+    await allReplied.promise;
+  }
+  return response;
+}
+
+const newTransport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider, fetch: fetchInStep });
 const newClient = () => new Client({ name: 'official', version: '1' });
 
 const first = newTransport();
@@ -41,7 +57,7 @@ console.log((await client.listTools()).tools.map(tool => tool.name).sort().join(
 await lines.next(); // The test has let the access token expire.
 const before = kept.tokens.refresh_token;
 const look = () => client.callTool({ name: 'mcp__up__look', arguments: { text: 'ran' } });
-await Promise.all([look(), look(), look()]); // Each meets a 401, and each refreshes.
+await Promise.all(Array.from({ length: PARALLEL }, look)); // Each meets a 401, and each refreshes.
 const result = await look();
 console.log(result.content[0].text, kept.tokens.refresh_token === before ? 'unrefreshed' : 'refreshed');
 await client.close();
