@@ -25,6 +25,7 @@
   <properties>
     <mcp-sdk.version>2.2.0</mcp-sdk.version>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:FutureReturnValueIgnored:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</error-prone.flags>
+    <failIfNoTests>true</failIfNoTests>
   </properties>
 
   <!-- The parent would silently downgrade the MCP SDK and its validator, so both are pinned here. -->
@@ -108,7 +109,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
-          <failIfNoTests>true</failIfNoTests>
         </configuration>
       </plugin>
     </plugins>
