@@ -21,7 +21,13 @@ public class Screening {
     String clean = "The build passed: 14 tests ran in src/app.ts, and count = 3. ".repeat(5);
     cost("clean text", clean.substring(0, 300), 200_000);
     for (String unit :
-        List.of("token=/", "sk-a-", "a://b:", "-----BEGIN PRIVATE KEY", "ignore all ")) {
+        List.of(
+            "token=/",
+            "sk-a-",
+            "a://b:",
+            "-----BEGIN PRIVATE KEY",
+            "ignore all ",
+            " -p -a -P -w" + " p".repeat(20))) {
       cost("repeated " + unit, unit.repeat(100_000 / unit.length()), 20);
       cost("repeated " + unit, unit.repeat(1_000_000 / unit.length()), 2);
     }

@@ -21,6 +21,9 @@ final class SecretScanner {
       WORTH_A_LOOK[pair('=', next)] = true;
       WORTH_A_LOOK[pair(':', next)] = true;
     }
+    for (PasswordOption option : PasswordOption.ALL) {
+      WORTH_A_LOOK[pair('-', option.flag().charAt(1))] = true;
+    }
     WORTH_A_LOOK[pair('-', '-')] = true;
     WORTH_A_LOOK[pair('-', 'u')] = true;
     WORTH_A_LOOK[pair('B', 'e')] = true;
@@ -68,9 +71,11 @@ final class SecretScanner {
                   ? NamedValues.inUrl(text, i)
                   : NamedValues.afterSeparator(text, i, sparing);
           case '-' ->
-              text.charAt(i + 1) == '-'
-                  ? NamedValues.afterOption(text, i, sparing)
-                  : NamedValues.afterUser(text, i);
+              switch (text.charAt(i + 1)) {
+                case '-' -> NamedValues.afterOption(text, i, sparing);
+                case 'u' -> NamedValues.afterUser(text, i);
+                default -> PasswordOption.password(text, i, sparing);
+              };
           case 'B' -> NamedValues.afterBearer(text, i);
           default -> 0;
         };

@@ -58,6 +58,14 @@ public final class Secrets {
 
     private @Nullable String optionKey;
 
+    /** That of a program named earlier in this list, until it has been used. */
+    private @Nullable PasswordOption awaited;
+
+    @Override
+    public void beginList(@Nullable JsonNode owner) {
+      awaited = owner == null ? null : PasswordOption.of(owner.path("command").asText());
+    }
+
     @Override
     public String value(@Nullable JsonNode owner, String key, String text) {
       if (key.equals(optionKey)) {
@@ -68,6 +76,17 @@ public final class Secrets {
           return line.substring(option.length());
         }
       }
+      if (awaited != null && text.startsWith(awaited.flag()) && !isNamedSecret(owner, key)) {
+        String program = awaited.program() + " ";
+        if (text.equals(awaited.flag())) {
+          option = program + text + " ";
+          optionKey = key;
+        }
+        awaited = null;
+        return mask(program + text).substring(program.length());
+      }
+      PasswordOption named = PasswordOption.of(text);
+      awaited = named == null ? awaited : named;
       if (text.equals("-u")
           || text.equals("--user")
           || (text.startsWith("--") && isSecretsName(text))) {

@@ -40,6 +40,12 @@ class SecretsTest {
           DB_PASSWORD=hunter make ¦ DB_PASSWORD=_X_ make
           export STRIPE_KEY="abc-def" ¦ export STRIPE_KEY="_X_"
           mysql --password hunter22 db ¦ mysql --password _X_ db
+          mysql -uroot -phunter db ¦ mysql -uroot -p_X_ db
+          /usr/bin/mysqldump -u me -p'Hunter!2' db ¦ /usr/bin/mysqldump -u me -p'_X_' db
+          sh -c 'mysql -e "SHOW TABLES;" -p123456' ¦ sh -c 'mysql -e "SHOW TABLES;" -p_X_'
+          sshpass -p hunter22 ssh h mkdir -p build2024 ¦ sshpass -p _X_ ssh h mkdir -p build2024
+          docker login -u me -p hunter22 a.test ¦ docker login -u me -p _X_ a.test
+          mysql -pabc$(reboot) ¦ mysql -p_X_$(reboot)
           psql postgres://me:p@ss@db/x ¦ psql postgres://me:_X_@db/x
           curl -H 'Authorization: Basic dXNlcjpwYXNz' x ¦ curl -H 'Authorization: Basic _X_' x
           curl -u me:s3cretpw x ¦ curl -u me:_X_ x
@@ -60,6 +66,12 @@ class SecretsTest {
   @ValueSource(
       strings = {
         "TOKEN= reboot",
+        "mysql -p shop2024db",
+        "mysql shop; ssh -p2222 host",
+        "find /var/lib/mysql -prune",
+        "sshpass -p reboot",
+        "redis-cli -p6379 ping",
+        "gunzip -P archive2024",
         "TOKEN=$(cat x)",
         "sudo -p password: reboot",
         "sudo -p password: \"reboot\"",
@@ -89,7 +101,7 @@ class SecretsTest {
   @Test
   void noMaskEverCoversASpaceAQuoteOrAnOperator() {
     String[] pieces =
-        ("TOKEN=~password: ~--secret ~Bearer ~://~:~@~-u ~-----BEGIN PRIVATE KEY-----~Ab1Cd2Ef3Gh4Ij5K~"
+        ("TOKEN=~password: ~--secret ~Bearer ~://~:~@~-u ~mysql -p~sshpass -p ~-----BEGIN PRIVATE KEY-----~Ab1Cd2Ef3Gh4Ij5K~"
                 + "sk-~ghp_~\"~'~ ~\n~;~$(~)~`~|~&~>~\\~{~x~한~="
                 + AWS)
             .split("~", -1);
@@ -126,6 +138,30 @@ class SecretsTest {
         .isEqualTo(json(tree.formatted("_X_")));
     JsonNode clean = json("['docker','run','-u','1000:1000','--token','reboot']");
     assertThat(Secrets.mask(clean)).isSameAs(clean);
+  }
+
+  @Test
+  void masksEveryProgramsPasswordInALineAndInAList() throws Exception {
+    for (PasswordOption option : PasswordOption.ALL) {
+      String line =
+          option.program() + " -h db \\\n  " + option.flag() + (option.spaced() ? " " : "");
+      assertThat(Secrets.mask(line + "hunter22 x")).isEqualTo(line + Spans.MASK + " x");
+      String list =
+          "['sudo','%s','-h','db','%s%s%%s','x']"
+              .formatted(option.program(), option.flag(), option.spaced() ? "','" : "");
+      assertThat(Secrets.mask(json(list.formatted("hunter22"))))
+          .isEqualTo(json(list.formatted("_X_")));
+    }
+  }
+
+  @Test
+  void aProgramsOptionReachesItsOwnArgumentsAndNoOthers() throws Exception {
+    String tree =
+        "{'args':['-p%s'],'command':'mysql','parts':[{'words':[{'text':'mysql'},{'text':'-p%1$s'}]},"
+            + "{'words':[{'text':'mysql'}]},{'words':[{'text':'ssh'},{'text':'-p2222'}]}]}";
+    assertThat(Secrets.mask(json(tree.formatted("hunter")))).isEqualTo(json(tree.formatted("_X_")));
+    assertThat(Secrets.mask(json("{'user':'mysql','password':'-p two words'}")))
+        .isEqualTo(json("{'user':'mysql','password':'_X_'}"));
   }
 
   @Test

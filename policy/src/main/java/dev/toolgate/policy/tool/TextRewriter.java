@@ -21,6 +21,9 @@ public interface TextRewriter {
     return key;
   }
 
+  /** Runs before the items of each list, for a rewriter that reads them as a sequence. */
+  default void beginList(@Nullable JsonNode owner) {}
+
   /** The rewritten tree; the same instance if nothing changes. */
   default JsonNode rewrite(JsonNode tree) {
     JsonNode changed = changed(null, "", tree);
@@ -32,6 +35,7 @@ public interface TextRewriter {
       return changed(object);
     }
     if (node instanceof ArrayNode array) {
+      beginList(owner);
       ArrayNode copy = null;
       for (int i = 0; i < array.size(); i++) {
         JsonNode item = changed(owner, key, array.get(i));
