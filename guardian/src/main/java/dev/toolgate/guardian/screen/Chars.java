@@ -61,6 +61,15 @@ final class Chars {
     return end;
   }
 
+  /** Where the blanks and line continuations between two words of a command end. */
+  static int gapEnd(String text, int from) {
+    int end = from;
+    while (at(text, end) == ' ' || at(text, end) == '\t' || text.startsWith("\\\n", end)) {
+      end += at(text, end) == '\\' ? 2 : 1;
+    }
+    return end;
+  }
+
   /** The classes that occur in a range. */
   static int classesIn(String text, int from, int to) {
     int classes = 0;

@@ -36,9 +36,33 @@ final class NamedValues {
 
   static long afterOption(String text, int dashes, boolean sparing) {
     int end = Chars.runEnd(text, dashes, dashes + 40, Chars.ALNUM | Chars.DASH);
-    return at(text, end) == ' ' && SecretNames.endsAt(text, end) && at(text, end + 1) != '-'
-        ? value(text, end + 1, true, sparing)
-        : 0;
+    int value = Chars.gapEnd(text, end);
+    if (value == end || at(text, value) == '-') {
+      return 0;
+    }
+    if (endsPasswordOption(text, end)) {
+      return password(text, value, true, sparing);
+    }
+    return SecretNames.endsAt(text, end) ? value(text, value, true, sparing) : 0;
+  }
+
+  static boolean endsPasswordOption(String text, int end) {
+    return text.startsWith("password", end - 8) || text.startsWith("--pass", end - 6);
+  }
+
+  /**
+   * What an option takes for a password. It counts as quoted, since a command is also shown with
+   * its quotes removed.
+   */
+  static long password(String text, int from, boolean ownWord, boolean sparing) {
+    // This is how a quote opens within `sh -c '...'`.
+    int start = from + (text.startsWith("'\\''", from) ? 3 : 0);
+    int end = Chars.runEnd(text, start, start + SAMPLE, Chars.INERT);
+    return value(text, start, ownWord && (end == start || isPlain(text, start, end)), sparing);
+  }
+
+  private static boolean isPlain(String text, int start, int end) {
+    return (Chars.classesIn(text, start, end) & ~(Chars.LOWER | Chars.DASH)) == 0;
   }
 
   /** A header's value without its name, as in {@code {"X-Auth": "Bearer ..."}}. */
@@ -97,7 +121,7 @@ final class NamedValues {
     if (onlyRandom && !marked && !afterScheme && afterName.indexOf(at(text, sample)) >= 0) {
       return 0;
     }
-    boolean plain = (Chars.classesIn(text, start, sample) & ~(Chars.LOWER | Chars.DASH)) == 0;
+    boolean plain = isPlain(text, start, sample);
     boolean surelyValue = !(ownWord || afterScheme) || ((marked || afterScheme) && !plain);
     boolean secret = looksRandom(text, start, sample) || (surelyValue && !onlyRandom);
     return secret ? Spans.of(start, valueEnd(text, start)) : 0;

@@ -10,73 +10,100 @@ import org.jspecify.annotations.Nullable;
 /**
  * A short option that only its program knows for a password, from {@code password-options.txt}.
  *
+ * @param flag empty if the word only says that what follows it is no such program or option
  * @param spaced whether the password may also be the next word
  */
-record PasswordOption(String program, String flag, boolean spaced) {
+record PasswordOption(String word, String flag, boolean spaced) {
   /** How far before its option a program is looked for. */
-  private static final int REACH = 400;
+  static final int REACH = 400;
 
-  static final List<PasswordOption> ALL =
+  private static final List<PasswordOption> LINES =
       DataFile.lines(PasswordOption.class, "password-options.txt").stream()
           .map(line -> line.split(" "))
-          .map(words -> new PasswordOption(words[0], words[1].substring(0, 2), words.length > 2))
+          .map(
+              words ->
+                  words[0].startsWith("!")
+                      ? new PasswordOption(words[0].substring(1), "", false)
+                      : new PasswordOption(words[0], words[1].substring(0, 2), words.length > 2))
           .toList();
+
+  static final List<PasswordOption> ALL =
+      LINES.stream().filter(line -> !line.flag.isEmpty()).toList();
 
   private static final PasswordOption[][] BY_LAST_LETTER =
       IntStream.range(0, 128)
           .mapToObj(
               last ->
-                  ALL.stream()
-                      .filter(option -> option.program.endsWith(Character.toString(last)))
+                  LINES.stream()
+                      .filter(line -> line.word.endsWith(Character.toString(last)))
                       .toArray(PasswordOption[]::new))
           .toArray(PasswordOption[][]::new);
 
-  /** The option of the program that this word names. */
-  static @Nullable PasswordOption of(String word) {
-    PasswordOption option = endingAt(word, word.length());
-    return option != null && word.indexOf(' ') < 0 ? option : null;
-  }
-
   /** The span of the password that the option at this dash takes, or zero. */
   static long password(String text, int dash, boolean sparing) {
-    boolean nextWord = at(text, dash + 2) == ' ';
-    PasswordOption option = at(text, dash - 1) == ' ' ? before(text, dash) : null;
-    return option == null || (nextWord && (!option.spaced || at(text, dash + 3) == '-'))
+    PasswordOption option = startsWord(text, dash) ? before(text, dash) : null;
+    if (option == null) {
+      return 0;
+    }
+    int value = Chars.gapEnd(text, dash + 2);
+    boolean nextWord = value > dash + 2;
+    return nextWord && (!option.spaced || at(text, value) == '-')
         ? 0
-        : NamedValues.value(text, dash + (nextWord ? 3 : 2), nextWord, sparing);
+        : NamedValues.password(text, value, nextWord, sparing);
+  }
+
+  private static boolean startsWord(String text, int i) {
+    return Character.isWhitespace(at(text, i - (Chars.isQuote(at(text, i - 1)) ? 2 : 1)));
   }
 
   /**
    * Looks back through the same command. Only an option's first use counts, since a later one is
-   * another program's, as in {@code sshpass -p X ssh -p2222}. That also keeps the time linear.
+   * another program's, as in {@code sshpass -p X nc -p2222}. That also keeps the time linear.
    */
   private static @Nullable PasswordOption before(String text, int dash) {
     char quote = '\0';
-    for (int i = dash - 1; i > 0 && i > dash - REACH; i--) {
+    int depth = 0;
+    int from = dash - (Chars.isQuote(at(text, dash - 1)) ? 2 : 1);
+    for (int i = from; i > 0 && i > dash - REACH; i--) {
       char c = text.charAt(i);
-      if (Chars.isQuote(c)) {
-        quote = quote == '\0' ? c : quote == c ? '\0' : quote;
-      } else if (c == ' ') {
-        if (i + 1 < dash && text.regionMatches(i + 1, text, dash, 2)) {
+      if (c == ' ' || c == '\t') {
+        PasswordOption line = endingAt(text, i);
+        if (line != null && line.flag.isEmpty() && !line.isOption()) {
           return null;
         }
-        PasswordOption option = endingAt(text, i);
-        if (option != null && text.startsWith(option.flag, dash)) {
-          return option;
+        if (line != null && !line.flag.isEmpty() && text.startsWith(line.flag, dash)) {
+          PasswordOption naming = endingAt(text, i - line.word.length() - 1);
+          if (naming == null || !naming.isOption()) {
+            return line;
+          }
         }
-      } else if (quote == '\0' && ";|&\n".indexOf(c) >= 0 && text.charAt(i - 1) != '\\') {
+      } else if (c == '-' && at(text, i + 1) == at(text, dash + 1) && startsWord(text, i)) {
         return null;
+      } else if (Chars.isQuote(c)) {
+        quote = quote == '\0' ? c : quote == c ? '\0' : quote;
+      } else if (quote == '\0') {
+        depth += c == ')' ? 1 : c == '(' ? -1 : 0;
+        if (depth <= 0 && ";|&\n".indexOf(c) >= 0 && text.charAt(i - 1) != '\\') {
+          return null;
+        }
       }
     }
     return null;
   }
 
-  private static @Nullable PasswordOption endingAt(String text, int end) {
-    for (PasswordOption option : BY_LAST_LETTER[at(text, end - 1) & 127]) {
-      int start = end - option.program.length();
-      if (text.startsWith(option.program, start)
-          && (!Chars.is(at(text, start - 1), Chars.INERT) || text.startsWith("bin/", start - 4))) {
-        return option;
+  private boolean isOption() {
+    return word.startsWith("-");
+  }
+
+  private static @Nullable PasswordOption endingAt(String text, int wordEnd) {
+    int end = wordEnd - (text.startsWith(".exe", wordEnd - 4) ? 4 : 0);
+    for (PasswordOption line : BY_LAST_LETTER[at(text, end - 1) & 127]) {
+      int start = end - line.word.length();
+      if (text.startsWith(line.word, start)
+          && (!Chars.is(at(text, start - 1), Chars.INERT)
+              || text.startsWith("bin/", start - 4)
+              || text.startsWith("./", start - 2))) {
+        return line;
       }
     }
     return null;

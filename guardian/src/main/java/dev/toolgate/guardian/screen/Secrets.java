@@ -58,16 +58,19 @@ public final class Secrets {
 
     private @Nullable String optionKey;
 
-    /** That of a program named earlier in this list, until it has been used. */
-    private @Nullable PasswordOption awaited;
+    private final ListedCommand listed = new ListedCommand();
+    private @Nullable String listKey;
 
     @Override
-    public void beginList(@Nullable JsonNode owner) {
-      awaited = owner == null ? null : PasswordOption.of(owner.path("command").asText());
+    public void beginList(@Nullable JsonNode owner, String key) {
+      listed.begin(owner == null ? "" : owner.path("command").asText());
+      listKey = key;
     }
 
     @Override
-    public String value(@Nullable JsonNode owner, String key, String text) {
+    public String value(@Nullable JsonNode owner, String key, String given) {
+      // A list's words are its items, or else its items' texts.
+      String text = key.equals(listKey) || key.equals("text") ? listed.next(given) : given;
       if (key.equals(optionKey)) {
         optionKey = null;
         // As it would be masked in a command line.
@@ -76,20 +79,10 @@ public final class Secrets {
           return line.substring(option.length());
         }
       }
-      if (awaited != null && text.startsWith(awaited.flag()) && !isNamedSecret(owner, key)) {
-        String program = awaited.program() + " ";
-        if (text.equals(awaited.flag())) {
-          option = program + text + " ";
-          optionKey = key;
-        }
-        awaited = null;
-        return mask(program + text).substring(program.length());
-      }
-      PasswordOption named = PasswordOption.of(text);
-      awaited = named == null ? awaited : named;
       if (text.equals("-u")
           || text.equals("--user")
-          || (text.startsWith("--") && isSecretsName(text))) {
+          || (text.startsWith("--")
+              && (isSecretsName(text) || NamedValues.endsPasswordOption(text, text.length())))) {
         option = text + " ";
         optionKey = key;
       }

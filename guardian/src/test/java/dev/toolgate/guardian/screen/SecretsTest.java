@@ -46,6 +46,13 @@ class SecretsTest {
           sshpass -p hunter22 ssh h mkdir -p build2024 ¦ sshpass -p _X_ ssh h mkdir -p build2024
           docker login -u me -p hunter22 a.test ¦ docker login -u me -p _X_ a.test
           mysql -pabc$(reboot) ¦ mysql -p_X_$(reboot)
+          sshpass -p Hunter! ssh h ¦ sshpass -p _X_ ssh h
+          mongosh --password Hunter! db ¦ mongosh --password _X_ db
+          redis-cli --pass  1234 ping ¦ redis-cli --pass  _X_ ping
+          ./mysql "-phunter" db ¦ ./mysql "-p_X_" db
+          mysql.exe -h mysql -phunter ¦ mysql.exe -h mysql -p_X_
+          mysql -h $(cat h | head -1) -phunter ¦ mysql -h $(cat h | head -1) -p_X_
+          sh -c 'mysql -p'\\''hunter'\\''' ¦ sh -c 'mysql -p'\\''_X_'\\'''
           psql postgres://me:p@ss@db/x ¦ psql postgres://me:_X_@db/x
           curl -H 'Authorization: Basic dXNlcjpwYXNz' x ¦ curl -H 'Authorization: Basic _X_' x
           curl -u me:s3cretpw x ¦ curl -u me:_X_ x
@@ -66,6 +73,10 @@ class SecretsTest {
   @ValueSource(
       strings = {
         "TOKEN= reboot",
+        "docker run --name mysql -p0.0.0.0:3306:3306 mysql",
+        "find /srv -user mysql -perm 777 -delete",
+        "sshpass -e ssh -p2222 h cp -p customers2024 /srv",
+        "docker exec mongo mkdir -p data/backup/2024",
         "mysql -p shop2024db",
         "mysql shop; ssh -p2222 host",
         "find /var/lib/mysql -prune",
@@ -101,7 +112,7 @@ class SecretsTest {
   @Test
   void noMaskEverCoversASpaceAQuoteOrAnOperator() {
     String[] pieces =
-        ("TOKEN=~password: ~--secret ~Bearer ~://~:~@~-u ~mysql -p~sshpass -p ~-----BEGIN PRIVATE KEY-----~Ab1Cd2Ef3Gh4Ij5K~"
+        ("TOKEN=~password: ~--secret ~Bearer ~://~:~@~-u ~mysql -p~--pass ~\t~sshpass -p ~-----BEGIN PRIVATE KEY-----~Ab1Cd2Ef3Gh4Ij5K~"
                 + "sk-~ghp_~\"~'~ ~\n~;~$(~)~`~|~&~>~\\~{~x~한~="
                 + AWS)
             .split("~", -1);
@@ -136,22 +147,29 @@ class SecretsTest {
     String tree = "{'argv':['curl','-u','me:%s'],'words':[{'text':'--user'},{'text':'me:%1$s'}]}";
     assertThat(Secrets.mask(json(tree.formatted("s3cretpw"))))
         .isEqualTo(json(tree.formatted("_X_")));
-    JsonNode clean = json("['docker','run','-u','1000:1000','--token','reboot']");
+    JsonNode clean =
+        json("['docker','run','-u','1000:1000','--token','reboot','--name','mysql','-p80:80']");
     assertThat(Secrets.mask(clean)).isSameAs(clean);
   }
 
   @Test
   void masksEveryProgramsPasswordInALineAndInAList() throws Exception {
     for (PasswordOption option : PasswordOption.ALL) {
-      String line =
-          option.program() + " -h db \\\n  " + option.flag() + (option.spaced() ? " " : "");
+      String line = option.word() + " -h db \\\n  " + option.flag() + (option.spaced() ? " " : "");
       assertThat(Secrets.mask(line + "hunter22 x")).isEqualTo(line + Spans.MASK + " x");
       String list =
           "['sudo','%s','-h','db','%s%s%%s','x']"
-              .formatted(option.program(), option.flag(), option.spaced() ? "','" : "");
+              .formatted(option.word(), option.flag(), option.spaced() ? "','" : "");
       assertThat(Secrets.mask(json(list.formatted("hunter22"))))
           .isEqualTo(json(list.formatted("_X_")));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"  ", "\t", " \\\n", " \\\n\t"})
+  void masksAPasswordHoweverTheWordsAreParted(String gap) {
+    String line = String.join(gap, "sshpass", "-v", "-p", "%s", "ssh");
+    assertThat(Secrets.mask(line.formatted("Hunter!"))).isEqualTo(line.formatted(Spans.MASK));
   }
 
   @Test

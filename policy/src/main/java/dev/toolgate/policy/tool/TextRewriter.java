@@ -22,7 +22,7 @@ public interface TextRewriter {
   }
 
   /** Runs before the items of each list, for a rewriter that reads them as a sequence. */
-  default void beginList(@Nullable JsonNode owner) {}
+  default void beginList(@Nullable JsonNode owner, String key) {}
 
   /** The rewritten tree; the same instance if nothing changes. */
   default JsonNode rewrite(JsonNode tree) {
@@ -35,7 +35,7 @@ public interface TextRewriter {
       return changed(object);
     }
     if (node instanceof ArrayNode array) {
-      beginList(owner);
+      beginList(owner, key);
       ArrayNode copy = null;
       for (int i = 0; i < array.size(); i++) {
         JsonNode item = changed(owner, key, array.get(i));
