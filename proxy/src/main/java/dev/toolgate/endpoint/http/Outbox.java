@@ -9,12 +9,17 @@ import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What waits to be written to one socket. The next piece is made only when the socket has taken the
  * last, so a client that does not read costs one piece of buffer. Used on the socket's event loop.
  */
 final class Outbox {
+  /** How many looks, a second apart, may find a large answer stalled while memory is short. */
+  static final int PATIENCE = 5;
+
   private record Tree(JsonPieces pieces, long weight) {}
 
   private final ChannelHandlerContext context;
@@ -23,7 +28,9 @@ final class Outbox {
   private boolean writing;
   private long waiting;
   private int stalledTicks;
-  private volatile long movedAt;
+  private long held;
+  private int stalledLooks;
+  private @Nullable Future<?> watch;
 
   Outbox(ChannelHandlerContext context, Backlog backlog) {
     this.context = context;
@@ -41,10 +48,7 @@ final class Outbox {
   void add(JsonPieces pieces, long weight) {
     waiting += weight;
     if (weight > JsonPieces.PIECE) {
-      if (!writing) {
-        movedAt = System.nanoTime();
-      }
-      backlog.add(this, weight);
+      hold(weight);
     }
     enqueue(new Tree(pieces, weight));
   }
@@ -57,11 +61,6 @@ final class Outbox {
   /** The weight of the trees that have not been written yet. */
   long waiting() {
     return waiting;
-  }
-
-  /** When the socket last took a piece of a tree, by {@link System#nanoTime}. */
-  long movedAt() {
-    return movedAt;
   }
 
   /**
@@ -79,7 +78,27 @@ final class Outbox {
   void discard() {
     queue.forEach(ReferenceCountUtil::release);
     queue.clear();
-    backlog.forget(this);
+    hold(-held);
+  }
+
+  private void hold(long weight) {
+    held += weight;
+    backlog.change(weight);
+    if (held > 0 && watch == null) {
+      watch = context.executor().scheduleWithFixedDelay(this::look, 1, 1, TimeUnit.SECONDS);
+    } else if (held == 0 && watch != null) {
+      watch.cancel(false);
+      watch = null;
+    }
+  }
+
+  // Looks are counted and not timed, so that the gateway's own pause is not taken for the client's.
+  private void look() {
+    if (!context.channel().isActive()) {
+      discard();
+    } else if (++stalledLooks >= PATIENCE && backlog.overBudget()) {
+      cutOff();
+    }
   }
 
   private void enqueue(Object part) {
@@ -92,6 +111,7 @@ final class Outbox {
   private void pump() {
     writing = true;
     stalledTicks = 0;
+    stalledLooks = 0;
     for (Object part = queue.peek(); part != null; part = queue.peek()) {
       if (part instanceof Runnable action) {
         queue.remove();
@@ -118,14 +138,13 @@ final class Outbox {
   }
 
   private HttpObject nextPiece(Tree tree) {
-    movedAt = System.nanoTime();
     ByteBuf piece = buffer(tree.weight());
     tree.pieces().writeNext(piece);
     if (tree.pieces().done()) {
       queue.remove();
       waiting -= tree.weight();
       if (tree.weight() > JsonPieces.PIECE) {
-        backlog.remove(this, tree.weight());
+        hold(-tree.weight());
       }
     }
     return new DefaultHttpContent(piece);
