@@ -108,7 +108,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+          <!-- Micronaut trips this class's own assertion when it answers as soon as it has read a body,
+               which would cut its clean-up short in the tests alone. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g -da:io.micronaut.http.body.stream.BaseSharedBuffer</argLine>
         </configuration>
       </plugin>
     </plugins>
