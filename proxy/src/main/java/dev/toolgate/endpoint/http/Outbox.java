@@ -96,7 +96,7 @@ final class Outbox {
   private void look() {
     if (!context.channel().isActive()) {
       discard();
-    } else if (++stalledLooks >= PATIENCE && backlog.overBudget()) {
+    } else if (++stalledLooks >= PATIENCE && backlog.memoryIsShort()) {
       cutOff();
     }
   }
@@ -139,7 +139,13 @@ final class Outbox {
 
   private HttpObject nextPiece(Tree tree) {
     ByteBuf piece = buffer(tree.weight());
-    tree.pieces().writeNext(piece);
+    try {
+      tree.pieces().writeNext(piece);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      piece.release();
+      cutOff(); // Half an answer may have gone out, so nothing can follow it.
+      throw e;
+    }
     if (tree.pieces().done()) {
       queue.remove();
       waiting -= tree.weight();

@@ -2,6 +2,7 @@ package dev.toolgate.endpoint.http;
 
 import dev.toolgate.access.Connections;
 import dev.toolgate.store.Chores;
+import dev.toolgate.wire.Headroom;
 import dev.toolgate.wire.Limits;
 import io.micronaut.context.annotation.Context;
 import io.micronaut.http.netty.channel.ChannelPipelineCustomizer;
@@ -33,7 +34,8 @@ public final class Sockets {
     long heap = Runtime.getRuntime().maxMemory();
     // While it is parsed and audited, a body takes about six times its size.
     BodyBudget bodies = new BodyBudget(Math.max(Limits.REQUEST_BYTES, heap / 16));
-    Shared shared = new Shared(doorkeeper, routes, bodies, new Backlog(heap / 8), workers, open);
+    Backlog backlog = new Backlog(heap / 4, Headroom::wanted);
+    Shared shared = new Shared(doorkeeper, routes, bodies, backlog, workers, open);
     server.register(
         new NettyServerCustomizer() {
           @Override

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.wire.BadJson;
+import dev.toolgate.wire.Headroom;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.Limits;
 import java.io.ByteArrayInputStream;
@@ -175,7 +176,7 @@ public final class Intake {
 
     void parseLarge() {
       try {
-        if (refusal == null && !Parsers.awaitRoom(skim.heapNeeded())) {
+        if (refusal == null && !Headroom.await(skim.heapNeeded())) {
           refuse(NO_ROOM);
         }
         if (refusal == null) {

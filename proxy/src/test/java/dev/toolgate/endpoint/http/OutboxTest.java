@@ -2,7 +2,9 @@ package dev.toolgate.endpoint.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolgate.wire.Json;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
@@ -16,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class OutboxTest {
   private static final int ANSWER = 20 * JsonPieces.PIECE;
 
-  private final Backlog backlog = new Backlog(ANSWER + 1);
+  private boolean roomWanted;
+  private final Backlog backlog = new Backlog(ANSWER + 1, () -> roomWanted);
 
   /** A client that is being sent a large answer, and reads only when told to. */
   private final class Reader extends ChannelOutboundHandlerAdapter {
@@ -24,9 +27,13 @@ class OutboxTest {
     final EmbeddedChannel socket = new EmbeddedChannel(this, new ChannelOutboundHandlerAdapter());
 
     Reader() {
+      this(new TextNode("x".repeat(ANSWER)));
+    }
+
+    Reader(JsonNode answer) {
       socket.freezeTime();
       new Outbox(socket.pipeline().lastContext(), backlog)
-          .add(new JsonPieces(new byte[0], new TextNode("x".repeat(ANSWER)), new byte[0]), ANSWER);
+          .add(new JsonPieces(new byte[0], answer, new byte[0]), ANSWER);
     }
 
     @Override
@@ -62,6 +69,26 @@ class OutboxTest {
   }
 
   @Test
+  void aStalledClientMakesWayForAResultThatWaitsForRoom() {
+    Reader stalled = new Reader();
+    stalled.pass(2 * Outbox.PATIENCE, 1);
+    roomWanted = true;
+    Reader fresh = new Reader();
+    stalled.pass(1, 1);
+    assertThat(stalled.socket.isOpen()).isFalse();
+    assertThat(fresh.socket.isOpen()).isTrue();
+  }
+
+  @Test
+  void anAnswerThatFailsHalfWayClosesItsSocket() {
+    Reader reader = new Reader(Json.array().add("x".repeat(ANSWER)).addPOJO(new Object()));
+    while (!reader.unread.isEmpty()) {
+      reader.read();
+    }
+    assertThat(reader.socket.isOpen()).isFalse();
+  }
+
+  @Test
   void aPauseOfTheGatewayIsNotHeldAgainstAClient() {
     backlog.change(ANSWER);
     Reader reader = new Reader();
@@ -80,7 +107,7 @@ class OutboxTest {
       reader.read();
     }
     assertThat(reader.socket.isOpen()).isTrue();
-    assertThat(backlog.overBudget()).isFalse();
+    assertThat(backlog.memoryIsShort()).isFalse();
     assertThat(reader.socket.runScheduledPendingTasks()).as("the next look").isEqualTo(-1);
   }
 }

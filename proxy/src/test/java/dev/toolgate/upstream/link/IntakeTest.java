@@ -3,6 +3,7 @@ package dev.toolgate.upstream.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolgate.wire.Headroom;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -88,6 +89,6 @@ class IntakeTest {
     byte[] values = "{},".repeat(1000).getBytes(UTF_8);
     skim.feed(values, 0, values.length);
     assertThat(skim.heapNeeded()).isGreaterThan(100_000);
-    assertThat(Parsers.awaitRoom(Runtime.getRuntime().maxMemory())).isFalse();
+    assertThat(Headroom.await(Runtime.getRuntime().maxMemory())).isFalse();
   }
 }
