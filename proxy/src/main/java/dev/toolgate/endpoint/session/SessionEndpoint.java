@@ -116,11 +116,13 @@ public final class SessionEndpoint {
           "Revision " + session.revision() + " has no batches: send one message at a time");
     }
     List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
+    BatchRoom room = new BatchRoom();
     for (JsonNode json : batch) {
       // Each fails alone: the others may have run, and their results must not be lost.
       parts.add(
           CompletableFuture.completedFuture(json)
               .thenCompose(part -> methods.handle(exchange, session, Message.of(part)))
+              .thenApply(room::admit)
               .exceptionally(
                   error -> Rpc.response(Message.idOf(json), Rejection.of(error).reply())));
     }

@@ -1,0 +1,41 @@
+package dev.toolgate.endpoint.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.toolgate.wire.Json;
+import org.junit.jupiter.api.Test;
+
+class BatchRoomTest {
+  private final BatchRoom room = new BatchRoom();
+
+  private void assertKept(JsonNode response) {
+    assertThat((Object) room.admit(response)).isSameAs(response);
+  }
+
+  @Test
+  void largeAnswersPastTheLimitAreWithheldAndSmallOnesStillCome() {
+    String tenMebibytes = "x".repeat(10 << 20);
+    for (int id = 1; id <= 6; id++) {
+      assertKept(Json.object().put("id", id).put("result", tenMebibytes));
+    }
+    JsonNode seventh = room.admit(Json.object().put("id", 7).put("result", tenMebibytes));
+    assertThat(seventh.path("id").intValue()).isEqualTo(7);
+    assertThat(seventh.has("result")).isFalse();
+    assertThat(seventh.at("/error/message").asText()).contains("was carried out", "64 MiB");
+    assertKept(Json.object().put("id", 8).put("result", "small"));
+    assertThat(room.admit(null)).isNull();
+  }
+
+  @Test
+  void manyValuesCountThoughTheirTextIsShortAndTheFirstAnswerAlwaysFits() {
+    ArrayNode zeros = Json.array();
+    for (int i = 0; i < 1_100_000; i++) {
+      zeros.add(0);
+    }
+    assertKept(Json.object().put("id", 1).set("result", zeros));
+    assertThat(room.admit(Json.object().put("id", 2).set("result", zeros)).has("error")).isTrue();
+    assertKept(Json.object().put("id", 3).put("result", "small"));
+  }
+}
