@@ -129,6 +129,11 @@ public final class Config {
     return file.path;
   }
 
+  /** What the file held when it was read, secrets included. */
+  public String fileText() {
+    return file.text;
+  }
+
   public Machine machine() {
     return file.reader.machine();
   }

@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A configuration file that has been read and found valid. */
 public final class ConfigFile {
   final Path path;
+  final String text;
   final Globals globals;
   final EntryReader reader;
   final Entries entries = new Entries();
@@ -31,10 +32,10 @@ public final class ConfigFile {
   /** The same for text that stands for {@code file}, which need not exist. */
   public static Config parse(String text, Path file, Map<String, String> environment) {
     Node root = Document.yaml(file, text, environment);
-    return new Config(new ConfigFile(file, root, Locations.of(file, environment)));
+    return new Config(new ConfigFile(file, text, root, Locations.of(file, environment)));
   }
 
-  private ConfigFile(Path file, Node root, Locations locations) {
+  private ConfigFile(Path file, String text, Node root, Locations locations) {
     root.only(
         "listen",
         "publicUrl",
@@ -57,6 +58,7 @@ public final class ConfigFile {
         "trustedProxies",
         "$schema");
     path = file.toAbsolutePath().normalize();
+    this.text = text;
     globals = Globals.read(root, locations);
     secrets = root.secrets();
     reader = new EntryReader(locations, machine(root, locations));

@@ -23,12 +23,14 @@ final class Watcher {
 
   private final Launch launch;
   private final Settings settings;
-  private String seen = "";
-  private String applied = "";
+  private String seen;
+  private String applied;
 
   Watcher(Launch launch, Settings settings, Chores chores) {
     this.launch = launch;
     this.settings = settings;
+    seen = launch.config().fileText();
+    applied = seen;
     chores.every(Duration.ofMillis(400), "read the configuration file", this::look);
     // A signal can be lost, and the command line's changes to SQLite send none.
     chores.every(Duration.ofSeconds(1), "read the stored settings", settings::reload);
@@ -43,7 +45,6 @@ final class Watcher {
     if (!still || text.equals(applied)) {
       return;
     }
-    boolean first = applied.isEmpty();
     applied = text;
     try {
       Config edited = ConfigFile.parse(text, started.file(), launch.environment());
@@ -54,7 +55,7 @@ final class Watcher {
       if (!fixedKeys(edited).equals(fixedKeys(started))) {
         LOG.warn(
             "Changes to listen, database, secretKey, tls, audit.sync, logs and traces wait for a restart");
-      } else if (!first) {
+      } else {
         LOG.info("Applied the edit to {}", started.file());
       }
     } catch (ConfigException e) {

@@ -9,6 +9,7 @@ import dev.toolgate.config.Config;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.Section;
 import dev.toolgate.policy.model.Mode;
+import dev.toolgate.store.Chores;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
@@ -31,6 +32,21 @@ class SettingsTest {
       Config good = settings.current();
       gateway.write("policies:\n  p: {mode: auto, denny: []}");
       await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(good));
+    }
+  }
+
+  @Test
+  void aFileThatNobodyEditsIsNotAppliedAgain() {
+    Path dir = Scratch.directory();
+    Path file = Scratch.write(dir.resolve("toolgate.yaml"), "policies:\n  p: {mode: auto}");
+    Launch launch = new Launch(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
+    try (Database database = Database.open(dir, null);
+        Chores chores = new Chores()) {
+      Settings settings =
+          new Settings(launch, database, Sealer.open(dir, null), new Signals(database));
+      Config first = settings.current();
+      var unused = new Watcher(launch, settings, chores);
+      await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(first));
     }
   }
 
