@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
 import dev.toolgate.wire.MirroredHeaders;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
 /**
@@ -119,6 +121,15 @@ public record Mcp(String url, Map<String, String> headers, JsonNode capabilities
 
   public Events post(String body) {
     return send("POST", body.replace('\'', '"'));
+  }
+
+  /** For an answer of many megabytes, on which the JDK's line reader takes quadratic time. */
+  public JsonNode postWhole(String body) {
+    String[] pairs =
+        with("Content-Type", "application/json").headers.entrySet().stream()
+            .flatMap(header -> Stream.of(header.getKey(), header.getValue()))
+            .toArray(String[]::new);
+    return Http.send("POST", url + "/mcp", body.replace('\'', '"'), pairs).json();
   }
 
   /** Returns the HTTP status. */

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.toolgate.endpoint.peer.Mcp;
+import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestGateway;
 import dev.toolgate.wire.Json;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BatchRoomTest {
@@ -37,5 +42,28 @@ class BatchRoomTest {
     assertKept(Json.object().put("id", 1).set("result", zeros));
     assertThat(room.admit(Json.object().put("id", 2).set("result", zeros)).has("error")).isTrue();
     assertKept(Json.object().put("id", 3).put("result", "small"));
+  }
+
+  @Test
+  void aClientGetsOneOfTwoLargeAnswersAndTheSmallOne() {
+    String yaml =
+        "mcpServers:\n  up: %s\npolicies:\n  agent: {mode: auto}"
+            .formatted(Peers.entry(Peers.NODE_DIR.resolve("heavy.mjs")));
+    String call =
+        "{'jsonrpc':'2.0','id':%d,'method':'tools/call','params':{'name':'mcp__up__big','arguments':{'bytes':%d}}}";
+    int large = 33 << 20;
+    List<String> calls =
+        List.of(call.formatted(1, large), call.formatted(2, large), call.formatted(3, 10));
+    try (TestGateway gateway = TestGateway.start(yaml)) {
+      JsonNode answers =
+          Mcp.bare(gateway, "agent").initialized("2025-03-26", "{}").postWhole(calls.toString());
+
+      assertThat(answers.valueStream().map(one -> TestClient.text(one.path("result")).length()))
+          .containsExactlyInAnyOrder(large, 0, 10);
+      assertThat(answers.findValuesAsText("message"))
+          .singleElement()
+          .asString()
+          .contains("withheld");
+    }
   }
 }
