@@ -25,6 +25,7 @@
   <properties>
     <mcp-sdk.version>2.2.0</mcp-sdk.version>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:FutureReturnValueIgnored:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</error-prone.flags>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <failIfNoTests>true</failIfNoTests>
   </properties>
 
@@ -110,7 +111,7 @@
         <configuration>
           <!-- Micronaut trips this class's own assertion when it answers as soon as it has read a body,
                which would cut its clean-up short in the tests alone. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g -da:io.micronaut.http.body.stream.BaseSharedBuffer</argLine>
+          <argLine>${test.jit} -XX:+UseSerialGC -Xmx2g -da:io.micronaut.http.body.stream.BaseSharedBuffer</argLine>
         </configuration>
       </plugin>
     </plugins>

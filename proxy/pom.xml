@@ -10,6 +10,10 @@
   <artifactId>toolgate-proxy</artifactId>
   <description>The running service and the command line</description>
 
+  <properties>
+    <test.jit>-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/jit-directives.txt</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.toolgate</groupId>
@@ -248,6 +252,8 @@
         <configuration>
           <!-- Much of these tests' time is spent waiting for other processes. -->
           <forkCount>2</forkCount>
+          <!-- This puts short classes last, so that the forks end together. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>

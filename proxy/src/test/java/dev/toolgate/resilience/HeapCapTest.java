@@ -35,7 +35,7 @@ class HeapCapTest {
   private static final int ENVELOPE = 300;
   private static final String MEASURE = "mcp__up__measure";
 
-  private final Served gateway = new Served(Served.yaml(Served.HEAVY));
+  private final Served gateway = new Served(Served.fromClasses(), Served.yaml(Served.HEAVY));
   private final TestClient free = gateway.client("free");
 
   @AfterEach

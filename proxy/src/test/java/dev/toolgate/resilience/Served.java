@@ -18,13 +18,12 @@ final class Served extends Deployment {
       """
           .formatted(Peers.NODE_DIR.resolve("heavy.mjs"));
 
-  private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
-
   private final List<String> command;
   private ServeProcess serve;
 
+  /** Starts sooner than the launcher's does, and runs slower. */
   Served(String yaml) {
-    this(fromClasses(), yaml);
+    this(fromClasses("-XX:TieredStopAtLevel=1"), yaml);
   }
 
   Served(List<String> launcher, String yaml) {
@@ -45,16 +44,14 @@ final class Served extends Deployment {
         .formatted(server);
   }
 
-  private static List<String> fromClasses() {
+  /** The launcher's command for the classes under test, with further flags for the JVM. */
+  static List<String> fromClasses(String... more) {
     Path flags = Path.of("src/dist/jvm").toAbsolutePath();
     List<String> command = new ArrayList<>(Peers.toolgate());
     command.removeIf(word -> word.startsWith("-XX:"));
+    command.addAll(1, List.of(more));
     command.addAll(
-        1,
-        List.of(
-            "@" + flags.resolve("common.options"),
-            "@" + flags.resolve("serve.options"),
-            QUICK_START));
+        1, List.of("@" + flags.resolve("common.options"), "@" + flags.resolve("serve.options")));
     return command;
   }
 
