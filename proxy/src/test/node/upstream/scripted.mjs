@@ -62,7 +62,7 @@ export function scripted(news, hooks = {}) {
         if (stateless || subscribed.has(args.uri)) announce('notifications/resources/updated', { uri: args.uri }, filter => filter.resourceSubscriptions?.includes(args.uri));
         break;
       case 'spawn': return say(`${process.pid} ${spawn(process.execPath, ['-e', 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 60000)'], { stdio: 'ignore' }).pid}`);
-      case 'deafen': hooks.deafen(); break;
+      case 'deafen': hooks.deafen(args.until); break;
     }
     return say(args.text ?? name);
   }

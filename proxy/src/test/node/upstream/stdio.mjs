@@ -1,4 +1,5 @@
 // The scripted server on standard input and output.
+import fs from 'node:fs';
 import readline from 'node:readline';
 import { journal, quirk, scripted } from './scripted.mjs';
 
@@ -9,8 +10,9 @@ if (quirk('broken')) {
 const send = text => process.stdout.write(quirk('noisy') ? `debug: {"id": 1}\r\n{'id': 2}\n{"level":50,"id":${/"id":(\d+)}$/.exec(text)?.[1] ?? 0},"error":"logged"}\n\n${text}\r\n` : `${text}\n`);
 const lines = readline.createInterface({ input: process.stdin }).on('close', () => process.exit());
 const answer = scripted(send, {
-  deafen() {
+  deafen(until = '') {
     lines.pause();
+    setInterval(() => fs.existsSync(until) && lines.resume(), 20);
     setTimeout(() => process.exit(), 60_000);
   },
 });

@@ -67,6 +67,13 @@ class HeapCapTest {
   }
 
   @Test
+  void aRequestInsideTheLimitPassesThoughEscapesTripleIt() {
+    int emoji = (Limits.REQUEST_BYTES - ENVELOPE) / 4;
+    Http.Response answer = free.post(call("{\"text\":\"" + "😀".repeat(emoji) + "\"}"));
+    assertThat(answer.json().at("/result/content/0/text").asText()).isEqualTo("" + 2 * emoji);
+  }
+
+  @Test
   void requestsJustInsideTheLimitAreHeldListedAndApprovedAtOnce() {
     TestClient careful = gateway.client("careful");
     IntFunction<String> arguments = n -> textOf("" + n, Limits.REQUEST_BYTES - ENVELOPE);

@@ -8,7 +8,10 @@ import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.testing.Scratch;
 import dev.toolgate.wire.Json;
+import dev.toolgate.wire.Limits;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -20,6 +23,8 @@ import org.junit.jupiter.api.Test;
 /** Servers that run as processes: sharing one, its faults, and its end. */
 class ProcessesTest {
   private static final ObjectNode ELICIT = json("{'method':'elicitation/create'}");
+  private static final int BULK = 8 << 20;
+  private static final int ADMITTED = (int) (Limits.LARGE_REQUESTS_BYTES / BULK);
   private static Rig rig;
   private static Fixture up;
 
@@ -135,16 +140,27 @@ class ProcessesTest {
   void aChildThatNeverReadsBlocksNobodyAndWhatWaitedWasNotSent() {
     rig.add("deaf", Fixture.stdio(SESSIONS, ""));
     rig.call("deaf", "deafen", "{}");
-    ObjectNode bulky = Json.object().put("text", "x".repeat(8 << 20));
-    List<CompletableFuture<Outcome>> calls =
-        IntStream.range(0, 6)
-            .mapToObj(n -> rig.call("deaf", "echo", bulky, new FakeClient("agent")))
-            .toList();
-    assertThat(calls.get(5).join())
+    List<CompletableFuture<Outcome>> calls = bulky("deaf", ADMITTED + 5, new FakeClient("agent"));
+    assertThat(calls.get(ADMITTED + 4).join())
         .isEqualTo(new Outcome.NotSent("the server is not reading its input"));
     rig.gateway.api("DELETE", "/servers/deaf", null);
     assertThat(calls.get(0).join()).isInstanceOf(Outcome.Unknown.class);
-    assertThat(calls.subList(1, 6)).allMatch(call -> call.join() instanceof Outcome.NotSent);
+    assertThat(calls.stream().skip(1)).allMatch(call -> call.join() instanceof Outcome.NotSent);
+  }
+
+  @Test
+  void aChildThatPausesGetsAllThatTheEndpointAdmitsAtOnceAndCancelledCallsTakeNoRoom() {
+    Path until = Scratch.directory().resolve("until");
+    rig.add("busy", Fixture.stdio(SESSIONS, ""));
+    rig.call("busy", "deafen", Json.object().put("until", until.toString()));
+    FakeClient impatient = new FakeClient("agent");
+    List<CompletableFuture<Outcome>> cancelled = bulky("busy", 6, impatient);
+    impatient.cancel();
+    List<CompletableFuture<Outcome>> calls = bulky("busy", ADMITTED, new FakeClient("agent"));
+    Scratch.write(until, "");
+    assertThat(calls).allSatisfy(call -> assertThat(text(call.join())).isEqualTo("echo"));
+    assertThat(cancelled.stream().skip(1)).allMatch(call -> call.join() instanceof Outcome.NotSent);
+    rig.gateway.api("DELETE", "/servers/busy", null);
   }
 
   @Test
@@ -194,6 +210,13 @@ class ProcessesTest {
         .contains("status 7")
         .doesNotContain("cannot log in");
     rig.gateway.api("DELETE", "/servers/broken", null);
+  }
+
+  private static List<CompletableFuture<Outcome>> bulky(String server, int count, FakeClient from) {
+    ObjectNode arguments = Json.object().put("padding", "x".repeat(BULK));
+    return IntStream.range(0, count)
+        .mapToObj(n -> rig.call(server, "echo", arguments, from))
+        .toList();
   }
 
   private static List<ProcessHandle> tree(Rig of, String server) {

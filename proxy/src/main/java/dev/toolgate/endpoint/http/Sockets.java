@@ -31,10 +31,8 @@ public final class Sockets {
       Connections connections,
       Chores chores,
       @Named(TaskExecutors.BLOCKING) ExecutorService workers) {
-    long heap = Runtime.getRuntime().maxMemory();
-    // While it is parsed and audited, a body takes about six times its size.
-    BodyBudget bodies = new BodyBudget(Math.max(Limits.REQUEST_BYTES, heap / 16));
-    Backlog backlog = new Backlog(heap / 4, Headroom::wanted);
+    BodyBudget bodies = new BodyBudget(Limits.LARGE_REQUESTS_BYTES);
+    Backlog backlog = new Backlog(Runtime.getRuntime().maxMemory() / 4, Headroom::wanted);
     Shared shared = new Shared(doorkeeper, routes, bodies, backlog, workers, open);
     server.register(
         new NettyServerCustomizer() {

@@ -23,7 +23,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * writing, so a child that stalls holds up nothing else.
  */
 public final class StdioTransport implements Transport {
-  private static final long QUEUE_BYTES = 2L * Limits.REQUEST_BYTES;
+  // More than the endpoint admits at once, so that a server is not refused calls for being busy.
+  private static final long QUEUE_BYTES = Limits.LARGE_REQUESTS_BYTES + Limits.REQUEST_BYTES;
   private static final int QUEUE_ENTRY_BYTES = 256;
   private static final int BUFFER = 32 << 10;
   private static final Outgoing END = new Outgoing(0, new byte[0], Map.of());
@@ -53,11 +54,19 @@ public final class StdioTransport implements Transport {
 
   @Override
   public void send(Outgoing message) {
-    if (queued.addAndGet(weight(message)) > QUEUE_BYTES) {
+    // Only what is ahead of it counts, since escapes can make it longer than its request was.
+    if (queued.getAndAdd(weight(message)) > QUEUE_BYTES) {
       queued.addAndGet(-weight(message));
       message.fail("the server is not reading its input");
     } else {
       queue.add(message);
+      var unused = message.outcome().thenRun(() -> dropIfWithdrawn(message));
+    }
+  }
+
+  private void dropIfWithdrawn(Outgoing message) {
+    if (!message.sent() && queue.remove(message)) {
+      queued.addAndGet(-weight(message));
     }
   }
 
