@@ -197,5 +197,28 @@
         <module>bench</module>
       </modules>
     </profile>
+    <!-- For bin/test, which has just checked and compiled everything. -->
+    <profile>
+      <id>compiled</id>
+      <activation>
+        <property>
+          <name>compiled</name>
+        </property>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <skipMain>true</skipMain>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
