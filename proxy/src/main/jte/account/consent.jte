@@ -1,6 +1,6 @@
 @import dev.toolgate.console.view.*
 @param Viewer viewer
-@param dev.toolgate.access.oauth.Review.Ask ask
+@param dev.toolgate.access.oauth.ConsentStep.Ask ask
 @template.ui.door(title = "Connect a client?", viewer = viewer, content = @`
   <p>A client that calls itself <strong><bdi>${ask.clientName()}</bdi></strong> asks to use tools as <strong>${viewer.name()}</strong>.@if(ask.clientHost() != null) Its description comes from <strong>${ask.clientHost()}</strong>.@endif</p>
   <div class="note warn">

@@ -3,7 +3,7 @@
 @param String query
 <figure class="panel padded chart">
   <figcaption>
-    @for(Outcome outcome : Outcome.values())<span class="${outcome.toString()}"><strong>${chart.total(outcome)}</strong> ${outcome.toString()}</span>@endfor
+    @for(LoggedVerdict outcome : LoggedVerdict.values())<span class="${outcome.toString()}"><strong>${chart.total(outcome)}</strong> ${outcome.toString()}</span>@endfor
     <nav class="spans" aria-label="The chart's span">
       @for(Chart.Span span : Chart.Span.values())<a href="/audit?${query}span=${span.toString()}" aria-current="${span == chart.span() ? "true" : null}">${span.toString()}</a>@endfor
     </nav>

@@ -9,8 +9,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.toolgate.protocol.Protocol;
 import dev.toolgate.upstream.Permit;
-import dev.toolgate.wire.Protocol;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,9 +21,17 @@ class ArchitectureTest {
           "policy",
           "guardian",
           "config",
-          "wire",
+          "text",
+          "crypto",
+          "concurrent",
+          "limits",
+          "json",
+          "protocol",
           "store",
           "settings",
+          "problem",
+          "actor",
+          "origin",
           "api",
           "telemetry",
           "audit",

@@ -24,14 +24,17 @@ record Anthropic(URI endpoint, String model) implements Provider {
   @Override
   public ObjectNode request(String call, boolean structured) {
     ObjectNode request = JsonNodeFactory.instance.objectNode();
-    request.put("model", model).put("max_tokens", MAX_TOKENS).put("system", Prompt.INSTRUCTIONS);
+    request
+        .put("model", model)
+        .put("max_tokens", MAX_TOKENS)
+        .put("system", ReviewPrompt.INSTRUCTIONS);
     request.putArray("messages").addObject().put("role", "user").put("content", call);
     if (structured) {
       request
           .putObject("output_config")
           .putObject("format")
           .put("type", "json_schema")
-          .set("schema", Answer.schema());
+          .set("schema", ModelAnswer.schema());
     }
     return request;
   }

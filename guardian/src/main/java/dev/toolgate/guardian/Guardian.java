@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rates the risk of calls: by the core rules, and by a model where one is configured. */
 public final class Guardian implements AutoCloseable {
-  private final @Nullable Reviews reviews;
+  private final @Nullable ModelReviews reviews;
 
-  private Guardian(@Nullable Reviews reviews) {
+  private Guardian(@Nullable ModelReviews reviews) {
     this.reviews = reviews;
   }
 
@@ -29,7 +29,7 @@ public final class Guardian implements AutoCloseable {
       return new Guardian(null);
     }
     ModelClient model = new ModelClient(Provider.of(settings), settings.apiKey(), http, clock);
-    return new Guardian(new Reviews(model, settings.timeout(), clock));
+    return new Guardian(new ModelReviews(model, settings.timeout(), clock));
   }
 
   /**
@@ -45,7 +45,7 @@ public final class Guardian implements AutoCloseable {
     }
     try {
       return reviews
-          .of(Prompt.quote(toolName, arguments, facts, mask))
+          .of(ReviewPrompt.quote(toolName, arguments, facts, mask))
           .thenApply(review -> review.atLeast(floor));
     } catch (RuntimeException e) {
       return CompletableFuture.completedFuture(

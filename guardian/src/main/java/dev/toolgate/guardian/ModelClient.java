@@ -72,7 +72,7 @@ final class ModelClient {
         if (!structured) {
           takesSchema = false;
         }
-        return Mono.just(Answer.read(provider.content(reply.body())));
+        return Mono.just(ModelAnswer.read(provider.content(reply.body())));
       }
       if (structured && reply.rejectsSchema()) {
         return new Attempt(call, deadline, false, number).send();
@@ -106,7 +106,7 @@ final class ModelClient {
   private static Mono<ModelReply> read(ByteBodyHttpResponse<?> response) {
     return Flux.from(response.byteBody().toByteArrayPublisher())
         .collect(ByteArrayOutputStream::new, ModelClient::append)
-        .map(bytes -> Answer.parse(bytes.toString(UTF_8)))
+        .map(bytes -> ModelAnswer.parse(bytes.toString(UTF_8)))
         .map(body -> new ModelReply(response.code(), response.getHeaders(), body))
         .doFinally(signal -> response.close());
   }

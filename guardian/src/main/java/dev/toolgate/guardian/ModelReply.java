@@ -61,6 +61,6 @@ record ModelReply(int status, HttpHeaders headers, JsonNode body) {
     String message = error.isTextual() ? error.textValue() : error.path("message").asText("");
     message = apiKey == null ? message : message.replace(apiKey, "[redacted]");
     return new ReviewFailure(
-        message.isEmpty() ? answered : answered + " (" + Answer.line(message) + ")");
+        message.isEmpty() ? answered : answered + " (" + ModelAnswer.line(message) + ")");
   }
 }

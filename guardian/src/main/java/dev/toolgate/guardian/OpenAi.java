@@ -22,7 +22,7 @@ record OpenAi(URI endpoint, String model) implements Provider {
   public ObjectNode request(String call, boolean structured) {
     ObjectNode request = JsonNodeFactory.instance.objectNode().put("model", model);
     ArrayNode messages = request.putArray("messages");
-    messages.addObject().put("role", "system").put("content", Prompt.INSTRUCTIONS);
+    messages.addObject().put("role", "system").put("content", ReviewPrompt.INSTRUCTIONS);
     messages.addObject().put("role", "user").put("content", call);
     if (structured) {
       request
@@ -31,7 +31,7 @@ record OpenAi(URI endpoint, String model) implements Provider {
           .putObject("json_schema")
           .put("name", "review")
           .put("strict", true)
-          .set("schema", Answer.schema());
+          .set("schema", ModelAnswer.schema());
     }
     return request;
   }

@@ -12,7 +12,9 @@ sealed interface Provider permits OpenAi, Anthropic {
 
   Map<String, String> headers(@Nullable String apiKey);
 
-  /** The request's body; if {@code structured}, it holds the model to {@link Answer#schema}. */
+  /**
+   * The request's body; if {@code structured}, it holds the model to {@link ModelAnswer#schema}.
+   */
   ObjectNode request(String call, boolean structured);
 
   /** The model's text in a successful reply. Throws if it refused or was cut off. */

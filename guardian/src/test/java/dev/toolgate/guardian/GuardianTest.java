@@ -170,7 +170,7 @@ class GuardianTest {
             () -> HTTP,
             time.withZone(ZoneOffset.UTC));
     start(guardian, "a").join();
-    now.set(Instant.EPOCH.plus(Reviews.KEPT_FOR).plusSeconds(1));
+    now.set(Instant.EPOCH.plus(ModelReviews.KEPT_FOR).plusSeconds(1));
     start(guardian, "a").join();
     assertThat(model.requests).hasSize(2);
   }
@@ -183,7 +183,7 @@ class GuardianTest {
 
   @Test
   void aCallTooLongToReviewWholeIsAnErrorAndIsNotSent() {
-    assertThat(start(guardian("openai"), "a".repeat(Prompt.LONGEST_CALL)).join().error())
+    assertThat(start(guardian("openai"), "a".repeat(ReviewPrompt.LONGEST_CALL)).join().error())
         .contains("48000 characters");
     assertThat(model.requests).isEmpty();
   }
@@ -192,7 +192,8 @@ class GuardianTest {
   void oneDeadlineCoversTheQueueAndTheSlotsComeBack() {
     Guardian guardian = guardian("openai", StandInModel.KEY, 1500);
     model.open = new CompletableFuture<>();
-    var reviews = IntStream.range(0, 3 * Reviews.AT_ONCE).mapToObj(n -> start(guardian, "" + n));
+    var reviews =
+        IntStream.range(0, 3 * ModelReviews.AT_ONCE).mapToObj(n -> start(guardian, "" + n));
     assertThat(reviews.toList())
         .map(review -> review.join().error())
         .containsOnly("the model did not answer within 1500 ms");

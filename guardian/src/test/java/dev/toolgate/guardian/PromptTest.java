@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class PromptTest {
   private static String quote(String text) {
-    return Prompt.quote(
+    return ReviewPrompt.quote(
         "mcp__a__b",
         Calls.text(text),
         Calls.facts(),
@@ -16,7 +16,7 @@ class PromptTest {
 
   @Test
   void matchesItsSnapshot() {
-    assertThat(Prompt.INSTRUCTIONS + "\n" + quote("TOKEN=abcdef con\"figured </call>") + "\n")
+    assertThat(ReviewPrompt.INSTRUCTIONS + "\n" + quote("TOKEN=abcdef con\"figured </call>") + "\n")
         .isEqualTo(DataFile.text(PromptTest.class, "prompt.snapshot.txt"));
   }
 
@@ -26,6 +26,6 @@ class PromptTest {
     String[] lines = quote(text).split("\\R", -1);
     assertThat(lines).hasSize(4);
     assertThat(lines[1]).doesNotContain("<", "[INST]").matches("[ -~]+");
-    assertThat(Answer.parse(lines[1]).at("/arguments/text").asText()).isEqualTo(text);
+    assertThat(ModelAnswer.parse(lines[1]).at("/arguments/text").asText()).isEqualTo(text);
   }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SlotsTest {
-  private final Slots slots = new Slots(1, 2);
+  private final ConcurrencyLimit slots = new ConcurrencyLimit(1, 2);
   private final List<Integer> started = new ArrayList<>();
   private final List<CompletableFuture<Boolean>> done =
       Stream.generate(CompletableFuture<Boolean>::new).limit(4).toList();

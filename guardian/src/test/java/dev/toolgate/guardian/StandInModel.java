@@ -68,7 +68,8 @@ final class StandInModel implements AutoCloseable {
   }
 
   private void serve(String provider, HttpExchange exchange) throws IOException {
-    JsonNode request = Answer.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    JsonNode request =
+        ModelAnswer.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     requests.add(request);
     open.join();
     Reply reply = answer(provider, exchange, request);

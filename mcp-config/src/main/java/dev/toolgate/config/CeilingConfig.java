@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.read.ConfigException;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
@@ -146,7 +146,7 @@ public record CeilingConfig(
    * @throws ConfigException if they are not valid
    */
   public Policy withCommands(JsonNode commands) {
-    Node node = Node.of(commands, "commands");
+    ConfigNode node = ConfigNode.of(commands, "commands");
     var spec = policy.spec().toBuilder().commands(FirewallReader.commands(node)).build();
     return FirewallReader.compile(node, spec, machine);
   }

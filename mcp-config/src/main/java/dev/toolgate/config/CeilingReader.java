@@ -1,8 +1,8 @@
 package dev.toolgate.config;
 
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.config.read.Node;
 import dev.toolgate.policy.model.FileAccess;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.Mode;
@@ -27,7 +27,7 @@ final class CeilingReader {
   /** The server's own profile counts where the ceiling names none. */
   static CeilingConfig read(
       Path file, Machine around, @Nullable String profile, List<String> args) {
-    Node root = Document.toml(file, Document.text(file));
+    ConfigNode root = Document.toml(file, Document.text(file));
     requirePrivate(file);
     root.only(
         "workspace",
@@ -60,7 +60,7 @@ final class CeilingReader {
         machine,
         ServerReader.profile(root, profile),
         ServerReader.tools(root),
-        root.get("runAs").optional(Node::text),
+        root.get("runAs").optional(ConfigNode::text),
         args,
         Digest.of(root.json(), ""));
   }
@@ -69,7 +69,7 @@ final class CeilingReader {
    * What {@code ~} means to the server. Java cannot look an account up, so the shell is asked. A
    * server whose account does not exist is never started.
    */
-  private static String home(Node runAs, String otherwise) {
+  private static String home(ConfigNode runAs, String otherwise) {
     if (!runAs.present() || File.separatorChar != '/') {
       return otherwise;
     }

@@ -1,7 +1,7 @@
 package dev.toolgate.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.policy.model.Machine;
@@ -40,7 +40,7 @@ public final class Config {
     stored = merge.stored();
     List<String> problems = new ArrayList<>(merge.problems());
     Set<String> found = new HashSet<>(file.secrets);
-    for (Entry entry : entries.all()) {
+    for (ConfigEntry entry : entries.all()) {
       found.addAll(entry.node().secrets());
       if (entry.value() instanceof PolicyConfig policy) {
         policy
@@ -71,7 +71,7 @@ public final class Config {
 
   /** Throws a {@link ConfigException} unless the API may store this entry. */
   public void validate(Section section, String name, ObjectNode json) {
-    Entry entry = file.reader.stored(section, name, json);
+    ConfigEntry entry = file.reader.stored(section, name, json);
     if (file.entries.in(section).containsKey(name)) {
       throw entry.node().error("is built in or defined in the file; choose another name");
     }
@@ -89,13 +89,13 @@ public final class Config {
 
   /** Whether a policy is one that Toolgate ships, and that the file does not redefine. */
   public boolean builtIn(String policy) {
-    Entry entry = entries.in(Section.POLICIES).get(policy);
+    ConfigEntry entry = entries.in(Section.POLICIES).get(policy);
     return entry != null && entry.origin() == Origin.BUILT_IN;
   }
 
   /** A copy of an entry as written, with its secrets. A role is {@code {"permissions": [...]}}. */
   public @Nullable ObjectNode entry(Section section, String name) {
-    Entry entry = entries.in(section).get(name);
+    ConfigEntry entry = entries.in(section).get(name);
     if (entry != null) {
       return entry.raw();
     }
@@ -105,7 +105,7 @@ public final class Config {
 
   /** The same with its secrets masked; null for an entry that was left out. */
   public @Nullable ObjectNode publicEntry(Section section, String name) {
-    Entry entry = entries.in(section).get(name);
+    ConfigEntry entry = entries.in(section).get(name);
     if (entry == null) {
       return null;
     }

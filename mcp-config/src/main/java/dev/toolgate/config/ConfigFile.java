@@ -1,10 +1,10 @@
 package dev.toolgate.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.config.read.Node;
 import dev.toolgate.policy.model.Machine;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public final class ConfigFile {
   final EntryReader reader;
   final Entries entries = new Entries();
   final Set<String> secrets;
-  private final Map<Section, Map<String, Entry>> stored = new ConcurrentHashMap<>();
+  private final Map<Section, Map<String, ConfigEntry>> stored = new ConcurrentHashMap<>();
 
   /** Reads a YAML or JSON file, or throws a {@link ConfigException}. */
   public static Config load(Path file, Map<String, String> environment) {
@@ -31,11 +31,11 @@ public final class ConfigFile {
 
   /** The same for text that stands for {@code file}, which need not exist. */
   public static Config parse(String text, Path file, Map<String, String> environment) {
-    Node root = Document.yaml(file, text, environment);
+    ConfigNode root = Document.yaml(file, text, environment);
     return new Config(new ConfigFile(file, text, root, Locations.of(file, environment)));
   }
 
-  private ConfigFile(Path file, String text, Node root, Locations locations) {
+  private ConfigFile(Path file, String text, ConfigNode root, Locations locations) {
     root.only(
         "listen",
         "publicUrl",
@@ -63,7 +63,7 @@ public final class ConfigFile {
     secrets = root.secrets();
     reader = new EntryReader(locations, machine(root, locations));
     for (String name : PolicyReader.BUILT_IN) {
-      Node entry = Node.of(PolicyReader.builtIn(name), name);
+      ConfigNode entry = ConfigNode.of(PolicyReader.builtIn(name), name);
       entries.add(reader.read(Section.POLICIES, name, entry, Origin.BUILT_IN));
     }
     // A file that lists no users, servers or groups leaves them to the console, and may name those.
@@ -71,7 +71,7 @@ public final class ConfigFile {
     for (Section section : Entries.ORDER) {
       for (var written : root.get(section.key()).entries().entrySet()) {
         listed.add(section);
-        Entry entry = reader.read(section, written.getKey(), written.getValue(), Origin.FILE);
+        ConfigEntry entry = reader.read(section, written.getKey(), written.getValue(), Origin.FILE);
         entries.checkNeeds(entry, listed.contains(Section.USERS));
         // A chat's people are often made in the console, and an unknown one is only a stranger.
         if (section != Section.HOOKS) {
@@ -83,8 +83,8 @@ public final class ConfigFile {
   }
 
   /** Reads a stored entry, unless it is as it was the last time. */
-  Entry stored(Section section, String name, ObjectNode json) {
-    Entry entry = storedIn(section).get(name);
+  ConfigEntry stored(Section section, String name, ObjectNode json) {
+    ConfigEntry entry = storedIn(section).get(name);
     if (entry == null || !entry.node().json().toString().equals(json.toString())) {
       entry = reader.stored(section, name, json);
       storedIn(section).put(name, entry);
@@ -96,16 +96,16 @@ public final class ConfigFile {
     storedIn(section).keySet().retainAll(names);
   }
 
-  private Map<String, Entry> storedIn(Section section) {
+  private Map<String, ConfigEntry> storedIn(Section section) {
     return stored.computeIfAbsent(section, any -> new ConcurrentHashMap<>());
   }
 
-  private Machine machine(Node root, Locations locations) {
+  private Machine machine(ConfigNode root, Locations locations) {
     List<Path> own = new ArrayList<>(List.of(path, globals.dataDir()));
     if (globals.tls() != null) {
       own.add(globals.tls().key());
     }
-    for (Node server : root.get(Section.SERVERS.key()).entries().values()) {
+    for (ConfigNode server : root.get(Section.SERVERS.key()).entries().values()) {
       server.get("ceiling").optional(ceiling -> own.add(locations.local(ceiling)));
     }
     return LocalDisk.machine(locations.home(), own);

@@ -1,9 +1,9 @@
 package dev.toolgate.config;
 
-import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.read.ConfigException;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -31,8 +31,8 @@ final class Entries {
 
   static final Set<Section> ALL = Set.copyOf(ORDER);
 
-  private final Map<Section, Map<String, Entry>> sections = new EnumMap<>(Section.class);
-  private final Map<String, Entry> tokens = new HashMap<>();
+  private final Map<Section, Map<String, ConfigEntry>> sections = new EnumMap<>(Section.class);
+  private final Map<String, ConfigEntry> tokens = new HashMap<>();
 
   /** An empty set in which these entries' tokens are spoken for, whichever section comes first. */
   Entries tokensOnly() {
@@ -41,12 +41,12 @@ final class Entries {
     return empty;
   }
 
-  Map<String, Entry> in(Section section) {
+  Map<String, ConfigEntry> in(Section section) {
     return sections.getOrDefault(section, Map.of());
   }
 
-  List<Entry> all() {
-    List<Entry> all = new ArrayList<>();
+  List<ConfigEntry> all() {
+    List<ConfigEntry> all = new ArrayList<>();
     ORDER.forEach(section -> all.addAll(in(section).values()));
     return all;
   }
@@ -58,7 +58,7 @@ final class Entries {
     return Collections.unmodifiableMap(values);
   }
 
-  void add(Entry entry) {
+  void add(ConfigEntry entry) {
     sections
         .computeIfAbsent(entry.section(), any -> new LinkedHashMap<>())
         .put(entry.name(), entry);
@@ -69,8 +69,8 @@ final class Entries {
   }
 
   /** Throws if the entry lacks what it cannot work without. */
-  void checkNeeds(Entry entry, boolean usersKnown) {
-    Node node = entry.node();
+  void checkNeeds(ConfigEntry entry, boolean usersKnown) {
+    ConfigNode node = entry.node();
     if (entry.value() instanceof UserConfig user
         && !PeopleReader.BUILT_IN_ROLES.contains(user.role())) {
       Set<String> roles = new LinkedHashSet<>(PeopleReader.BUILT_IN_ROLES);
@@ -83,14 +83,14 @@ final class Entries {
       }
       node.get("policy").optional(policy -> policy.reference("policy", names(Section.POLICIES)));
       if (connection.channel() != null) {
-        Entry hook =
+        ConfigEntry hook =
             in(Section.HOOKS).get(node.get("channel").reference("hook", names(Section.HOOKS)));
         if (hook == null || !(hook.value() instanceof HookConfig.Chat)) {
           throw node.get("channel").error("expected a telegram, discord or slack hook");
         }
       }
     }
-    Entry holder = tokens.get(tokenHash(entry));
+    ConfigEntry holder = tokens.get(tokenHash(entry));
     if (holder != null
         && !(holder.section() == entry.section() && holder.name().equals(entry.name()))) {
       String other = entry.origin() == Origin.FILE ? " by " + holder.node().place() : "";
@@ -104,8 +104,8 @@ final class Entries {
    *
    * @param known the sections in which a name can be looked up
    */
-  void checkMentions(Entry entry, Set<Section> known, Consumer<ConfigException> dangling) {
-    Node node = entry.node();
+  void checkMentions(ConfigEntry entry, Set<Section> known, Consumer<ConfigException> dangling) {
+    ConfigNode node = entry.node();
     Mentions check = (names, what, among) -> mentions(names, what, among, known, dangling);
     switch (entry.section()) {
       case GROUPS -> {
@@ -124,7 +124,7 @@ final class Entries {
     }
   }
 
-  void requireMentions(Entry entry, Set<Section> known) {
+  void requireMentions(ConfigEntry entry, Set<Section> known) {
     checkMentions(
         entry,
         known,
@@ -134,16 +134,16 @@ final class Entries {
   }
 
   private interface Mentions {
-    void in(Iterable<Node> names, String what, List<Section> among);
+    void in(Iterable<ConfigNode> names, String what, List<Section> among);
   }
 
   private void mentions(
-      Iterable<Node> names,
+      Iterable<ConfigNode> names,
       String what,
       List<Section> among,
       Set<Section> known,
       Consumer<ConfigException> dangling) {
-    for (Node name : names) {
+    for (ConfigNode name : names) {
       if (known.containsAll(among)
           && among.stream().noneMatch(s -> in(s).containsKey(name.text()))) {
         try {
@@ -159,7 +159,7 @@ final class Entries {
     return in(section).keySet();
   }
 
-  private static @Nullable String tokenHash(Entry entry) {
+  private static @Nullable String tokenHash(ConfigEntry entry) {
     if (entry.value() instanceof UserConfig user) {
       return user.tokenHash();
     }

@@ -1,9 +1,9 @@
 package dev.toolgate.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.Entry.Origin;
+import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.hook.HookReader;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.model.Machine;
 import java.util.regex.Pattern;
 
@@ -11,12 +11,13 @@ import java.util.regex.Pattern;
 record EntryReader(Locations locations, Machine machine) {
   private static final Pattern NAME = Pattern.compile("(?!\\.+$)[^\\p{C}/\\\\]{1,128}");
 
-  Entry stored(Section section, String name, ObjectNode json) {
-    return read(section, name, Node.of(json.deepCopy(), section.key() + "." + name), Origin.STORED);
+  ConfigEntry stored(Section section, String name, ObjectNode json) {
+    return read(
+        section, name, ConfigNode.of(json.deepCopy(), section.key() + "." + name), Origin.STORED);
   }
 
-  Entry read(Section section, String name, Node written, Origin origin) {
-    Node node = written.afresh();
+  ConfigEntry read(Section section, String name, ConfigNode written, Origin origin) {
+    ConfigNode node = written.afresh();
     if (!NAME.matcher(name).matches() || !name.equals(name.strip())) {
       throw node.error(
           "expected a name of 1 to 128 visible characters, with no slash and no space at its ends");
@@ -31,6 +32,6 @@ record EntryReader(Locations locations, Machine machine) {
           case ROLES -> PeopleReader.role(name, node);
           case HOOKS -> HookReader.read(name, node);
         };
-    return new Entry(section, name, node, value, origin);
+    return new ConfigEntry(section, name, node, value, origin);
   }
 }

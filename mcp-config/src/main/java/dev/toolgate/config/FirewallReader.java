@@ -1,6 +1,6 @@
 package dev.toolgate.config;
 
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.CommandRule;
 import dev.toolgate.policy.model.CommandsSpec;
@@ -19,19 +19,19 @@ import java.util.Map;
 final class FirewallReader {
   private FirewallReader() {}
 
-  static PolicySpec.Builder read(Node entry, Locations locations) {
+  static PolicySpec.Builder read(ConfigNode entry, Locations locations) {
     return PolicySpec.builder()
         .workspace(entry.get("workspace").optional(locations::judged))
         .files(entry.get("files").limit(files -> files(files, locations)))
         .deny(entry.get("deny").list(glob -> glob(glob, locations)))
         .shell(entry.get("shell").choice(ShellAccess.FULL))
         .gui(entry.get("gui").choice(GuiAccess.OFF))
-        .guiApps(entry.get("guiApps").limit(apps -> apps.list(Node::text)))
-        .tunnelTargets(entry.get("tunnelTargets", "tunnel_targets").list(Node::text))
+        .guiApps(entry.get("guiApps").limit(apps -> apps.list(ConfigNode::text)))
+        .tunnelTargets(entry.get("tunnelTargets", "tunnel_targets").list(ConfigNode::text))
         .commands(commands(entry.get("commands")));
   }
 
-  static Policy compile(Node entry, PolicySpec spec, Machine machine) {
+  static Policy compile(ConfigNode entry, PolicySpec spec, Machine machine) {
     try {
       return Policy.compile(spec, machine);
     } catch (IllegalArgumentException e) {
@@ -39,9 +39,9 @@ final class FirewallReader {
     }
   }
 
-  static CommandsSpec commands(Node commands) {
+  static CommandsSpec commands(ConfigNode commands) {
     commands.only("mode", "programs", "rules", "presets", "unanalysable", "unanalyzable");
-    Node programs = commands.get("programs");
+    ConfigNode programs = commands.get("programs");
     boolean allowlist = commands.get("mode").is("allowlist", "shell");
     if (allowlist != programs.present()) {
       throw programs.error(
@@ -51,22 +51,22 @@ final class FirewallReader {
     }
     return new CommandsSpec(
         allowlist,
-        programs.list(Node::text),
+        programs.list(ConfigNode::text),
         commands.get("rules").list(FirewallReader::rule),
-        commands.get("presets").list(Node::text),
+        commands.get("presets").list(ConfigNode::text),
         commands.get("unanalysable", "unanalyzable").choice(Verdict.APPROVE));
   }
 
-  private static CommandRule rule(Node rule) {
+  private static CommandRule rule(ConfigNode rule) {
     rule.only("match", "action", "reason");
     return new CommandRule(
         rule.get("match").text(),
         rule.get("action").choice(Verdict.class),
-        rule.get("reason").optional(Node::anyText),
+        rule.get("reason").optional(ConfigNode::anyText),
         rule.line());
   }
 
-  private static Map<String, FileAccess> files(Node files, Locations locations) {
+  private static Map<String, FileAccess> files(ConfigNode files, Locations locations) {
     Map<String, FileAccess> read = new LinkedHashMap<>();
     files
         .entries()
@@ -81,7 +81,7 @@ final class FirewallReader {
   }
 
   /** A glob with no root matches at any depth, unless it says that it starts here. */
-  private static String glob(Node glob, Locations locations) {
+  private static String glob(ConfigNode glob, Locations locations) {
     String text = glob.text();
     boolean here = List.of("./", "../").stream().anyMatch(text::startsWith);
     return here ? locations.judged(glob) : text;

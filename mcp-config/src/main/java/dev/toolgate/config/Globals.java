@@ -1,6 +1,6 @@
 package dev.toolgate.config;
 
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import inet.ipaddr.IPAddressString;
 import java.net.URI;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ record Globals(
   private static final Pattern LISTEN =
       Pattern.compile("(?:(?:\\[([\\p{XDigit}:.]+)]|([A-Za-z0-9.-]+)):)?(\\d{1,5})");
 
-  static Globals read(Node root, Locations locations) {
+  static Globals read(ConfigNode root, Locations locations) {
     Matcher listen = LISTEN.matcher(root.get("listen").text("8750").strip());
     if (!listen.matches() || Integer.parseInt(listen.group(3)) > 65535) {
       throw root.get("listen")
@@ -38,9 +38,9 @@ record Globals(
     String host = listen.group(listen.group(1) == null ? 2 : 1);
     int port = Integer.parseInt(listen.group(3));
     TlsConfig tls = root.get("tls").limit(node -> tls(node, locations));
-    Node publicUrl = root.get("publicUrl");
-    Node dataDir = root.get("dataDir");
-    Node audit = root.get("audit").only("retention", "sync");
+    ConfigNode publicUrl = root.get("publicUrl");
+    ConfigNode dataDir = root.get("dataDir");
+    ConfigNode audit = root.get("audit").only("retention", "sync");
     return new Globals(
         host == null ? "127.0.0.1" : host,
         port,
@@ -63,7 +63,7 @@ record Globals(
         root.get("trustedProxies").list(Globals::network));
   }
 
-  private static URI publicUrl(Node node) {
+  private static URI publicUrl(ConfigNode node) {
     URI url = node.url();
     if (url.getHost() == null || !url.toString().matches("https?://[^/?#@]+/?")) {
       throw node.error("expected only a scheme, host and port, such as https://gate.example.com");
@@ -71,7 +71,7 @@ record Globals(
     return URI.create(url.getScheme() + "://" + url.getRawAuthority());
   }
 
-  private static String database(Node node) {
+  private static String database(ConfigNode node) {
     if (!node.text().startsWith("jdbc:postgresql:")) {
       throw node.error(
           "expected jdbc:postgresql://HOST/DATABASE?user=NAME; leave the key out to use SQLite");
@@ -79,11 +79,11 @@ record Globals(
     return Masking.concealIn(node.text(), node);
   }
 
-  private static GuardianConfig guardian(Node node) {
+  private static GuardianConfig guardian(ConfigNode node) {
     node.only("provider", "baseUrl", "model", "apiKey", "timeout");
-    Node chosen = node.get("provider");
-    Node model = node.get("model");
-    Node key = node.get("apiKey");
+    ConfigNode chosen = node.get("provider");
+    ConfigNode model = node.get("model");
+    ConfigNode key = node.get("apiKey");
     String provider =
         chosen.present() || model.present()
             ? chosen.oneOf("rules", "openai", "anthropic")
@@ -91,19 +91,19 @@ record Globals(
     return new GuardianConfig(
         provider,
         node.get("baseUrl").optional(url -> Masking.concealIn(url.url().toString(), url)),
-        provider.equals("rules") ? model.optional(Node::text) : model.text(),
+        provider.equals("rules") ? model.optional(ConfigNode::text) : model.text(),
         key.present() && !key.anyText().isBlank() ? key.secret() : null,
         node.get("timeout")
             .duration(Duration.ofMillis(1), Duration.ofMinutes(10), Duration.ofSeconds(15)));
   }
 
-  private static TlsConfig tls(Node node, Locations locations) {
+  private static TlsConfig tls(ConfigNode node, Locations locations) {
     node.only("certificate", "key");
     return new TlsConfig(
         locations.local(node.get("certificate")), locations.local(node.get("key")));
   }
 
-  private static String network(Node node) {
+  private static String network(ConfigNode node) {
     String text = node.text().strip();
     if (!new IPAddressString(text).isIPAddress()) {
       throw node.expected("an IP address or a range such as 10.0.0.0/8");

@@ -1,6 +1,6 @@
 package dev.toolgate.config;
 
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,16 +19,16 @@ record Locations(Path directory, String home) {
   }
 
   /** A file or directory on this machine. */
-  Path local(Node node) {
+  Path local(ConfigNode node) {
     return resolve(node, node.text());
   }
 
   /** A path in a policy, which may describe another machine and so stays as written if rooted. */
-  String judged(Node node) {
+  String judged(ConfigNode node) {
     return judged(node, node.text());
   }
 
-  String judged(Node node, String path) {
+  String judged(ConfigNode node, String path) {
     if (path.isBlank()) {
       throw node.error("expected a path, not an empty one");
     }
@@ -38,7 +38,7 @@ record Locations(Path directory, String home) {
     return ROOTED.matcher(path).lookingAt() ? path : resolve(node, path).toString();
   }
 
-  Path resolve(Node node, String path) {
+  Path resolve(ConfigNode node, String path) {
     try {
       return directory.resolve(withHome(path)).normalize();
     } catch (InvalidPathException e) {

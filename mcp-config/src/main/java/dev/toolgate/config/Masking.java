@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.config.read.Node;
-import dev.toolgate.config.read.SecretNames;
+import dev.toolgate.config.read.ConfigNode;
+import dev.toolgate.config.read.SecretKeys;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,12 @@ final class Masking {
 
   private Masking() {}
 
-  static void concealIn(ServerConfig server, Node entry) {
+  static void concealIn(ServerConfig server, ConfigNode entry) {
     for (Map<String, String> pairs : List.of(server.env(), server.headers())) {
       pairs.forEach(
           (name, value) -> {
             concealIn(value, entry);
-            if (SecretNames.matches(name)) {
+            if (SecretKeys.matches(name)) {
               entry.conceal(value.replaceFirst("(?i)^(bearer|basic|token) +", ""));
             }
           });
@@ -43,7 +43,7 @@ final class Masking {
     String previous = "";
     for (String arg : server.args()) {
       concealIn(arg, entry);
-      if (previous.matches("--?[\\w-]+") && SecretNames.matches(previous) && !arg.startsWith("-")) {
+      if (previous.matches("--?[\\w-]+") && SecretKeys.matches(previous) && !arg.startsWith("-")) {
         entry.conceal(arg);
       }
       previous = arg;
@@ -54,12 +54,12 @@ final class Masking {
   }
 
   /** A password in an address, and the value of a parameter or header named like a secret. */
-  static String concealIn(String text, Node node) {
+  static String concealIn(String text, ConfigNode node) {
     PASSWORD.matcher(text).results().forEach(found -> node.conceal(found.group(1)));
     NAMED
         .matcher(text)
         .results()
-        .filter(found -> SecretNames.matches(found.group(1)))
+        .filter(found -> SecretKeys.matches(found.group(1)))
         .forEach(found -> node.conceal(found.group(found.group(2) == null ? 3 : 2)));
     return text;
   }

@@ -21,7 +21,7 @@ record Merge(Entries entries, Map<Section, Map<String, ObjectNode>> stored, List
     Merge merge =
         new Merge(file.entries.tokensOnly(), new EnumMap<>(Section.class), new ArrayList<>());
     for (Section section : Entries.ORDER) {
-      Map<String, Entry> fixed = file.entries.in(section);
+      Map<String, ConfigEntry> fixed = file.entries.in(section);
       Map<String, ObjectNode> kept = new TreeMap<>(stored.getOrDefault(section, Map.of()));
       kept.keySet().removeAll(fixed.keySet());
       merge.stored.put(section, Collections.unmodifiableMap(kept));
@@ -32,9 +32,9 @@ record Merge(Entries entries, Map<Section, Map<String, ObjectNode>> stored, List
     return merge;
   }
 
-  private void add(Supplier<Entry> candidate) {
+  private void add(Supplier<ConfigEntry> candidate) {
     try {
-      Entry entry = candidate.get();
+      ConfigEntry entry = candidate.get();
       entries.checkNeeds(entry, true);
       entries.checkMentions(entry, Entries.ALL, dangling -> problems.add(dangling.getMessage()));
       entries.add(entry);

@@ -1,6 +1,6 @@
 package dev.toolgate.config;
 
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.model.ToolKind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +18,7 @@ final class PeopleReader {
 
   private PeopleReader() {}
 
-  static UserConfig user(String name, Node entry) {
+  static UserConfig user(String name, ConfigNode entry) {
     entry.only("role", "token", "tokenHash", "totpSecret", "email", "disabled");
     String token = entry.get("token").optional(PeopleReader::token);
     return new UserConfig(
@@ -31,7 +31,7 @@ final class PeopleReader {
         entry.get("disabled").flag(false));
   }
 
-  static ConnectionConfig connection(String name, Node entry, boolean stored) {
+  static ConnectionConfig connection(String name, ConfigNode entry, boolean stored) {
     List<String> keys =
         new ArrayList<>(
             List.of("user", "token", "tokenHash", "policy", "servers", "scopes", "channel"));
@@ -46,30 +46,33 @@ final class PeopleReader {
         token,
         tokenHash(entry, token),
         entry.get("policy").text("default"),
-        entry.get("servers").limit(servers -> set(servers, Node::text)),
+        entry.get("servers").limit(servers -> set(servers, ConfigNode::text)),
         entry.get("scopes").limit(scopes -> set(scopes, scope -> scope.choice(ToolKind.class))),
-        entry.get("channel").optional(Node::text),
-        entry.get("id").optional(Node::text),
+        entry.get("channel").optional(ConfigNode::text),
+        entry.get("id").optional(ConfigNode::text),
         entry.get("selfMade").flag(false),
-        entry.get("client").optional(Node::anyText));
+        entry.get("client").optional(ConfigNode::anyText));
   }
 
-  static GroupConfig group(String name, Node entry) {
+  static GroupConfig group(String name, ConfigNode entry) {
     entry.only("members", "servers");
     return new GroupConfig(
-        name, set(entry.get("members"), Node::text), set(entry.get("servers"), Node::text));
+        name,
+        set(entry.get("members"), ConfigNode::text),
+        set(entry.get("servers"), ConfigNode::text));
   }
 
   /** A list of permissions, or the same under {@code permissions}, as the API takes it. */
-  static Set<Permission> role(String name, Node entry) {
+  static Set<Permission> role(String name, ConfigNode entry) {
     if (BUILT_IN_ROLES.contains(name)) {
       throw entry.error("is a built-in role; choose another name");
     }
-    Node list = entry.json().isObject() ? entry.only("permissions").get("permissions") : entry;
+    ConfigNode list =
+        entry.json().isObject() ? entry.only("permissions").get("permissions") : entry;
     return set(list, permission -> permission.choice(Permission.class));
   }
 
-  static String strongSecret(Node node) {
+  static String strongSecret(ConfigNode node) {
     String secret = node.secret();
     if (secret.length() < SHORTEST_TOKEN) {
       throw node.error(
@@ -79,11 +82,11 @@ final class PeopleReader {
     return secret;
   }
 
-  private static <T> Set<T> set(Node list, Function<Node, T> reader) {
+  private static <T> Set<T> set(ConfigNode list, Function<ConfigNode, T> reader) {
     return Collections.unmodifiableSet(new LinkedHashSet<>(list.list(reader)));
   }
 
-  private static String token(Node node) {
+  private static String token(ConfigNode node) {
     String token = strongSecret(node);
     if (!token.matches("[!-~]+")) {
       throw node.error("expected only ASCII letters, digits and punctuation, with no spaces");
@@ -91,8 +94,8 @@ final class PeopleReader {
     return token;
   }
 
-  private static @Nullable String tokenHash(Node entry, @Nullable String token) {
-    Node hash = entry.get("tokenHash");
+  private static @Nullable String tokenHash(ConfigNode entry, @Nullable String token) {
+    ConfigNode hash = entry.get("tokenHash");
     if (!hash.present()) {
       return token == null ? null : Digest.of(token);
     }
@@ -106,7 +109,7 @@ final class PeopleReader {
   }
 
   /** Authenticators show a key in lower case and in groups. */
-  private static String totpSecret(Node node) {
+  private static String totpSecret(ConfigNode node) {
     String key = node.secret().replaceAll("[\\s-]|=+$", "").toUpperCase(Locale.ROOT);
     if (!key.matches("[A-Z2-7]{16,}")) {
       throw node.error("expected an authenticator key: at least 16 base32 characters (A-Z, 2-7)");
@@ -114,7 +117,7 @@ final class PeopleReader {
     return node.conceal(key);
   }
 
-  private static String email(Node node) {
+  private static String email(ConfigNode node) {
     String address = node.text().strip();
     if (!address.matches("[^\\s@<>,;\\p{Cntrl}]+@[^\\s@<>,;\\p{Cntrl}]+")) {
       throw node.expected("an address such as name@example.com");

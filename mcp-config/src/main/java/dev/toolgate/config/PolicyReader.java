@@ -10,8 +10,8 @@ import dev.toolgate.config.PolicyConfig.Guardian;
 import dev.toolgate.config.PolicyConfig.Injection;
 import dev.toolgate.config.PolicyConfig.RateLimit;
 import dev.toolgate.config.PolicyConfig.Results;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Durations;
-import dev.toolgate.config.read.Node;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.GuardianMode;
 import dev.toolgate.policy.model.Machine;
@@ -31,7 +31,7 @@ record PolicyReader(Locations locations, Machine machine) {
   static final List<String> BUILT_IN = List.of("default", "full", "read-only");
   private static final Pattern RATE = Pattern.compile("([1-9]\\d{0,8})\\s*/\\s*(\\d*)(.+)");
 
-  PolicyConfig read(String name, Node entry) {
+  PolicyConfig read(String name, ConfigNode entry) {
     entry.only(
         "mode",
         "permissionMode",
@@ -54,20 +54,20 @@ record PolicyReader(Locations locations, Machine machine) {
         "escalation",
         "results",
         "rateLimit");
-    Node approval = entry.get("approval");
-    Node escalation = entry.get("escalation");
+    ConfigNode approval = entry.get("approval");
+    ConfigNode escalation = entry.get("escalation");
     PolicySpec spec =
         FirewallReader.read(entry, locations)
             .mode(mode(entry).choice(Mode.DEFAULT))
             .tools(entry.get("tools").map(this::tool))
             .unprotect(entry.get("unprotect").list(locations::judged))
-            .approvalTools(approval.get("tools").list(Node::text))
+            .approvalTools(approval.get("tools").list(ConfigNode::text))
             .manualOnPaths(escalation.get("manualOnPaths").list(locations::judged))
             .build();
     return new PolicyConfig(
         name,
         FirewallReader.compile(entry, spec, machine),
-        Set.copyOf(entry.get("offeredTo").list(Node::text)),
+        Set.copyOf(entry.get("offeredTo").list(ConfigNode::text)),
         Stream.of("allowances", "persistentAllowances")
             .flatMap(key -> entry.get(key).list(this::allowance).stream())
             .toList(),
@@ -93,27 +93,27 @@ record PolicyReader(Locations locations, Machine machine) {
     return entry;
   }
 
-  private static Node mode(Node entry) {
+  private static ConfigNode mode(ConfigNode entry) {
     return entry.get("mode", "permissionMode", "defaultMode");
   }
 
-  private ToolRule tool(Node tool) {
+  private ToolRule tool(ConfigNode tool) {
     tool.only("mode", "permissionMode", "defaultMode", "requireConfirmForPaths", "allowedDomains");
     return new ToolRule(
         mode(tool).optional(mode -> mode.choice(Mode.class)),
         tool.get("requireConfirmForPaths").list(locations::judged),
-        tool.get("allowedDomains").limit(domains -> domains.list(Node::text)));
+        tool.get("allowedDomains").limit(domains -> domains.list(ConfigNode::text)));
   }
 
   /** Written in a policy, an allowance is given anew to each session, so both scopes act alike. */
-  private Allowance allowance(Node allowance) {
+  private Allowance allowance(ConfigNode allowance) {
     allowance.only("tool", "pathPrefix", "scope");
     allowance.get("scope").optional(scope -> scope.oneOf("session", "always"));
     return new Allowance(
         allowance.get("tool").text(), allowance.get("pathPrefix").limit(locations::judged));
   }
 
-  private static Guardian guardian(Node guardian) {
+  private static Guardian guardian(ConfigNode guardian) {
     if (!guardian.json().isObject()) {
       return new Guardian(guardian.choice(GuardianMode.OFF), false, false);
     }
@@ -124,7 +124,7 @@ record PolicyReader(Locations locations, Machine machine) {
         guardian.get("onError").is("ask", "continue"));
   }
 
-  private static Approval approval(Node approval) {
+  private static Approval approval(ConfigNode approval) {
     approval.only("tools", "approvers", "quorum", "timeout", "secondFactor");
     return new Approval(
         approval.get("approvers").choice(Approvers.REQUESTER),
@@ -135,21 +135,21 @@ record PolicyReader(Locations locations, Machine machine) {
         !approval.get("secondFactor").is("optional", "required"));
   }
 
-  private static Escalation escalation(Node escalation) {
+  private static Escalation escalation(ConfigNode escalation) {
     escalation.only("demoteAfterFailures", "promoteAfterSuccesses", "manualOnPaths");
     return new Escalation(
         escalation.get("demoteAfterFailures").number(1, 1_000_000, 3),
         escalation.get("promoteAfterSuccesses").number(1, 1_000_000, 10));
   }
 
-  private static Results results(Node results) {
+  private static Results results(ConfigNode results) {
     results.only("injection", "secrets");
     return new Results(
         results.get("injection").choice(Injection.LOG),
         results.get("secrets").is("redact", "keep"));
   }
 
-  private static RateLimit rateLimit(Node limit) {
+  private static RateLimit rateLimit(ConfigNode limit) {
     Matcher rate = RATE.matcher(limit.text().strip());
     Duration period =
         rate.matches()

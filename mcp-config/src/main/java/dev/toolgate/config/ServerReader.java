@@ -3,7 +3,7 @@ package dev.toolgate.config;
 import dev.toolgate.config.ServerConfig.OAuth;
 import dev.toolgate.config.ServerConfig.Transport;
 import dev.toolgate.config.read.ConfigException;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
@@ -23,7 +23,7 @@ record ServerReader(Locations locations, Machine machine) {
   private static final List<String> COMMAND_KEYS = List.of("args", "env", "cwd", "ceiling");
   private static final List<String> URL_KEYS = List.of("headers", "oauth");
 
-  ServerConfig read(String name, Node entry) {
+  ServerConfig read(String name, ConfigNode entry) {
     entry.only(
         "command",
         "args",
@@ -46,7 +46,7 @@ record ServerReader(Locations locations, Machine machine) {
         "disabledTools",
         "oauth");
     String command = entry.get("command").optional(this::command);
-    URI url = entry.get("url").optional(Node::url);
+    URI url = entry.get("url").optional(ConfigNode::url);
     if ((command == null) == (url == null)) {
       throw entry.error("expected either a command or a url");
     }
@@ -91,8 +91,8 @@ record ServerReader(Locations locations, Machine machine) {
                 .flag(command != null && ServerConfig.program(command).equals("ssh")),
             Set.copyOf(entry.get("relay").list(feature -> feature.oneOf("sampling", "roots"))),
             entry.get("disabled").flag(false),
-            entry.get("enabledTools").limit(names -> Set.copyOf(names.list(Node::text))),
-            Set.copyOf(entry.get("disabledTools").list(Node::text)),
+            entry.get("enabledTools").limit(names -> Set.copyOf(names.list(ConfigNode::text))),
+            Set.copyOf(entry.get("disabledTools").list(ConfigNode::text)),
             entry.get("oauth").optional(ServerReader::oauth),
             Digest.of(entry.json(), ceiling == null ? "" : ceiling.digest()));
     if (ceiling != null && server.remote()) {
@@ -104,12 +104,12 @@ record ServerReader(Locations locations, Machine machine) {
     return server;
   }
 
-  static @Nullable String profile(Node entry, @Nullable String recognised) {
-    Node chosen = entry.get("profile");
+  static @Nullable String profile(ConfigNode entry, @Nullable String recognised) {
+    ConfigNode chosen = entry.get("profile");
     return chosen.present() ? chosen.choice(Profiles.names()) : recognised;
   }
 
-  static Map<String, ToolConfig> tools(Node entry) {
+  static Map<String, ToolConfig> tools(ConfigNode entry) {
     return entry
         .get("tools")
         .map(
@@ -122,7 +122,7 @@ record ServerReader(Locations locations, Machine machine) {
   }
 
   /** A bare name is looked up on the PATH; only one that says it starts here is resolved. */
-  private String command(Node node) {
+  private String command(ConfigNode node) {
     String command = node.text();
     processText(node);
     return command.matches("(\\.\\.?|~)[/\\\\].*|[\\w.-]+/\\S*")
@@ -130,14 +130,14 @@ record ServerReader(Locations locations, Machine machine) {
         : command;
   }
 
-  private static String processText(Node node) {
+  private static String processText(ConfigNode node) {
     if (node.anyText().indexOf(0) >= 0) {
       throw node.error("cannot hold a NUL character");
     }
     return node.anyText();
   }
 
-  private CeilingConfig ceiling(Node file, @Nullable String profile, List<String> args) {
+  private CeilingConfig ceiling(ConfigNode file, @Nullable String profile, List<String> args) {
     try {
       return CeilingReader.read(locations.local(file), machine, profile, args);
     } catch (ConfigException e) {
@@ -145,7 +145,8 @@ record ServerReader(Locations locations, Machine machine) {
     }
   }
 
-  private static Map<String, String> pairs(Node node, String keys, String values, String what) {
+  private static Map<String, String> pairs(
+      ConfigNode node, String keys, String values, String what) {
     node.entries()
         .forEach(
             (key, value) -> {
@@ -153,10 +154,10 @@ record ServerReader(Locations locations, Machine machine) {
                 throw value.error("holds a character that no " + what + " can have");
               }
             });
-    return node.map(Node::anyText);
+    return node.map(ConfigNode::anyText);
   }
 
-  private static Transport transport(Node type, boolean url) {
+  private static Transport transport(ConfigNode type, boolean url) {
     if (!type.present()) {
       return Transport.AUTO;
     }
@@ -168,14 +169,14 @@ record ServerReader(Locations locations, Machine machine) {
     };
   }
 
-  private static OAuth oauth(Node oauth) {
+  private static OAuth oauth(ConfigNode oauth) {
     oauth.only("clientId", "clientSecret", "scopes");
     if (oauth.get("clientSecret").present()) {
       oauth.get("clientId").text();
     }
     return new OAuth(
-        oauth.get("clientId").optional(Node::text),
-        oauth.get("clientSecret").optional(Node::secret),
-        oauth.get("scopes").list(Node::text));
+        oauth.get("clientId").optional(ConfigNode::text),
+        oauth.get("clientSecret").optional(ConfigNode::secret),
+        oauth.get("scopes").list(ConfigNode::text));
   }
 }

@@ -12,7 +12,7 @@ import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.PathSet;
-import dev.toolgate.policy.path.Roots;
+import dev.toolgate.policy.path.PolicyPaths;
 import dev.toolgate.policy.rule.CommandJudge;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
@@ -29,7 +29,7 @@ public final class Policy {
 
   private final PolicySpec spec;
   private final Map<String, ToolTerms> terms = new ConcurrentHashMap<>();
-  final Roots roots;
+  final PolicyPaths roots;
   final PathFirewall paths;
   final PathSet manualPaths;
   final TunnelTargets tunnels;
@@ -40,7 +40,7 @@ public final class Policy {
     this.spec = spec;
     PathNames names = new PathNames(machine.home());
     workspace = spec.workspace() == null ? null : names.absolute(spec.workspace(), Marks.UNKNOWN);
-    roots = new Roots(names, machine.disk(), workspace);
+    roots = new PolicyPaths(names, machine.disk(), workspace);
     paths = new PathFirewall(spec, machine, roots);
     manualPaths = new PathSet(spec.manualOnPaths(), roots);
     tunnels = new TunnelTargets(spec.tunnelTargets());

@@ -4,7 +4,7 @@ import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.PolicySpec;
 import dev.toolgate.policy.model.ToolRule;
 import dev.toolgate.policy.path.PathSet;
-import dev.toolgate.policy.path.Roots;
+import dev.toolgate.policy.path.PolicyPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ record ToolTerms(
     @Nullable Mode mode, PathSet confirmPaths, List<Domains> domains, boolean alwaysAsks) {
 
   /** Every matching entry's limits hold. Of their modes, an exact name's beats a glob's. */
-  static ToolTerms of(PolicySpec spec, Roots roots, String name, String tool) {
+  static ToolTerms of(PolicySpec spec, PolicyPaths roots, String name, String tool) {
     List<String> keys = new ArrayList<>(spec.tools().keySet());
     keys.removeIf(key -> !ToolPattern.matches(key, name, tool));
     keys.sort(Comparator.comparing(key -> key.equals(name) ? 0 : key.equals(tool) ? 1 : 2));

@@ -1,10 +1,10 @@
 package dev.toolgate.access;
 
 import dev.toolgate.access.credential.Accounts;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.UserConfig;
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
@@ -26,9 +26,9 @@ public final class ApiFilter {
   private final People people;
   private final Connections connections;
   private final Accounts accounts;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
 
-  ApiFilter(People people, Connections connections, Accounts accounts, Sessions sessions) {
+  ApiFilter(People people, Connections connections, Accounts accounts, ConsoleSessions sessions) {
     this.people = people;
     this.connections = connections;
     this.accounts = accounts;

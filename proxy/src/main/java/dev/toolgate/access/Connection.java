@@ -1,11 +1,11 @@
 package dev.toolgate.access;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.ConnectionConfig;
 import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.toolgate.access;
 
-import dev.toolgate.api.Urls;
+import dev.toolgate.origin.Urls;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package dev.toolgate.access;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.util.List;

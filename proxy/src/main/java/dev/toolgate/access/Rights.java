@@ -1,6 +1,6 @@
 package dev.toolgate.access;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.GroupConfig;
 import dev.toolgate.config.Permission;

@@ -7,8 +7,8 @@ import dev.toolgate.access.credential.PasskeyStore;
 import dev.toolgate.access.credential.Passkeys;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Throttle.Guess;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.problem.Problem;
 import jakarta.inject.Singleton;
 
 /** Checks that a person is present, with something that their token or cookie does not give. */

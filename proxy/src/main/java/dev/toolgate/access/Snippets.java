@@ -2,7 +2,7 @@ package dev.toolgate.access;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.net.URI;
 import java.util.List;
 

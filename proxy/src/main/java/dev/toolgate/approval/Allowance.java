@@ -2,8 +2,8 @@ package dev.toolgate.approval;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

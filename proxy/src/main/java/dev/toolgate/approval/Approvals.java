@@ -2,14 +2,14 @@ package dev.toolgate.approval;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.People;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Permission;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package dev.toolgate.approval;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 

@@ -5,18 +5,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Mode;
-import dev.toolgate.store.Chores;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Signals;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Comparator;
@@ -51,7 +51,7 @@ public final class Escalations {
   public record Moved(Connection connection, Trust trust) {}
 
   Escalations(
-      Database database, Signals signals, Connections connections, Audit audit, Chores chores) {
+      Database database, Signals signals, Connections connections, Audit audit, Scheduler chores) {
     this.database = database;
     this.signals = signals;
     this.connections = connections;

@@ -2,7 +2,7 @@ package dev.toolgate.approval;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.toolgate.api.Problem;
+import dev.toolgate.problem.Problem;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

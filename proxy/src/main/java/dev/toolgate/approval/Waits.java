@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.toolgate.approval.Approval.Status;
-import dev.toolgate.store.Chores;
+import dev.toolgate.protocol.Downstream;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Signals;
-import dev.toolgate.wire.Downstream;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashSet;
@@ -33,7 +33,11 @@ public final class Waits implements AutoCloseable {
   private record Waiter(CompletableFuture<@Nullable Approval> news) {}
 
   Waits(
-      Database database, Lifecycle lifecycle, ApprovalTable table, Signals signals, Chores chores) {
+      Database database,
+      Lifecycle lifecycle,
+      ApprovalTable table,
+      Signals signals,
+      Scheduler chores) {
     this.database = database;
     this.lifecycle = lifecycle;
     this.table = table;

@@ -2,14 +2,14 @@ package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.tool.TextRewriter;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.StoreException;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.sql.SQLException;
@@ -81,8 +81,8 @@ public final class Audit implements AutoCloseable {
     return writer.failing();
   }
 
-  private Entry entry(Event event) {
-    return new Entry(
+  private AuditEntry entry(Event event) {
+    return new AuditEntry(
         clock.millis(),
         event.type().toString(),
         name(event.connection()),

@@ -2,9 +2,9 @@ package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.api.Page;
-import dev.toolgate.api.Problem;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +116,7 @@ public final class AuditLog {
                 handle
                     .select(
                         "SELECT "
-                            + Entry.COLUMNS
+                            + AuditEntry.COLUMNS
                             + " FROM audit WHERE "
                             + where.sql
                             + " ORDER BY seq DESC LIMIT "

@@ -1,16 +1,16 @@
 package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 
 /** An entry in its place in the chain. */
-public record AuditRecord(long seq, Entry entry, String hash) {
+public record AuditRecord(long seq, AuditEntry entry, String hash) {
   static AuditRecord read(ResultSet row) throws SQLException {
-    Entry entry =
-        new Entry(
+    AuditEntry entry =
+        new AuditEntry(
             row.getLong(2),
             row.getString(3),
             row.getString(4),

@@ -1,10 +1,10 @@
 package dev.toolgate.audit;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Permission;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.micronaut.http.HttpParameters;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;

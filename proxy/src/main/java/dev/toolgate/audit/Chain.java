@@ -1,6 +1,6 @@
 package dev.toolgate.audit;
 
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
 import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -25,7 +25,7 @@ final class Chain implements AutoCloseable {
 
   Chain(Connection connection) throws SQLException {
     head = connection.prepareStatement(HEAD);
-    insert = connection.prepareStatement(Entry.INSERT);
+    insert = connection.prepareStatement(AuditEntry.INSERT);
   }
 
   /** Needed whenever someone else may have appended. If it is left out, the next number clashes. */
@@ -37,8 +37,8 @@ final class Chain implements AutoCloseable {
     }
   }
 
-  void append(List<Entry> entries) throws SQLException {
-    for (Entry entry : entries) {
+  void append(List<AuditEntry> entries) throws SQLException {
+    for (AuditEntry entry : entries) {
       hash = entry.hash(sha256, ++seq, hash);
       insert.setLong(1, seq);
       insert.setLong(2, entry.time());

@@ -1,8 +1,8 @@
 package dev.toolgate.audit;
 
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.StoreException;
-import dev.toolgate.wire.Threads;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,16 +38,16 @@ final class GroupCommit implements AutoCloseable {
   private @Nullable Chain chain;
 
   private static final class Batch {
-    final List<Entry> entries = new ArrayList<>();
+    final List<AuditEntry> entries = new ArrayList<>();
 
     /** Those that nobody waits for, which a failed commit passes on to the next. */
-    final List<Entry> unawaited = new ArrayList<>();
+    final List<AuditEntry> unawaited = new ArrayList<>();
 
     final CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
     long size;
     boolean awaited;
 
-    void add(Entry entry) {
+    void add(AuditEntry entry) {
       entries.add(entry);
       size += entry.size();
     }
@@ -63,7 +63,7 @@ final class GroupCommit implements AutoCloseable {
    * Completes when the entry is committed. The writer is woken from a task on the caller's
    * executor, so that all the calls that an event loop has read at once share one commit.
    */
-  CompletableFuture<@Nullable Void> add(Entry entry, Executor caller) {
+  CompletableFuture<@Nullable Void> add(AuditEntry entry, Executor caller) {
     Batch batch;
     boolean first;
     lock.lock();
@@ -93,7 +93,7 @@ final class GroupCommit implements AutoCloseable {
   /**
    * Nobody waits for the entry, so it lingers a moment, to share the commit of one that is awaited.
    */
-  void note(Entry entry) {
+  void note(AuditEntry entry) {
     lock.lock();
     try {
       if (!closed && next.size <= MOST_QUEUED) {
@@ -204,7 +204,7 @@ final class GroupCommit implements AutoCloseable {
   }
 
   // A connection may have gone stale, or another process may have appended: a new one mends both.
-  private void commitOrRetry(List<Entry> entries) throws SQLException {
+  private void commitOrRetry(List<AuditEntry> entries) throws SQLException {
     boolean fresh = appender == null;
     AtomicBoolean committing = new AtomicBoolean();
     try {
@@ -218,7 +218,7 @@ final class GroupCommit implements AutoCloseable {
     }
   }
 
-  private void commit(List<Entry> entries, AtomicBoolean committing) throws SQLException {
+  private void commit(List<AuditEntry> entries, AtomicBoolean committing) throws SQLException {
     try {
       if (appender == null || chain == null) {
         appender = database.appender(fullSync);

@@ -1,7 +1,7 @@
 package dev.toolgate.audit;
 
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
 import jakarta.inject.Singleton;
 import java.security.MessageDigest;
 import java.util.function.Predicate;
@@ -82,7 +82,7 @@ public final class Verifier {
   }
 
   /** The last of at most so many records that follow soundly from a link and meet the condition. */
-  static Link follow(Handle handle, Link from, int most, Predicate<Entry> condition) {
+  static Link follow(Handle handle, Link from, int most, Predicate<AuditEntry> condition) {
     MessageDigest sha256 = Hashes.sha256();
     // In a transaction, or PostgreSQL's driver would fetch all the rows at once.
     return handle.inTransaction(
@@ -90,7 +90,9 @@ public final class Verifier {
           Link at = from;
           try (var records =
               open.select(
-                      "SELECT " + Entry.COLUMNS + " FROM audit WHERE seq > ? ORDER BY seq LIMIT ?",
+                      "SELECT "
+                          + AuditEntry.COLUMNS
+                          + " FROM audit WHERE seq > ? ORDER BY seq LIMIT ?",
                       from.seq(),
                       most)
                   .setFetchSize(100)

@@ -3,11 +3,11 @@ package dev.toolgate.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.api.Urls;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.text.Visible;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Urls;
+import dev.toolgate.origin.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Urls;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -3,9 +3,9 @@ package dev.toolgate.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.api.Urls;
 import dev.toolgate.audit.Export;
 import dev.toolgate.audit.Verifier;
+import dev.toolgate.origin.Urls;
 import dev.toolgate.store.Database;
 import java.util.ArrayList;
 import java.util.List;

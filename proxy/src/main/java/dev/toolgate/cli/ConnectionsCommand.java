@@ -3,7 +3,7 @@ package dev.toolgate.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Snippets;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

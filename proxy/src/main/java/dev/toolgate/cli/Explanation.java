@@ -5,7 +5,7 @@ import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.model.WordRole;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

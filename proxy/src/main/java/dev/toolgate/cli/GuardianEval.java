@@ -5,7 +5,7 @@ import dev.toolgate.guardian.Guardian;
 import dev.toolgate.guardian.ProviderSettings;
 import dev.toolgate.guardian.eval.Example;
 import dev.toolgate.guardian.eval.Trial;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import io.micronaut.http.client.DefaultHttpClientConfiguration;
 import io.micronaut.http.client.RawHttpClient;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.api.Urls;
+import dev.toolgate.origin.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -3,7 +3,7 @@ package dev.toolgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolgate.config.client.Import;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.toolgate.cli;
 
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.protocol.Protocol;
 import dev.toolgate.serve.StartFailure;
 import dev.toolgate.store.StoreException;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Threads;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;

@@ -3,8 +3,8 @@ package dev.toolgate.cli;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Config;
-import dev.toolgate.settings.Launch;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
@@ -22,7 +22,8 @@ record Offline(Database database, Sealer sealer, Signals signals, Settings setti
     Sealer sealer = Sealer.open(config.dataDir(), config.secretKey()).checkedAgainst(database);
     Signals signals = new Signals(database);
     Settings settings =
-        new Settings(new Launch(config, System.getenv(), Map.of()), database, sealer, signals);
+        new Settings(
+            new StartOptions(config, System.getenv(), Map.of()), database, sealer, signals);
     return new Offline(
         database,
         sealer,

@@ -1,7 +1,7 @@
 package dev.toolgate.cli;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

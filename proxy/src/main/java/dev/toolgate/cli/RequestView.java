@@ -1,8 +1,8 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import java.util.Map;
 
 /**

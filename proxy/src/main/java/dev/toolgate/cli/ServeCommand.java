@@ -4,7 +4,7 @@ import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.Greeting;
 import dev.toolgate.serve.Logging;
 import dev.toolgate.serve.Starter;
-import dev.toolgate.settings.Launch;
+import dev.toolgate.settings.StartOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -38,7 +38,7 @@ final class ServeCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new Failure(1, "cannot write " + config.file() + ": " + e.getMessage());
     }
-    Launch launch = Starter.launch(config.file(), System.getenv(), command, directory);
+    StartOptions launch = Starter.launch(config.file(), System.getenv(), command, directory);
     Logging.asJson(launch.config().jsonLogs());
     Gateway gateway = Gateway.start(launch, Clock.systemUTC());
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));

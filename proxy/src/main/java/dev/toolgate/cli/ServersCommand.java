@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Urls;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.text.Visible;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.toolgate.access.account.Enrolment;
 import dev.toolgate.access.account.Recovery;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Links;
-import dev.toolgate.api.Problem;
+import dev.toolgate.problem.Problem;
 import java.time.Clock;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;

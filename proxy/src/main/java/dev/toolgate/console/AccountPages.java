@@ -1,11 +1,11 @@
 package dev.toolgate.console;
 
-import dev.toolgate.access.Sessions;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.account.OwnAccount;
 import dev.toolgate.access.account.SignIn;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
@@ -25,9 +25,9 @@ final class AccountPages {
   private final Pages pages;
   private final OwnAccount account;
   private final SignIn signIn;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
 
-  AccountPages(Pages pages, OwnAccount account, SignIn signIn, Sessions sessions) {
+  AccountPages(Pages pages, OwnAccount account, SignIn signIn, ConsoleSessions sessions) {
     this.pages = pages;
     this.account = account;
     this.signIn = signIn;

@@ -1,7 +1,7 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.approval.Allowances;
@@ -10,8 +10,8 @@ import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Escalations;
 import dev.toolgate.console.view.Card;
 import dev.toolgate.console.view.Item;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;

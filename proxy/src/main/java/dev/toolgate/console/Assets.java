@@ -1,7 +1,7 @@
 package dev.toolgate.console;
 
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;

@@ -1,7 +1,7 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
 import dev.toolgate.audit.AuditLog;
 import dev.toolgate.audit.AuditRecord;

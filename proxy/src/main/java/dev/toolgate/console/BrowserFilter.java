@@ -1,9 +1,9 @@
 package dev.toolgate.console;
 
 import dev.toolgate.access.credential.Links;
-import dev.toolgate.api.Urls;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
 import io.micronaut.core.annotation.Order;
 import io.micronaut.core.order.Ordered;
 import io.micronaut.http.HttpMethod;

@@ -2,9 +2,9 @@ package dev.toolgate.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.toolgate.access.oauth.ConsentStep;
 import dev.toolgate.access.oauth.Consents;
-import dev.toolgate.access.oauth.Review;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.policy.model.ToolKind;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -35,8 +35,9 @@ final class ConsentPages {
 
   @Get
   HttpResponse<?> page(Actor actor, HttpRequest<?> request) {
-    Review review = consents.review(actor, requireNonNullElse(request.getUri().getRawQuery(), ""));
-    return review instanceof Review.Refused refused
+    ConsentStep review =
+        consents.review(actor, requireNonNullElse(request.getUri().getRawQuery(), ""));
+    return review instanceof ConsentStep.Refused refused
         ? HttpResponse.seeOther(refused.redirect())
         : pages.of("account/consent").with("ask", review).showTo(actor);
   }

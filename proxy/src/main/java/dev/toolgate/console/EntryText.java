@@ -1,10 +1,10 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Problem;
 import dev.toolgate.config.client.YamlText;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

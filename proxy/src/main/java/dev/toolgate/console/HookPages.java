@@ -1,6 +1,6 @@
 package dev.toolgate.console;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.hooks.Hooks;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;

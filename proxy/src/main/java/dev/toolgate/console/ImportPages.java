@@ -1,11 +1,11 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.client.Import;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.upstream.admin.Servers;
 import io.micronaut.http.HttpResponse;

@@ -1,12 +1,12 @@
 package dev.toolgate.console;
 
 import dev.toolgate.access.SecondFactor;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.api.Urls;
 import dev.toolgate.console.view.Viewer;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;

@@ -1,8 +1,8 @@
 package dev.toolgate.console;
 
-import dev.toolgate.access.Sessions;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.access.ConsoleSessions;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.RequestFilter;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 @SignedIn
 @ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
 final class SessionFilter {
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
 
-  SessionFilter(Sessions sessions) {
+  SessionFilter(ConsoleSessions sessions) {
     this.sessions = sessions;
   }
 

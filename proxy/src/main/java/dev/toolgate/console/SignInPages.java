@@ -3,13 +3,13 @@ package dev.toolgate.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolgate.access.Addresses;
-import dev.toolgate.access.Sessions;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.account.Enrolment;
 import dev.toolgate.access.account.SignIn;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
@@ -50,7 +50,7 @@ final class SignInPages {
   }
 
   /** Sets the cookie, and hands the script its CSRF token and the page to go on to. */
-  static HttpResponse<byte[]> enter(Sessions.Opened session, String next) {
+  static HttpResponse<byte[]> enter(ConsoleSessions.Opened session, String next) {
     // A browser reads "//host" and "/\host" as another site, and skips tabs and line ends.
     String url = next.matches("/(?![/\\\\])[!-~]*") ? next : "/";
     return Bodies.ok(Json.object().put("csrf", session.csrf()).put("url", url))
@@ -116,7 +116,7 @@ final class SignInPages {
 
   // No other site can send this header, so none can sign a visitor in to an account of its own.
   private static Form fromOwnPage(HttpRequest<?> request, @Nullable String body) {
-    if (!request.getHeaders().contains(Sessions.CSRF_HEADER)) {
+    if (!request.getHeaders().contains(ConsoleSessions.CSRF_HEADER)) {
       throw Problem.forbidden("Sign in on the console's own page, with JavaScript switched on.");
     }
     return Form.of(body);

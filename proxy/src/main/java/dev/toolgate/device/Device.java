@@ -1,13 +1,13 @@
 package dev.toolgate.device;
 
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.CeilingConfig;
+import dev.toolgate.limits.Limits;
 import dev.toolgate.sandbox.Confinement;
 import dev.toolgate.upstream.link.ByteBudget;
-import dev.toolgate.upstream.link.Intake;
+import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.stdio.Launch;
 import dev.toolgate.upstream.stdio.ProcessTree;
-import dev.toolgate.wire.Limits;
-import dev.toolgate.wire.Threads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -36,9 +36,9 @@ public final class Device {
     Process server = tree.root();
     LineWriter toServer = new LineWriter(server.getOutputStream());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> tree.end(toServer::close)));
-    Relay relay =
-        new Relay(
-            new Guard(ceiling, Path.of("").toAbsolutePath().toString()),
+    DeviceRelay relay =
+        new DeviceRelay(
+            new DeviceFilter(ceiling, Path.of("").toAbsolutePath().toString()),
             RefusalLog.of(ceiling, System.getenv(), Clock.systemUTC()),
             new LineWriter(new FileOutputStream(FileDescriptor.out)),
             toServer);
@@ -75,9 +75,9 @@ public final class Device {
     return new Launch(Confinement.command(ceiling, plain.command()), plain.environment(), null);
   }
 
-  private static void hear(InputStream output, Relay relay) throws IOException {
+  private static void hear(InputStream output, DeviceRelay relay) throws IOException {
     ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
-    Intake intake = new Intake(relay, null, budget);
+    MessageReader intake = new MessageReader(relay, null, budget);
     LineReader.split(
         output,
         (bytes, offset, length, last) -> {

@@ -1,8 +1,8 @@
 package dev.toolgate.device;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 
 /** JSON-RPC envelopes. Each is built anew, so that no member passes unseen. */

@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.store.PrivateFiles;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;

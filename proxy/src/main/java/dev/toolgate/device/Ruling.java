@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig.Denial;
 import dev.toolgate.gate.Refusal;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
 import java.util.function.UnaryOperator;
 
 /** What becomes of one request. */

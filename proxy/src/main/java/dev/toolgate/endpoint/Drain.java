@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint;
 
 import dev.toolgate.endpoint.http.Sockets;
-import dev.toolgate.endpoint.notice.Audience;
+import dev.toolgate.endpoint.notice.Listeners;
 import dev.toolgate.endpoint.session.SessionEndpoint;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -12,11 +12,11 @@ import java.util.concurrent.locks.LockSupport;
 @Singleton
 public final class Drain {
   private final Router router;
-  private final Audience audience;
+  private final Listeners audience;
   private final Sockets sockets;
   private final SessionEndpoint sessions;
 
-  Drain(Router router, Audience audience, Sockets sockets, SessionEndpoint sessions) {
+  Drain(Router router, Listeners audience, Sockets sockets, SessionEndpoint sessions) {
     this.router = router;
     this.audience = audience;
     this.sockets = sockets;

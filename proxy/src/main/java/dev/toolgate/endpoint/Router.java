@@ -2,13 +2,13 @@ package dev.toolgate.endpoint;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.http.Routes;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.endpoint.session.SessionEndpoint;
 import dev.toolgate.endpoint.stateless.StatelessEndpoint;
-import dev.toolgate.wire.Protocol;
+import dev.toolgate.protocol.Protocol;
 import jakarta.inject.Singleton;
 
 /** Tells the two generations of the protocol apart, request by request. */
@@ -24,7 +24,7 @@ final class Router implements Routes {
   }
 
   @Override
-  public void post(Exchange exchange, JsonNode body) {
+  public void post(McpExchange exchange, JsonNode body) {
     try {
       if (body instanceof ArrayNode batch) {
         requireOpen();
@@ -38,14 +38,14 @@ final class Router implements Routes {
   }
 
   @Override
-  public void get(Exchange exchange) {
+  public void get(McpExchange exchange) {
     requireOpen();
     requireSession(exchange);
     sessions.listen(exchange);
   }
 
   @Override
-  public void delete(Exchange exchange) {
+  public void delete(McpExchange exchange) {
     requireSession(exchange);
     sessions.end(exchange);
   }
@@ -55,7 +55,7 @@ final class Router implements Routes {
     closed = true;
   }
 
-  private void route(Exchange exchange, Message message) {
+  private void route(McpExchange exchange, Message message) {
     if (!(message instanceof Message.Call call)) {
       if (message instanceof Message.Notification && !hasSession(exchange)) {
         exchange.finish(202, null); // With no session there is nothing that it could change.
@@ -77,7 +77,7 @@ final class Router implements Routes {
     }
   }
 
-  private static boolean isStateless(Exchange exchange, Message.Call call) {
+  private static boolean isStateless(McpExchange exchange, Message.Call call) {
     JsonNode declared = call.meta(Protocol.META_VERSION);
     if (!declared.isMissingNode()) {
       return !hasSession(exchange) || !Protocol.WITH_SESSIONS.contains(declared.asText());
@@ -89,11 +89,11 @@ final class Router implements Routes {
     return header != null && !Protocol.WITH_SESSIONS.contains(header);
   }
 
-  private static boolean hasSession(Exchange exchange) {
+  private static boolean hasSession(McpExchange exchange) {
     return exchange.header(Protocol.SESSION_HEADER) != null;
   }
 
-  private static void requireSession(Exchange exchange) {
+  private static void requireSession(McpExchange exchange) {
     if (!hasSession(exchange)) {
       exchange.answerHeader("Allow", "POST");
       throw new Rejection(

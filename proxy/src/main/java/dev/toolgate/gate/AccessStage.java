@@ -2,7 +2,7 @@ package dev.toolgate.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.policy.model.ToolKind;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.toolgate.approval.Allowances;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approvals;
-import dev.toolgate.approval.Decider;
+import dev.toolgate.approval.DecidingHooks;
 import dev.toolgate.approval.Requests;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.Decision;
 import dev.toolgate.policy.Inspection;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class ApprovalStage implements Stage {
   private final Requests requests;
   private final Approvals approvals;
   private final Allowances allowances;
-  private final @Nullable Decider decider;
+  private final @Nullable DecidingHooks decider;
   private final RateLimits rateLimits;
   private final Denials denials;
   private final Audit audit;
@@ -35,7 +35,7 @@ final class ApprovalStage implements Stage {
       Requests requests,
       Approvals approvals,
       Allowances allowances,
-      @Nullable Decider decider,
+      @Nullable DecidingHooks decider,
       RateLimits rateLimits,
       Denials denials,
       Audit audit,
@@ -107,14 +107,14 @@ final class ApprovalStage implements Stage {
     }
     return decider
         .decide(approvals.item(draft))
-        .exceptionally(error -> new Decider.Ruling(Decider.Choice.ASK, "", null))
+        .exceptionally(error -> new DecidingHooks.Ruling(DecidingHooks.Choice.ASK, "", null))
         .<@Nullable Refusal>thenCompose(
             ruling -> database.<@Nullable Refusal>async(() -> ruled(call, draft, ruling)));
   }
 
-  private @Nullable Refusal ruled(ToolCall call, Approval draft, Decider.Ruling ruling) {
+  private @Nullable Refusal ruled(ToolCall call, Approval draft, DecidingHooks.Ruling ruling) {
     String hook = "hooks." + ruling.hook();
-    if (ruling.choice() == Decider.Choice.DENY) {
+    if (ruling.choice() == DecidingHooks.Choice.DENY) {
       return denials.deny(
           call.attempt,
           Event.Type.PERMISSION_DENIED,
@@ -122,7 +122,7 @@ final class ApprovalStage implements Stage {
           hook,
           requireNonNullElse(ruling.reason(), "A hook denied it."));
     }
-    if (ruling.choice() == Decider.Choice.ASK || draft.hard()) {
+    if (ruling.choice() == DecidingHooks.Choice.ASK || draft.hard()) {
       return hold(call, draft);
     }
     call.liftedBy = hook;

@@ -2,7 +2,7 @@ package dev.toolgate.gate;
 
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 

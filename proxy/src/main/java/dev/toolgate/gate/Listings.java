@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.protocol.Reply;
 import dev.toolgate.upstream.Prompt;
 import dev.toolgate.upstream.Resource;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
 import jakarta.inject.Singleton;
 import java.util.stream.Stream;
 

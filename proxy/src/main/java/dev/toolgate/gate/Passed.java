@@ -2,9 +2,9 @@ package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
+import dev.toolgate.protocol.Resume;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.Tool;
-import dev.toolgate.wire.Resume;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

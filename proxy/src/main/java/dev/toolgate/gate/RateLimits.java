@@ -6,7 +6,7 @@ import dev.toolgate.access.credential.ClockMeter;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import io.github.bucket4j.TimeMeter;

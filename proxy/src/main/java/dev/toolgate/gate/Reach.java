@@ -2,7 +2,7 @@ package dev.toolgate.gate;
 
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.People;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.PolicyConfig;

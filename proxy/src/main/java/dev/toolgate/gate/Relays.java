@@ -7,22 +7,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.telemetry.Metrics;
-import dev.toolgate.upstream.Located;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Prompt;
+import dev.toolgate.upstream.ResourceLocation;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
-import dev.toolgate.wire.Visible;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -125,7 +125,7 @@ final class Relays {
 
   CompletableFuture<Reply> resource(Request request) {
     String uri = request.params().path("uri").textValue();
-    Located at = locate(request, uri);
+    ResourceLocation at = locate(request, uri);
     if (uri == null || at == null) {
       return completedFuture(
           uri == null
@@ -149,7 +149,7 @@ final class Relays {
 
   /** Asks for less, so nothing stands in its way, not even the end of the connection. */
   CompletableFuture<Reply> unsubscribe(Request request) {
-    Located at = locate(request, request.params().path("uri").textValue());
+    ResourceLocation at = locate(request, request.params().path("uri").textValue());
     Reply done = Rpc.emptyResult();
     if (at == null) {
       return completedFuture(done);
@@ -179,7 +179,7 @@ final class Relays {
         target.put("name", prompt.name());
       }
     } else if (ref.path("type").asText().equals("ref/resource")) {
-      Located at = locate(request, ref.path("uri").textValue());
+      ResourceLocation at = locate(request, ref.path("uri").textValue());
       if (at != null) {
         server = at.server();
         target.put("uri", at.uri());
@@ -190,7 +190,7 @@ final class Relays {
         : relay(attempt(request, server), params, null, result -> result);
   }
 
-  private @Nullable Located locate(Request request, @Nullable String uri) {
+  private @Nullable ResourceLocation locate(Request request, @Nullable String uri) {
     return uri == null
         ? null
         : upstreams.catalog().locate(uri).stream()

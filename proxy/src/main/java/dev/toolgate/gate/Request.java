@@ -2,8 +2,8 @@ package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.wire.Downstream;
-import dev.toolgate.wire.Resume;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Resume;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

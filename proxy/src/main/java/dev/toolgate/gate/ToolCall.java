@@ -8,13 +8,13 @@ import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.config.StartingDirectories;
 import dev.toolgate.guardian.Review;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.upstream.Tool;
-import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

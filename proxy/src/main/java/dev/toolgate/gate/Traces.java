@@ -1,13 +1,13 @@
 package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.telemetry.Tracing;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Visible;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.net.URI;

@@ -7,9 +7,9 @@ import dev.toolgate.hooks.chat.Discord;
 import dev.toolgate.hooks.chat.Slack;
 import dev.toolgate.hooks.chat.Telegram;
 import dev.toolgate.hooks.delivery.Channel;
-import dev.toolgate.hooks.delivery.Web;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.push.PushChannel;
-import dev.toolgate.hooks.push.Subscriptions;
+import dev.toolgate.hooks.push.PushSubscriptions;
 import dev.toolgate.hooks.push.Vapid;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
@@ -25,14 +25,19 @@ final class Channels {
   record Hook(HookConfig config, Channel channel) {}
 
   private final Settings settings;
-  private final Web web;
-  private final Subscriptions subscriptions;
+  private final HookHttpClient web;
+  private final PushSubscriptions subscriptions;
   private final Vapid vapid;
   private final Clock clock;
   private @Nullable Config builtFrom;
   private Map<String, Hook> hooks = Map.of();
 
-  Channels(Settings settings, Web web, Subscriptions subscriptions, Vapid vapid, Clock clock) {
+  Channels(
+      Settings settings,
+      HookHttpClient web,
+      PushSubscriptions subscriptions,
+      Vapid vapid,
+      Clock clock) {
     this.settings = settings;
     this.web = web;
     this.subscriptions = subscriptions;

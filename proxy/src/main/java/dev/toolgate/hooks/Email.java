@@ -1,17 +1,17 @@
 package dev.toolgate.hooks;
 
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.UserConfig;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.delivery.CallText;
 import dev.toolgate.hooks.delivery.Channel;
 import dev.toolgate.hooks.delivery.Delivery;
-import dev.toolgate.hooks.delivery.Event;
-import dev.toolgate.hooks.delivery.Notice;
+import dev.toolgate.hooks.delivery.DeliveryCause;
+import dev.toolgate.hooks.delivery.Notification;
 import dev.toolgate.hooks.delivery.Pace;
 import dev.toolgate.hooks.delivery.Undelivered;
 import dev.toolgate.hooks.delivery.Wording;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Threads;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -48,8 +48,8 @@ record Email(HookConfig.Email config, Settings settings) implements Channel {
       %s""";
 
   @Override
-  public List<String> recipients(Event event, List<String> approvers) {
-    return event == Event.REQUESTED
+  public List<String> recipients(DeliveryCause event, List<String> approvers) {
+    return event == DeliveryCause.REQUESTED
         ? approvers.stream().filter(user -> address(user) != null).toList()
         : List.of();
   }
@@ -61,7 +61,7 @@ record Email(HookConfig.Email config, Settings settings) implements Channel {
   }
 
   @Override
-  public @Nullable String send(Notice notice) throws Undelivered {
+  public @Nullable String send(Notification notice) throws Undelivered {
     String user = notice.delivery().recipient();
     if (notice.approvers().contains(user)) {
       CallText call = CallText.of(notice.item(), LONGEST_CALL, text -> text);

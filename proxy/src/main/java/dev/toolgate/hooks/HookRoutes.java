@@ -1,6 +1,6 @@
 package dev.toolgate.hooks;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import io.micronaut.http.HttpResponse;

@@ -3,23 +3,23 @@ package dev.toolgate.hooks;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.UserConfig;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.hook.HookReader;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.hooks.delivery.Channel;
 import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.delivery.Deliveries;
 import dev.toolgate.hooks.delivery.HookHealth;
 import dev.toolgate.hooks.delivery.Undelivered;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +126,7 @@ public final class Hooks {
         edit -> {
           Config config = editable(edit, name);
           config.validate(Section.HOOKS, name, entry);
-          if (HookReader.read(name, Node.of(entry, name)) instanceof HookConfig.Chat chat) {
+          if (HookReader.read(name, ConfigNode.of(entry, name)) instanceof HookConfig.Chat chat) {
             requireMayMap(actor, chat, config);
           }
           edit.put(Section.HOOKS, name, entry);

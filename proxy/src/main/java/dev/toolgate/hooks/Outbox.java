@@ -5,8 +5,8 @@ import dev.toolgate.approval.ApprovalListener;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.hooks.delivery.Channel;
 import dev.toolgate.hooks.delivery.Deliveries;
-import dev.toolgate.hooks.delivery.Event;
-import dev.toolgate.wire.Json;
+import dev.toolgate.hooks.delivery.DeliveryCause;
+import dev.toolgate.json.Json;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -26,22 +26,22 @@ final class Outbox implements ApprovalListener {
 
   @Override
   public void requested(Handle handle, Approval approval) {
-    store(Event.REQUESTED, approval);
+    store(DeliveryCause.REQUESTED, approval);
   }
 
   @Override
   public void settled(Handle handle, Approval approval) {
-    store(Event.SETTLED, approval);
+    store(DeliveryCause.SETTLED, approval);
   }
 
-  private void store(Event event, Approval approval) {
+  private void store(DeliveryCause event, Approval approval) {
     List<String> approvers = approvals.approvers(approval);
     for (Channels.Hook hook : channels.all().values()) {
       String name = hook.config().name();
       Channel channel = hook.channel();
       // After an outage, news of what nobody saw would only hold up the requests that are open.
       boolean unheardOf =
-          event == Event.SETTLED
+          event == DeliveryCause.SETTLED
               && !channel.announcesSettledRequests()
               && !deliveries.withdraw(name, approval.id());
       if (!unheardOf) {

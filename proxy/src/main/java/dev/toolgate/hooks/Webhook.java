@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.delivery.Channel;
 import dev.toolgate.hooks.delivery.Delivery;
-import dev.toolgate.hooks.delivery.Event;
-import dev.toolgate.hooks.delivery.Notice;
-import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.DeliveryCause;
+import dev.toolgate.hooks.delivery.HookHttpClient;
+import dev.toolgate.hooks.delivery.Notification;
+import dev.toolgate.hooks.delivery.ServiceResponse;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.net.http.HttpRequest;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
@@ -25,9 +25,9 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Posts events, signed as Standard Webhooks specifies. */
-record Webhook(HookConfig.Webhook config, Web web, Clock clock) implements Channel {
+record Webhook(HookConfig.Webhook config, HookHttpClient web, Clock clock) implements Channel {
   @Override
-  public List<String> recipients(Event event, List<String> approvers) {
+  public List<String> recipients(DeliveryCause event, List<String> approvers) {
     return List.of(EVERYONE);
   }
 
@@ -37,11 +37,12 @@ record Webhook(HookConfig.Webhook config, Web web, Clock clock) implements Chann
   }
 
   @Override
-  public @Nullable String send(Notice notice) throws Undelivered {
+  public @Nullable String send(Notification notice) throws Undelivered {
     Delivery delivery = notice.delivery();
     // The request may have moved on while the delivery waited.
     ObjectNode item = Json.shallowCopy(notice.item()).setAll(Json.readObject(delivery.body()));
-    String type = delivery.event() == Event.REQUESTED ? "approval.requested" : "approval.settled";
+    String type =
+        delivery.event() == DeliveryCause.REQUESTED ? "approval.requested" : "approval.settled";
     ObjectNode event = event(type, delivery.createdAt()).set("approval", item);
     accepted(web.send(signed(delivery.messageId(), event)));
     return null;
@@ -54,7 +55,7 @@ record Webhook(HookConfig.Webhook config, Web web, Clock clock) implements Chann
   }
 
   /** Asks once, and returns a successful response. */
-  Response ask(ObjectNode item, Duration timeout) throws Undelivered {
+  ServiceResponse ask(ObjectNode item, Duration timeout) throws Undelivered {
     ObjectNode event = event("approval.decide", clock.instant()).set("approval", item);
     return accepted(web.send(signed(Delivery.newMessageId(), event), timeout));
   }
@@ -72,7 +73,7 @@ record Webhook(HookConfig.Webhook config, Web web, Clock clock) implements Chann
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(Base64.getDecoder().decode(config.secret()), "HmacSHA256"));
       mac.update((id + "." + now + ".").getBytes(UTF_8));
-      return Web.json("POST", config.url(), body)
+      return HookHttpClient.json("POST", config.url(), body)
           .header("webhook-id", id)
           .header("webhook-timestamp", now)
           .header(
@@ -82,7 +83,7 @@ record Webhook(HookConfig.Webhook config, Web web, Clock clock) implements Chann
     }
   }
 
-  private Response accepted(Response response) throws Undelivered {
+  private ServiceResponse accepted(ServiceResponse response) throws Undelivered {
     if (response.ok()) {
       return response;
     }

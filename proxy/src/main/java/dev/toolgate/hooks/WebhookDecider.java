@@ -2,13 +2,13 @@ package dev.toolgate.hooks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.approval.Decider;
+import dev.toolgate.approval.DecidingHooks;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.delivery.HookHealth;
 import dev.toolgate.hooks.delivery.Undelivered;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Threads;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * allowed only if all allow it, since a hook that is down might have denied it.
  */
 @Singleton
-final class WebhookDecider implements Decider, AutoCloseable {
+final class WebhookDecider implements DecidingHooks, AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.daemon("decider"));

@@ -7,7 +7,7 @@ import dev.toolgate.config.Config;
 import dev.toolgate.config.TlsConfig;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.endpoint.Drain;
-import dev.toolgate.settings.Launch;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import io.micronaut.context.ApplicationContext;
@@ -34,7 +34,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Opens the database, starts the upstream servers and listens. */
-  public static Gateway start(Launch launch, Clock clock) {
+  public static Gateway start(StartOptions launch, Clock clock) {
     Config config = launch.config();
     checkAddress(config);
     Database database = Database.openToServe(config.dataDir(), config.database());

@@ -2,10 +2,10 @@ package dev.toolgate.serve;
 
 import dev.toolgate.api.Bodies;
 import dev.toolgate.audit.Audit;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;

@@ -9,7 +9,7 @@ import dev.toolgate.config.ServerConfig;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.upstream.supervision.Health;
-import dev.toolgate.upstream.supervision.Supervisor;
+import dev.toolgate.upstream.supervision.SupervisedUpstreams;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -30,14 +30,14 @@ import java.util.List;
 final class MetricsRoute {
   private final Metrics metrics;
   private final Settings settings;
-  private final Supervisor supervisor;
+  private final SupervisedUpstreams supervisor;
   private final ApiFilter tokens;
   private final MultiGauge servers;
 
   MetricsRoute(
       Metrics metrics,
       Settings settings,
-      Supervisor supervisor,
+      SupervisedUpstreams supervisor,
       ApiFilter tokens,
       Approvals approvals,
       Audit audit) {

@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.Section;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.tool.Profiles;
-import dev.toolgate.settings.Launch;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.PrivateFiles;
-import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -50,10 +50,10 @@ public final class Starter {
    * Loads the file. A server's command, if there is one, runs in the directory, which is the
    * workspace.
    */
-  public static Launch launch(
+  public static StartOptions launch(
       Path file, Map<String, String> environment, List<String> command, Path directory) {
     if (command.isEmpty()) {
-      return new Launch(ConfigFile.load(file, environment), environment, Map.of());
+      return new StartOptions(ConfigFile.load(file, environment), environment, Map.of());
     }
     Map<String, String> variables = new HashMap<>(environment);
     variables.putIfAbsent(WORKSPACE, directory.toString());
@@ -74,7 +74,7 @@ public final class Starter {
       }
     }
     config.validate(Section.SERVERS, name, entry);
-    return new Launch(config, variables, Map.of(name, entry));
+    return new StartOptions(config, variables, Map.of(name, entry));
   }
 
   /**

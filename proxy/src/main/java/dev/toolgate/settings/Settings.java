@@ -3,13 +3,13 @@ package dev.toolgate.settings;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
-import dev.toolgate.wire.Threads;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Settings {
   private Map<Section, Map<String, ObjectNode>> stored = Map.of();
   private long revision = -1;
 
-  public Settings(Launch launch, Database database, Sealer sealer, Signals signals) {
+  public Settings(StartOptions launch, Database database, Sealer sealer, Signals signals) {
     this.database = database;
     this.signals = signals;
     entries = new StoredEntries(sealer);

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.Section;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.StoreException;
-import dev.toolgate.wire.Json;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.toolgate.store;
 
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
   private static final int THREADS = 4;
 
-  private final Dialect dialect;
-  private final Pool pool;
+  private final SqlDialect dialect;
+  private final DatabasePool pool;
   private final Jdbi jdbi;
   private final ReentrantLock writer = new ReentrantLock(true);
   private final List<Runnable> afterCommit = new ArrayList<>(); // guarded by writer
@@ -52,7 +52,7 @@ public final class Database implements AutoCloseable {
           new LinkedBlockingQueue<>(50_000),
           Threads.daemon("store"));
 
-  private Database(Pool pool) {
+  private Database(DatabasePool pool) {
     this.pool = pool;
     dialect = pool.dialect();
     jdbi = Jdbi.create(pool::borrow);
@@ -82,8 +82,8 @@ public final class Database implements AutoCloseable {
       database =
           new Database(
               url == null
-                  ? Pool.sqlite(new SqliteFile(file, serving), 2 * THREADS)
-                  : Pool.postgresql(url, 2 * THREADS));
+                  ? DatabasePool.sqlite(new SqliteFile(file, serving), 2 * THREADS)
+                  : DatabasePool.postgresql(url, 2 * THREADS));
       database.migrate();
       return database;
     } catch (IOException | RuntimeException e) {
@@ -117,7 +117,7 @@ public final class Database implements AutoCloseable {
 
   /** Whether other replicas may be using this database too. */
   public boolean shared() {
-    return dialect == Dialect.POSTGRESQL;
+    return dialect == SqlDialect.POSTGRESQL;
   }
 
   /** Whether PostgreSQL is known to be out of reach, so that all work fails at once. */

@@ -1,6 +1,6 @@
 package dev.toolgate.store;
 
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;

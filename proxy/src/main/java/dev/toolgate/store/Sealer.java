@@ -2,7 +2,7 @@ package dev.toolgate.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.toolgate.store;
 
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.crypto.Hashes;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.sql.Connection;

@@ -1,6 +1,6 @@
 package dev.toolgate.store;
 
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
 
 /** The database or the data directory cannot be used. The message is one line, for an admin. */
 public final class StoreException extends RuntimeException {

@@ -24,7 +24,7 @@ public interface Catalog {
   List<Resource> templates();
 
   /** The servers that may know a URI or template, best first. It need not have been listed. */
-  List<Located> locate(String listedUriOrTemplate);
+  List<ResourceLocation> locate(String listedUriOrTemplate);
 
   /** What each server tells a model about itself, by server. */
   Map<String, String> instructions();

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream;
 
-import dev.toolgate.wire.Reply;
+import dev.toolgate.protocol.Reply;
 
 /** What became of a forwarded request. A reason holds no secret, and may be shown to the agent. */
 public sealed interface Outcome {

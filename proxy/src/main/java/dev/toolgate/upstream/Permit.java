@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Resume;
+import dev.toolgate.protocol.Resume;
 import org.jspecify.annotations.Nullable;
 
 /** Proof that the gate has judged a request. Only the gate implements it. */

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream;
 
-import dev.toolgate.wire.Downstream;
+import dev.toolgate.protocol.Downstream;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 

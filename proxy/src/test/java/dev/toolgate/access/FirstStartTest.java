@@ -9,10 +9,10 @@ import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Totp;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.account.Enrolment;
 import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.Totp;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -92,7 +92,7 @@ public final class Office {
     return bean(Users.class).link(actor("boss"), user).secret();
   }
 
-  public static Sessions.Opened enrol(String user, SoftPasskey passkey) {
+  public static ConsoleSessions.Opened enrol(String user, SoftPasskey passkey) {
     String link = link(user);
     Enrolment enrolment = bean(Enrolment.class);
     return enrolment.withPasskey(link, "Phone", passkey.create(enrolment.passkeyOptions(link)));
@@ -123,7 +123,7 @@ public final class Office {
     return Http.send("GET", GATEWAY.url() + "/api/v1/me", null, header, value).status();
   }
 
-  public static String cookie(Sessions.Opened session) {
+  public static String cookie(ConsoleSessions.Opened session) {
     return session.cookie().getName() + "=" + session.cookie().getValue();
   }
 

@@ -10,14 +10,14 @@ import dev.toolgate.access.account.Enrolment;
 import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Totp;
+import dev.toolgate.access.oauth.ConsentStep;
 import dev.toolgate.access.oauth.Consents;
-import dev.toolgate.access.oauth.Review;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Postgres;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
@@ -60,7 +60,7 @@ class ReplicasTest {
     SoftPasskey passkey = new SoftPasskey(0);
     passkey.origin = "https://gate.example";
     String link = Links.secretOf(welcome.setupLink().toString());
-    Sessions.Opened session =
+    ConsoleSessions.Opened session =
         two.bean(Enrolment.class)
             .withPasskey(link, "", passkey.create(one.bean(Enrolment.class).passkeyOptions(link)));
     assertThat(session.cookie().getName()).startsWith("__Host-");
@@ -128,7 +128,7 @@ class ReplicasTest {
             .encodeToString(Hashes.sha256().digest(verifier.getBytes(UTF_8)));
     Consents consents = one.bean(Consents.class);
     var ask =
-        (Review.Ask)
+        (ConsentStep.Ask)
             consents.review(
                 user,
                 "response_type=code&code_challenge_method=S256&code_challenge="

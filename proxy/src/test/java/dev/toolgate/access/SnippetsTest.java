@@ -3,7 +3,7 @@ package dev.toolgate.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import org.junit.jupiter.api.Test;

@@ -2,6 +2,7 @@ package dev.toolgate.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolgate.origin.HostCheck;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
 import org.junit.jupiter.api.AutoClose;

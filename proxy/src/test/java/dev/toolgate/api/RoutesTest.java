@@ -13,10 +13,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.toolgate.access.Sessions;
+import dev.toolgate.access.ConsoleSessions;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
-import dev.toolgate.wire.Json;
 import io.micronaut.web.router.Router;
 import java.util.ArrayList;
 import java.util.List;
@@ -155,7 +155,7 @@ class RoutesTest {
 
   @Test
   void noRouteChangesAnythingForACookieAlone() {
-    String cookie = cookie(bean(Sessions.class).open(user("owner")));
+    String cookie = cookie(bean(ConsoleSessions.class).open(user("owner")));
     assertThat(operations())
         .filteredOn(operation -> !operation.method.equals("GET") && !operation.needs.equals("link"))
         .allSatisfy(
@@ -179,13 +179,14 @@ class RoutesTest {
     if (role.contains(".")) {
       ok("PUT", "/roles/" + role, "{'permissions': ['" + role + "']}", "boss");
     }
-    Sessions.Opened session = bean(Sessions.class).open(user(role));
+    ConsoleSessions.Opened session = bean(ConsoleSessions.class).open(user(role));
     boolean admin = role.equals("owner") || role.equals("admin");
     assertThat(operations())
         .allSatisfy(
             operation -> {
               Http.Response response =
-                  operation.send("Cookie", cookie(session), Sessions.CSRF_HEADER, session.csrf());
+                  operation.send(
+                      "Cookie", cookie(session), ConsoleSessions.CSRF_HEADER, session.csrf());
               var status = assertThat(response.status()).as(response.text());
               switch (operation.needs) {
                 case "link" -> status.isEqualTo(401);

@@ -9,14 +9,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.config.Section;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -216,7 +216,7 @@ abstract class ApprovalContract {
   @Test
   void aSweepReadsARequestOnlyIfItMayHaveLapsed() {
     TestClient agent = agent();
-    Suspects suspects = gateway.bean(Suspects.class);
+    ExpiryCandidates suspects = gateway.bean(ExpiryCandidates.class);
     suspects.next();
     String id = agent.pending(ECHO, say("suspect"));
     assertThat(suspects.next()).extracting(Approval::id).contains(id);

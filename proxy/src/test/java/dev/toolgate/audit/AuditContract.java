@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConfigFile;
-import dev.toolgate.settings.Launch;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Chores;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClock;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ abstract class AuditContract {
 
   private final Path dir = Scratch.directory();
   private final TestClock clock = new TestClock();
-  @AutoClose private final Chores chores = new Chores();
+  @AutoClose private final Scheduler chores = new Scheduler();
   private Database database;
   private Signals signals;
   private Settings settings;
@@ -58,7 +58,10 @@ abstract class AuditContract {
     signals = new Signals(database);
     settings =
         new Settings(
-            new Launch(config, Map.of(), Map.of()), database, Sealer.open(dir, null), signals);
+            new StartOptions(config, Map.of(), Map.of()),
+            database,
+            Sealer.open(dir, null),
+            signals);
     audit = writer();
     log = new AuditLog(database);
   }
@@ -198,7 +201,7 @@ abstract class AuditContract {
     write(20);
     clock.advance(Duration.ofDays(31));
     write(3);
-    Upkeep upkeep = new Upkeep(database, settings, audit, log, chores, clock);
+    AuditMaintenance upkeep = new AuditMaintenance(database, settings, audit, log, chores, clock);
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'other' WHERE seq = 15"));
     upkeep.prune();
     assertThat(verify().message()).contains("broken at record 15");

@@ -3,7 +3,7 @@ package dev.toolgate.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 

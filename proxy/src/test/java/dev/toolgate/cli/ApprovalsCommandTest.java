@@ -2,11 +2,11 @@ package dev.toolgate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Limits;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 

@@ -3,12 +3,12 @@ package dev.toolgate.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.access.Sessions;
+import dev.toolgate.access.ConsoleSessions;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.web.router.Router;
 import java.net.URLEncoder;
@@ -199,7 +199,7 @@ class ConsoleRoutesTest {
             Http.send("GET", gateway.url() + "/audit?text=a%20b", null, "Accept", "text/html")
                 .header("Location"))
         .isEqualTo("/sign-in?next=%2Faudit%3Ftext%3Da%2520b");
-    Sessions.Opened session = gateway.bean(Sessions.class).open("boss");
+    ConsoleSessions.Opened session = gateway.bean(ConsoleSessions.class).open("boss");
     assertThat(
             Stream.of(
                     "/audit?text=a",
@@ -315,11 +315,11 @@ class ConsoleRoutesTest {
   }
 
   private String[] signedIn(String user) {
-    Sessions.Opened session = gateway.bean(Sessions.class).open(user);
+    ConsoleSessions.Opened session = gateway.bean(ConsoleSessions.class).open(user);
     return new String[] {
       "Cookie",
       session.cookie().getName() + "=" + session.cookie().getValue(),
-      Sessions.CSRF_HEADER,
+      ConsoleSessions.CSRF_HEADER,
       session.csrf()
     };
   }

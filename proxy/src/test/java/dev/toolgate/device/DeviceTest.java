@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Ceilings;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Peers.Run;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

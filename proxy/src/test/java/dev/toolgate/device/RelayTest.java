@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
+import dev.toolgate.json.Json;
+import dev.toolgate.limits.Limits;
+import dev.toolgate.protocol.Protocol;
 import dev.toolgate.testing.Ceilings;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Limits;
-import dev.toolgate.wire.Protocol;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -45,9 +45,9 @@ class RelayTest {
   private final ByteArrayOutputStream toClient = new ByteArrayOutputStream();
   private final ByteArrayOutputStream toServer = new ByteArrayOutputStream();
   private final ByteArrayOutputStream log = new ByteArrayOutputStream();
-  private final Relay relay =
-      new Relay(
-          new Guard(CEILING, "/srv/app"),
+  private final DeviceRelay relay =
+      new DeviceRelay(
+          new DeviceFilter(CEILING, "/srv/app"),
           new RefusalLog(new PrintStream(log, true, UTF_8), null, Clock.systemUTC()),
           new LineWriter(toClient),
           new LineWriter(toServer));
@@ -167,7 +167,7 @@ class RelayTest {
 
   @Test
   void startedOutsideItsWorkspaceItJudgesARelativePathInBoth() {
-    Guard guard = new Guard(CEILING, "/srv/docs");
+    DeviceFilter guard = new DeviceFilter(CEILING, "/srv/docs");
     String read = "{'name':'read_text_file','arguments':{'path':'%s'}}";
 
     assertThat(guard.rule("tools/call", (ObjectNode) json(read.formatted("secret/a"))))

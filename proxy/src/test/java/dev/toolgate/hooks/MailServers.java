@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
-import dev.toolgate.wire.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

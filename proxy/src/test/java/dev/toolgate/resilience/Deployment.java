@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.config.ConfigFile;
+import dev.toolgate.json.Json;
 import dev.toolgate.serve.Gateway;
-import dev.toolgate.settings.Launch;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -41,7 +41,7 @@ abstract class Deployment implements AutoCloseable {
   Gateway startInThisProcess(Clock clock) {
     Map<String, String> environment = System.getenv();
     return Gateway.start(
-        new Launch(ConfigFile.load(file, environment), environment, Map.of()), clock);
+        new StartOptions(ConfigFile.load(file, environment), environment, Map.of()), clock);
   }
 
   int health() {

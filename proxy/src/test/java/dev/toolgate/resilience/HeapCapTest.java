@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
-import dev.toolgate.wire.Limits;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

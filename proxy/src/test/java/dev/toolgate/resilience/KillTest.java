@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.toolgate.json.Json;
 import dev.toolgate.serve.Gateway;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Postgres;
 import dev.toolgate.testing.TestClient;
-import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.toolgate.resilience;
 
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;

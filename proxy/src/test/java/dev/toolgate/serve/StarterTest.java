@@ -2,8 +2,8 @@ package dev.toolgate.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.settings.Launch;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.settings.StartOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,8 @@ class StarterTest {
             "NODE_EXTRA_CA_CERTS", "/etc/company.pem",
             "HTTPS_PROXY", "http://me:password@proxy:3128",
             "GITHUB_TOKEN", "secret");
-    Launch launch = Starter.launch(file, environment, List.of("npx", "-y", "some"), directory);
+    StartOptions launch =
+        Starter.launch(file, environment, List.of("npx", "-y", "some"), directory);
     assertThat(Json.text(launch.servers().get("server").path("env")))
         .isEqualTo("{\"NODE_EXTRA_CA_CERTS\":\"/etc/company.pem\"}");
   }

@@ -3,12 +3,12 @@ package dev.toolgate.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.ServeProcess;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;

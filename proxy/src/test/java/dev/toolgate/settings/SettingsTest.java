@@ -8,14 +8,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.Section;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Mode;
-import dev.toolgate.store.Chores;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -39,13 +39,13 @@ class SettingsTest {
   void aFileThatNobodyEditsIsNotAppliedAgain() {
     Path dir = Scratch.directory();
     Path file = Scratch.write(dir.resolve("toolgate.yaml"), "policies:\n  p: {mode: auto}");
-    Launch launch = new Launch(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
+    StartOptions launch = new StartOptions(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
     try (Database database = Database.open(dir, null);
-        Chores chores = new Chores()) {
+        Scheduler chores = new Scheduler()) {
       Settings settings =
           new Settings(launch, database, Sealer.open(dir, null), new Signals(database));
       Config first = settings.current();
-      var unused = new Watcher(launch, settings, chores);
+      var unused = new FileWatcher(launch, settings, chores);
       await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(first));
     }
   }
@@ -53,8 +53,8 @@ class SettingsTest {
   @Test
   void storedEntriesAreSealedAndAnotherKeyIsRefused() {
     Path dir = Scratch.directory();
-    Launch launch =
-        new Launch(
+    StartOptions launch =
+        new StartOptions(
             ConfigFile.parse("", dir.resolve("toolgate.yaml"), Map.of()), Map.of(), Map.of());
     try (Database database = Database.open(dir, null)) {
       Sealer sealer = Sealer.open(dir, null).checkedAgainst(database);

@@ -1,7 +1,7 @@
 package dev.toolgate.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;

@@ -4,10 +4,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.config.ConfigFile;
+import dev.toolgate.json.Json;
 import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.StartFailure;
-import dev.toolgate.settings.Launch;
-import dev.toolgate.wire.Json;
+import dev.toolgate.settings.StartOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -74,7 +74,8 @@ public final class TestGateway implements AutoCloseable {
   private void launch() {
     gateway =
         Gateway.start(
-            new Launch(ConfigFile.load(file(), System.getenv()), System.getenv(), Map.of()), clock);
+            new StartOptions(ConfigFile.load(file(), System.getenv()), System.getenv(), Map.of()),
+            clock);
   }
 
   public void restart() {

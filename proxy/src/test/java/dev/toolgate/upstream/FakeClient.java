@@ -3,9 +3,9 @@ package dev.toolgate.upstream;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Downstream;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Reply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

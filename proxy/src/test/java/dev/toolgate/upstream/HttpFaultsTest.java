@@ -6,7 +6,7 @@ import static dev.toolgate.upstream.Rig.soon;
 import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;

@@ -7,9 +7,9 @@ import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
-import dev.toolgate.wire.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -126,7 +126,7 @@ class OfficialServersTest {
             .listed()
             .path("uriTemplate")
             .asText();
-    Located located = catalog.locate(template.replace("{resourceId}", "7")).get(0);
+    ResourceLocation located = catalog.locate(template.replace("{resourceId}", "7")).get(0);
     assertThat(located.server().name()).isEqualTo("two");
     assertThat(
             result(rig.request("two", "resources/read", "{'uri':'" + located.uri() + "'}", "agent"))

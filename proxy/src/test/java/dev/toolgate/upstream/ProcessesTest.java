@@ -8,9 +8,9 @@ import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.Scratch;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Limits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -5,7 +5,7 @@ import static dev.toolgate.upstream.Rig.soon;
 import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import dev.toolgate.upstream.oauth.Credentials;
-import dev.toolgate.upstream.oauth.Grants;
-import dev.toolgate.wire.Json;
+import dev.toolgate.upstream.oauth.ServerGrants;
 import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -111,7 +111,8 @@ class SignInTest {
         Collections.nCopies(
             8,
             () -> {
-              Credentials credentials = new Credentials(server, rig.gateway.bean(Grants.class));
+              Credentials credentials =
+                  new Credentials(server, rig.gateway.bean(ServerGrants.class));
               credentials.renew();
               return credentials.accessToken();
             });

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.config.read.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables where it lists servers, the main list first
  */
-record ClientFile(Path path, String text, Client client, Node root, List<Table> tables) {
+record ClientFile(Path path, String text, ClientApp client, ConfigNode root, List<Table> tables) {
   /** Most of these clients take comments and trailing commas. */
   static final JsonMapper JSON =
       JsonMapper.builder()
@@ -42,21 +42,21 @@ record ClientFile(Path path, String text, Client client, Node root, List<Table> 
    * @param project the directory in which the client starts them, if the file tells
    * @param local whether this is one of several projects in a user's own file
    */
-  record Table(JsonPointer pointer, Node servers, @Nullable String project, boolean local) {}
+  record Table(JsonPointer pointer, ConfigNode servers, @Nullable String project, boolean local) {}
 
   static ClientFile parse(Path given, String text, @Nullable Path home) {
     Path path = given.toAbsolutePath().normalize();
     boolean toml = path.toString().endsWith(".toml") || CODEX.matcher(text).find();
-    Node root = toml ? Document.toml(given, text) : Document.read(given, text, JSON);
-    Client client = toml ? Client.CODEX : Client.of(path, root.json());
+    ConfigNode root = toml ? Document.toml(given, text) : Document.read(given, text, JSON);
+    ClientApp client = toml ? ClientApp.CODEX : ClientApp.of(path, root.json());
     String project = project(path, home);
     List<Table> tables = new ArrayList<>();
     List<List<String>> lists =
-        client == Client.VS_CODE
+        client == ClientApp.VS_CODE
             ? VS_CODE_LISTS
             : List.of(List.of(toml ? "mcp_servers" : "mcpServers"));
     lists.forEach(keys -> tables.add(table(root, keys, project, false)));
-    if (client == Client.CLAUDE_CODE) {
+    if (client == ClientApp.CLAUDE_CODE) {
       for (String each : root.get("projects").entries().keySet()) {
         tables.add(table(root, List.of("projects", each, "mcpServers"), each, true));
       }
@@ -70,9 +70,9 @@ record ClientFile(Path path, String text, Client client, Node root, List<Table> 
   }
 
   private static Table table(
-      Node root, List<String> keys, @Nullable String project, boolean local) {
+      ConfigNode root, List<String> keys, @Nullable String project, boolean local) {
     JsonPointer pointer = JsonPointer.empty();
-    Node servers = root;
+    ConfigNode servers = root;
     for (String key : keys) {
       pointer = pointer.appendProperty(key);
       servers = servers.get(key);

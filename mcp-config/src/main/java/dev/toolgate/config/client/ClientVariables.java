@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites a client's variables as Toolgate's. No variable's value is looked up. */
-record ClientVariables(Client client, @Nullable String project, Consumer<String> notes) {
+record ClientVariables(ClientApp client, @Nullable String project, Consumer<String> notes) {
   private static final Pattern USE =
       Pattern.compile("\\$\\{([^${}]*)}|\\$([A-Za-z_]\\w*)|%([A-Z_][A-Z0-9_]{2,})%|\\$\\{");
   private static final Pattern PLAIN = Pattern.compile("(?s)[A-Za-z_]\\w*(:-.*)?");
@@ -24,7 +24,7 @@ record ClientVariables(Client client, @Nullable String project, Consumer<String>
    * @param own variables that the entry itself gives to its program, which expands them
    */
   String translate(String text, Set<String> own) {
-    if (client == Client.CODEX) {
+    if (client == ClientApp.CODEX) {
       return literal(text);
     }
     return USE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(translate(use, own)));
@@ -34,7 +34,7 @@ record ClientVariables(Client client, @Nullable String project, Consumer<String>
     String inside = use.group(1);
     if (inside == null) {
       String name = use.group(use.group(2) == null ? 3 : 2);
-      return name != null && client == Client.GEMINI ? "${" + name + "}" : literal(use.group());
+      return name != null && client == ClientApp.GEMINI ? "${" + name + "}" : literal(use.group());
     }
     String known =
         switch (inside) {
@@ -52,7 +52,7 @@ record ClientVariables(Client client, @Nullable String project, Consumer<String>
       return standIn(inside);
     }
     String variable = inside.replaceFirst("^env:", "");
-    boolean programs = client != Client.GEMINI && own.contains(inside);
+    boolean programs = client != ClientApp.GEMINI && own.contains(inside);
     return PLAIN.matcher(variable).matches() && !programs
         ? "${" + variable + "}"
         : literal(use.group());

@@ -1,8 +1,8 @@
 package dev.toolgate.config.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Durations;
-import dev.toolgate.config.read.Node;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,13 +23,14 @@ final class EntryConverter {
   private static final String QUOTED = "\"([^\"]*)\"|'([^']*)'";
   private static final Pattern WORD = Pattern.compile("(?:" + QUOTED + "|\\S)++");
 
-  private final Node source;
+  private final ConfigNode source;
   private final ClientVariables variables;
   private final Consumer<String> notes;
   private final Set<String> used = new HashSet<>(WITHOUT_EFFECT);
   private final ObjectNode entry = ClientFile.JSON.createObjectNode();
 
-  EntryConverter(Node source, Client client, @Nullable String project, Consumer<String> notes) {
+  EntryConverter(
+      ConfigNode source, ClientApp client, @Nullable String project, Consumer<String> notes) {
     this.source = source;
     this.notes = notes;
     variables = new ClientVariables(client, project, notes);
@@ -41,7 +42,7 @@ final class EntryConverter {
     if (!Set.of("", "stdio", "local", "http", "streamablehttp", "sse").contains(type)) {
       return null;
     }
-    Node url = get("httpUrl").present() ? get("httpUrl") : get("url", "serverUrl");
+    ConfigNode url = get("httpUrl").present() ? get("httpUrl") : get("url", "serverUrl");
     if (get("command").present() && (!url.present() || type.equals("stdio"))) {
       command();
     } else if (url.present()) {
@@ -69,7 +70,7 @@ final class EntryConverter {
   private void command() {
     Set<String> own = new HashSet<>();
     ObjectNode env = entry.objectNode();
-    for (Node name :
+    for (ConfigNode name :
         get("env_vars").list(each -> each.json().isObject() ? each.get("name") : each)) {
       env.put(name.text(), "${" + name.text() + ":-}");
     }
@@ -128,7 +129,7 @@ final class EntryConverter {
     return path.equals(".") ? base : base + "/" + path.replaceFirst("^\\./", "");
   }
 
-  private void remote(Node url, String type) {
+  private void remote(ConfigNode url, String type) {
     entry.put("url", text(url).strip());
     if (type.equals("sse")) {
       entry.put("type", "sse");
@@ -146,19 +147,19 @@ final class EntryConverter {
     if (!headers.isEmpty()) {
       entry.set("headers", headers);
     }
-    Node given = get("oauth", "auth");
+    ConfigNode given = get("oauth", "auth");
     if (given.json().isObject() || get("scopes").present()) {
       oauth(given);
     }
   }
 
-  private void oauth(Node given) {
+  private void oauth(ConfigNode given) {
     ObjectNode oauth = entry.objectNode();
     given.get("clientId", "client_id", "CLIENT_ID").optional(id -> oauth.put("clientId", text(id)));
     given
         .get("clientSecret", "client_secret", "CLIENT_SECRET")
         .optional(secret -> oauth.put("clientSecret", text(secret)));
-    Node scopes = given.get("scopes").present() ? given.get("scopes") : get("scopes");
+    ConfigNode scopes = given.get("scopes").present() ? given.get("scopes") : get("scopes");
     (scopes.json().isTextual() ? List.of(text(scopes).split(" +")) : scopes.list(this::text))
         .forEach(scope -> oauth.withArrayProperty("scopes").add(scope));
     if (given.get("enabled").flag(true)) {
@@ -179,8 +180,8 @@ final class EntryConverter {
   }
 
   private void tools(List<String> denied) {
-    Node only = get("enabledTools", "enabled_tools", "includeTools");
-    Node tools = source.get("tools");
+    ConfigNode only = get("enabledTools", "enabled_tools", "includeTools");
+    ConfigNode tools = source.get("tools");
     if (!only.present() && tools.json().isArray()) {
       only = get("tools");
     }
@@ -205,7 +206,7 @@ final class EntryConverter {
   }
 
   /** Gemini CLI lets arguments follow a name, and matches on the name alone. */
-  private String toolName(Node tool) {
+  private String toolName(ConfigNode tool) {
     return ClientVariables.literal(tool.text().replaceFirst("(?s)\\(.*", ""));
   }
 
@@ -213,11 +214,11 @@ final class EntryConverter {
     items.forEach(item -> entry.withArrayProperty(key).add(item));
   }
 
-  private String text(Node node) {
+  private String text(ConfigNode node) {
     return variables.translate(node.anyText(), Set.of());
   }
 
-  private Node get(String key, String... aliases) {
+  private ConfigNode get(String key, String... aliases) {
     used.add(key);
     used.addAll(List.of(aliases));
     return source.get(key, aliases);

@@ -23,7 +23,7 @@ record GatewayEntry(String address) {
       Pattern.compile("(?s)(.*[/\\\\ ])?toolgate(\\.cmd|[\\w.-]*\\.jar)? stdio( .*)?");
 
   /** From {@code TOOLGATE_URL}, or else the gateway's file, whose other variables may be unset. */
-  static GatewayEntry of(Map<String, String> environment, @Nullable Target target) {
+  static GatewayEntry of(Map<String, String> environment, @Nullable ImportTarget target) {
     String address = environment.get("TOOLGATE_URL");
     if (address == null) {
       ObjectNode settings = ClientFile.JSON.createObjectNode();
@@ -50,9 +50,9 @@ record GatewayEntry(String address) {
 
   /** The token stays in a variable wherever the client has them, as such files get committed. */
   ObjectNode forClient(
-      Client client, String launcher, Map<String, String> environment, Consumer<String> notes) {
+      ClientApp client, String launcher, Map<String, String> environment, Consumer<String> notes) {
     ObjectNode entry = ClientFile.JSON.createObjectNode();
-    if (client == Client.CLAUDE_DESKTOP) {
+    if (client == ClientApp.CLAUDE_DESKTOP) {
       entry.put("command", launcher).putArray("args").add("stdio");
       String token = environment.getOrDefault(TOKEN, "");
       entry.putObject("env").put("TOOLGATE_URL", address).put(TOKEN, token);
@@ -62,14 +62,14 @@ record GatewayEntry(String address) {
       return entry;
     }
     notes.accept("start the client with " + TOKEN + " set to a connection's token");
-    if (client == Client.CLAUDE_CODE || client == Client.VS_CODE) {
+    if (client == ClientApp.CLAUDE_CODE || client == ClientApp.VS_CODE) {
       entry.put("type", "http");
     }
-    entry.put(client == Client.GEMINI ? "httpUrl" : "url", address + "/mcp");
-    if (client == Client.CODEX) {
+    entry.put(client == ClientApp.GEMINI ? "httpUrl" : "url", address + "/mcp");
+    if (client == ClientApp.CODEX) {
       return entry.put("bearer_token_env_var", TOKEN);
     }
-    String prefix = client == Client.CURSOR || client == Client.VS_CODE ? "env:" : "";
+    String prefix = client == ClientApp.CURSOR || client == ClientApp.VS_CODE ? "env:" : "";
     entry.putObject("headers").put("Authorization", "Bearer ${" + prefix + TOKEN + "}");
     return entry;
   }

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.client.ClientFile.Table;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.config.read.Node;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class Import {
   private final ClientFile file;
   private final Map<String, String> environment;
   private final GatewayEntry gateway;
-  private final @Nullable Target target;
+  private final @Nullable ImportTarget target;
   private final ObjectNode servers = ClientFile.JSON.createObjectNode();
   private final Map<Table, Set<String>> taken = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
@@ -61,7 +61,7 @@ public final class Import {
       @Nullable Path home) {
     this.file = file;
     this.environment = environment;
-    target = into == null ? null : new Target(into);
+    target = into == null ? null : new ImportTarget(into);
     if (into != null && into.toAbsolutePath().normalize().equals(file.path())) {
       throw new ConfigException(into + ": --into takes Toolgate's own file, not the client's");
     }
@@ -151,7 +151,7 @@ public final class Import {
   }
 
   private void add(
-      Table table, String name, Node node, Restrictions restrictions, boolean elsewhere) {
+      Table table, String name, ConfigNode node, Restrictions restrictions, boolean elsewhere) {
     Consumer<String> note = text -> notes.add(name + ": " + text);
     if (gateway.is(name, node.json())) {
       connected |= !table.local();
@@ -188,7 +188,7 @@ public final class Import {
   }
 
   /** Has the loader read the entry, with a stand-in wherever only a variable's value could tell. */
-  private void validate(String name, ObjectNode entry, Node source) {
+  private void validate(String name, ObjectNode entry, ConfigNode source) {
     ObjectNode probe = entry.deepCopy();
     if (probe.path("url").asText().contains("${")) {
       probe.put("url", "https://example.com");

@@ -43,7 +43,7 @@ final class Repointing {
     }
     try {
       String text = file.text();
-      if (file.client() == Client.CODEX) {
+      if (file.client() == ClientApp.CODEX) {
         text = toml(text, taken.getOrDefault(file.tables().get(0), Set.of()), gateway);
         if (Document.toml(file.path(), text).json().equals(expected)) {
           return text;

@@ -1,8 +1,8 @@
 package dev.toolgate.config.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import dev.toolgate.config.read.Node;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class Restrictions {
     if (home == null) {
       return;
     }
-    if (file.client() == Client.GEMINI) {
+    if (file.client() == ClientApp.GEMINI) {
       add(home.resolve(".gemini/settings.json"));
       for (Path directory :
           List.of(file.path().resolve("..").normalize(), home.resolve(".gemini"))) {
@@ -44,7 +44,7 @@ final class Restrictions {
         }
       }
     }
-    if (file.client() == Client.CLAUDE_CODE) {
+    if (file.client() == ClientApp.CLAUDE_CODE) {
       add(home.resolve(".claude/settings.json"));
       if (project == null) {
         return;
@@ -123,7 +123,7 @@ final class Restrictions {
     }
   }
 
-  private static Node read(Path file) {
+  private static ConfigNode read(Path file) {
     return Document.read(file, Document.text(file), ClientFile.JSON);
   }
 }

@@ -2,7 +2,7 @@ package dev.toolgate.config.hook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.security.cert.Certificate;
@@ -20,7 +20,7 @@ public final class HookReader {
 
   private HookReader() {}
 
-  public static HookConfig read(String name, Node entry) {
+  public static HookConfig read(String name, ConfigNode entry) {
     String type =
         entry.get("type").oneOf("webhook", "email", "push", "telegram", "discord", "slack");
     if (name.equals(HookConfig.Push.DEFAULT.name()) && !type.equals("push")) {
@@ -36,7 +36,7 @@ public final class HookReader {
     };
   }
 
-  private static HookConfig webhook(String name, Node entry) {
+  private static HookConfig webhook(String name, ConfigNode entry) {
     URI url = address(entry.get("url"));
     if (url.getRawQuery() != null) {
       // Receivers often take an access key there.
@@ -46,7 +46,7 @@ public final class HookReader {
         name, url, signingKey(entry.get("secret")), entry.get("decides").flag(false));
   }
 
-  private static String signingKey(Node node) {
+  private static String signingKey(ConfigNode node) {
     String key = node.conceal(node.secret().replaceFirst("^whsec_", ""));
     String wanted =
         "expected whsec_ and at least "
@@ -62,10 +62,10 @@ public final class HookReader {
     }
   }
 
-  private static HookConfig email(String name, Node entry) {
+  private static HookConfig email(String name, ConfigNode entry) {
     entry.only("type", "host", "port", "tls", "username", "password", "from", "certificate");
-    Node port = entry.get("port");
-    Node tls = entry.get("tls");
+    ConfigNode port = entry.get("port");
+    ConfigNode tls = entry.get("tls");
     boolean implicit =
         tls.present()
             ? tls.oneOf("starttls", "implicit").equals("implicit")
@@ -78,8 +78,8 @@ public final class HookReader {
         shaped(entry.get("host"), "[\\w.-]+|[\\p{XDigit}:]+", "a host's name, with no port"),
         port.number(1, 65_535, implicit ? 465 : 587),
         implicit,
-        entry.get("username").optional(Node::text),
-        entry.get("password").optional(Node::secret),
+        entry.get("username").optional(ConfigNode::text),
+        entry.get("password").optional(ConfigNode::secret),
         shaped(
             entry.get("from"),
             ADDRESS + "|[^\\p{Cntrl}<>]*<" + ADDRESS + ">",
@@ -87,7 +87,7 @@ public final class HookReader {
         entry.get("certificate").present() ? certificates(entry.get("certificate")) : List.of());
   }
 
-  private static List<Certificate> certificates(Node node) {
+  private static List<Certificate> certificates(ConfigNode node) {
     String wanted = "expected the text of a certificate, from -----BEGIN CERTIFICATE----- on";
     try {
       var pem = new ByteArrayInputStream(node.text().getBytes(UTF_8));
@@ -102,7 +102,7 @@ public final class HookReader {
     }
   }
 
-  private static HookConfig push(String name, Node entry) {
+  private static HookConfig push(String name, ConfigNode entry) {
     return new HookConfig.Push(
         name,
         entry
@@ -114,7 +114,7 @@ public final class HookReader {
         entry.get("services").list(HookReader::address));
   }
 
-  private static HookConfig telegram(String name, Node entry) {
+  private static HookConfig telegram(String name, ConfigNode entry) {
     return new HookConfig.Telegram(
         name,
         baseUrl(entry, "https://api.telegram.org"),
@@ -123,7 +123,7 @@ public final class HookReader {
         people(entry, "\\d+", "numeric id"));
   }
 
-  private static HookConfig discord(String name, Node entry) {
+  private static HookConfig discord(String name, ConfigNode entry) {
     return new HookConfig.Discord(
         name,
         baseUrl(entry, "https://discord.com/api/v10"),
@@ -132,7 +132,7 @@ public final class HookReader {
         people(entry, "\\d+", "numeric id"));
   }
 
-  private static HookConfig slack(String name, Node entry) {
+  private static HookConfig slack(String name, ConfigNode entry) {
     return new HookConfig.Slack(
         name,
         baseUrl(entry, "https://slack.com/api"),
@@ -142,8 +142,8 @@ public final class HookReader {
         people(entry, "[UW][A-Z0-9]+", "member id, such as U0123ABCD"));
   }
 
-  private static Map<String, String> people(Node entry, String shape, String id) {
-    Node people = entry.get("people");
+  private static Map<String, String> people(ConfigNode entry, String shape, String id) {
+    ConfigNode people = entry.get("people");
     people
         .entries()
         .forEach(
@@ -152,15 +152,15 @@ public final class HookReader {
                 throw user.error("expected the person's " + id + "; a name can change hands");
               }
             });
-    return people.map(Node::text);
+    return people.map(ConfigNode::text);
   }
 
-  private static URI baseUrl(Node entry, String service) {
+  private static URI baseUrl(ConfigNode entry, String service) {
     URI given = entry.get("baseUrl").optional(HookReader::address);
     return URI.create(Objects.toString(given, service).replaceFirst("/+$", ""));
   }
 
-  private static URI address(Node node) {
+  private static URI address(ConfigNode node) {
     URI url = node.url();
     if (url.getHost() == null || url.getRawUserInfo() != null) {
       throw node.error("expected an address with a valid host name, and no user or password");
@@ -168,7 +168,7 @@ public final class HookReader {
     return url;
   }
 
-  private static String token(Node node, String shape, String wanted) {
+  private static String token(ConfigNode node, String shape, String wanted) {
     String token = node.secret();
     if (!token.matches(shape)) {
       throw node.error("expected " + wanted);
@@ -176,7 +176,7 @@ public final class HookReader {
     return token;
   }
 
-  private static String shaped(Node node, String shape, String wanted) {
+  private static String shaped(ConfigNode node, String shape, String wanted) {
     String text = node.text().strip();
     if (!text.matches(shape)) {
       throw node.expected(wanted);

@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Turns a file into a {@link Node}. A syntax error gives its line, never the text on it. */
+/** Turns a file into a {@link ConfigNode}. A syntax error gives its line, never the text on it. */
 public final class Document {
   private static final int MAX_BYTES = 32 << 20;
 
@@ -47,25 +47,25 @@ public final class Document {
   }
 
   /** YAML or JSON, with its variables expanded. */
-  public static Node yaml(Path file, String text, Map<String, String> environment) {
+  public static ConfigNode yaml(Path file, String text, Map<String, String> environment) {
     return new YamlTree(file, new Variables(environment)).read(text);
   }
 
   /** YAML or JSON, with its variables left as they stand. */
-  public static Node yaml(Path file, String text) {
+  public static ConfigNode yaml(Path file, String text) {
     return new YamlTree(file, null).read(text);
   }
 
-  public static Node toml(Path file, String text) {
+  public static ConfigNode toml(Path file, String text) {
     return read(file, text, new TomlMapper());
   }
 
   /** Any format that Jackson reads. */
-  public static Node read(Path file, String text, ObjectMapper mapper) {
+  public static ConfigNode read(Path file, String text, ObjectMapper mapper) {
     try {
       JsonNode tree = mapper.readTree(text);
-      Source source = new Source(file, Map.of(), Set.of());
-      return new Node(tree, source, JsonPointer.empty(), "", new HashSet<>());
+      ConfigSource source = new ConfigSource(file, Map.of(), Set.of());
+      return new ConfigNode(tree, source, JsonPointer.empty(), "", new HashSet<>());
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String line = at == null || at.getLineNr() < 1 ? "" : ":" + at.getLineNr();

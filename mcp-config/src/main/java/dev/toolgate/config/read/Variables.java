@@ -46,7 +46,7 @@ final class Variables {
           "the environment variable %s is not set; set it, or write ${%s:-default}"
               .formatted(name, name));
     }
-    if (SecretNames.matches(name)) {
+    if (SecretKeys.matches(name)) {
       secrets.accept(value);
     }
     return value;

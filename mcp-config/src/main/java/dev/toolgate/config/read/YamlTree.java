@@ -46,14 +46,15 @@ final class YamlTree {
     this.variables = variables;
   }
 
-  Node read(String text) {
+  ConfigNode read(String text) {
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(MAX_VALUES);
     options.setCodePointLimit(Integer.MAX_VALUE);
     try {
       var root = new Yaml(options).compose(new StringReader(asYaml(text)));
       JsonNode tree = root == null ? JSON.objectNode() : value(root, JsonPointer.empty(), "", 0);
-      return new Node(tree, new Source(file, lines, expanded), JsonPointer.empty(), "", secrets);
+      return new ConfigNode(
+          tree, new ConfigSource(file, lines, expanded), JsonPointer.empty(), "", secrets);
     } catch (YAMLException e) {
       throw YamlErrors.explain(file, text, e);
     }
@@ -108,7 +109,7 @@ final class YamlTree {
       if (!scalar.getTag().equals(Tag.MERGE) && !object.has(key)) {
         JsonPointer child = at.appendProperty(key);
         lines.put(child, line(scalar));
-        object.set(key, value(tuple.getValueNode(), child, Node.join(path, key), depth + 1));
+        object.set(key, value(tuple.getValueNode(), child, ConfigNode.join(path, key), depth + 1));
       }
     }
     for (NodeTuple tuple : mapping.getValue()) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.toolgate.config.read.ConfigException;
-import dev.toolgate.config.read.Node;
+import dev.toolgate.config.read.ConfigNode;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
@@ -14,13 +14,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HookReaderTest {
-  private static Node node(String yaml) throws IOException {
-    return Node.of(new YAMLMapper().readTree(yaml), "hooks.h");
+  private static ConfigNode node(String yaml) throws IOException {
+    return ConfigNode.of(new YAMLMapper().readTree(yaml), "hooks.h");
   }
 
   @Test
   void idsMayBeTypedAsNumbersAndTheTokenIsASecret() throws IOException {
-    Node entry =
+    ConfigNode entry =
         node(
             "{type: telegram, token: '1:key', chat: -100123, people: {4711: dev}, baseUrl: 'http://bots.example/'}");
 

@@ -12,7 +12,7 @@ final class FileFence {
   private final PathTrie<FileAccess> anyCase = new PathTrie<>();
   private final @Nullable FileAccess elsewhere;
 
-  FileFence(Map<String, FileAccess> files, Roots roots) {
+  FileFence(Map<String, FileAccess> files, PolicyPaths roots) {
     elsewhere = files.get("*");
     files.forEach(
         (directory, access) -> {

@@ -25,9 +25,10 @@ public final class PathFirewall {
 
   private static final PathSet STREAMS =
       new PathSet(
-          DataFile.section("paths.txt", "streams"), new Roots(new PathNames("/"), Disk.NONE, null));
+          DataFile.section("paths.txt", "streams"),
+          new PolicyPaths(new PathNames("/"), Disk.NONE, null));
 
-  private final Roots roots;
+  private final PolicyPaths roots;
   private final List<String> workspace;
   private final boolean workspaceInSystem;
   private final ProtectedTable table;
@@ -35,7 +36,7 @@ public final class PathFirewall {
   private final PathSet unprotected;
   private final @Nullable FileFence fence;
 
-  public PathFirewall(PolicySpec spec, Machine machine, Roots roots) {
+  public PathFirewall(PolicySpec spec, Machine machine, PolicyPaths roots) {
     this.roots = roots;
     workspace = spec.workspace() == null ? List.of() : roots.spellings(spec.workspace());
     table = new ProtectedTable(machine.ownPaths(), roots);

@@ -10,7 +10,7 @@ public final class PathSet {
   private final boolean empty;
 
   /** Anything that is not absolute matches at any depth. */
-  public PathSet(List<String> entries, Roots roots) {
+  public PathSet(List<String> entries, PolicyPaths roots) {
     empty = entries.isEmpty();
     for (String entry : entries) {
       for (String pattern : alternatives(entry)) {

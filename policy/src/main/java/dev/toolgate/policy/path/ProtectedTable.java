@@ -28,7 +28,7 @@ final class ProtectedTable {
   private final PathTrie<String> disks = new PathTrie<>();
   private final PathSet own;
 
-  ProtectedTable(List<String> ownPaths, Roots roots) {
+  ProtectedTable(List<String> ownPaths, PolicyPaths roots) {
     String home = roots.names().home();
     table = BY_HOME.computeIfAbsent(home, ProtectedTable::load);
     own = new PathSet(ownPaths, roots);

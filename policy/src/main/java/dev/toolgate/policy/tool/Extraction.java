@@ -3,7 +3,7 @@ package dev.toolgate.policy.tool;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.policy.model.Role;
-import dev.toolgate.policy.tool.Names.Hint;
+import dev.toolgate.policy.tool.NameHints.Hint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Extraction {
       if (inner != null && meaning != null) {
         declared(name, field.getValue(), object, inner, meaning);
       } else if (inner != null || (guesser != null && !belongsToCommand(key, object, selectors))) {
-        List<String> words = Names.split(key);
+        List<String> words = NameHints.split(key);
         // The name of a file is its path: {"file": {"name": ...}}.
         Hint hint = outer == Hint.PATH && key.equals("name") ? outer : hint(key, words, object);
         undeclared(name, words, hint, field.getValue(), object, inner);
@@ -81,7 +81,9 @@ final class Extraction {
 
   /** The words of {@code {"command": "ls", "args": [...]}} are judged as part of the command. */
   private boolean belongsToCommand(String key, JsonNode object, @Nullable Selectors selectors) {
-    if (guesser == null || !Names.COMMAND_ARGUMENTS.contains(key) || object.get(key).isObject()) {
+    if (guesser == null
+        || !NameHints.COMMAND_ARGUMENTS.contains(key)
+        || object.get(key).isObject()) {
       return false;
     }
     for (Map.Entry<String, JsonNode> sibling : object.properties()) {
@@ -89,7 +91,7 @@ final class Extraction {
       Meaning meaning = declared == null ? null : declared.meaning();
       boolean command =
           meaning == null
-              ? hint(sibling.getKey(), Names.split(sibling.getKey()), object) == Hint.COMMAND
+              ? hint(sibling.getKey(), NameHints.split(sibling.getKey()), object) == Hint.COMMAND
               : meaning.is(Role.COMMAND);
       if (command && !sibling.getValue().asText("").isEmpty()) {
         return true;
@@ -99,9 +101,9 @@ final class Extraction {
   }
 
   private static Hint hint(String key, List<String> words, JsonNode object) {
-    return key.equals("program") && Names.COMMAND_ARGUMENTS.stream().anyMatch(object::has)
+    return key.equals("program") && NameHints.COMMAND_ARGUMENTS.stream().anyMatch(object::has)
         ? Hint.COMMAND
-        : Names.hint(words);
+        : NameHints.hint(words);
   }
 
   private void add(String name, Meaning meaning, JsonNode value, JsonNode siblings) {
@@ -123,7 +125,7 @@ final class Extraction {
     for (Role role : meaning.roles()) {
       switch (role) {
         case TEXT -> {}
-        case COMMAND -> found.add(Commands.assemble(name, value, siblings));
+        case COMMAND -> found.add(CommandAssembly.assemble(name, value, siblings));
         case HOST -> found.add(new Argument(name, role, withPort(name, value, siblings), false));
         default -> found.add(new Argument(name, role, plain, meaning.tree()));
       }

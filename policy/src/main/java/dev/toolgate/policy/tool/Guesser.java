@@ -3,7 +3,7 @@ package dev.toolgate.policy.tool;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.tool.Names.Hint;
+import dev.toolgate.policy.tool.NameHints.Hint;
 import java.util.List;
 
 /**
@@ -18,17 +18,17 @@ final class Guesser {
   private final boolean tree;
 
   Guesser(String tool, ToolKind kind) {
-    List<String> words = Names.split(tool);
+    List<String> words = NameHints.split(tool);
     readOnly = kind == ToolKind.READ || kind == ToolKind.OBSERVE;
-    deletes = !readOnly && Names.any(words, Names.DELETING_VERBS);
-    moves = !readOnly && Names.any(words, Names.MOVING_VERBS);
-    tree = deletes || moves || Names.any(words, Names.COPYING_VERBS);
+    deletes = !readOnly && NameHints.any(words, NameHints.DELETING_VERBS);
+    moves = !readOnly && NameHints.any(words, NameHints.MOVING_VERBS);
+    tree = deletes || moves || NameHints.any(words, NameHints.COPYING_VERBS);
     reads =
         kind != ToolKind.EDIT
             && !deletes
             && !moves
-            && Names.any(words, Names.READING_VERBS)
-            && !Names.any(words, Names.WRITING_VERBS);
+            && NameHints.any(words, NameHints.READING_VERBS)
+            && !NameHints.any(words, NameHints.WRITING_VERBS);
   }
 
   Meaning guess(List<String> name, Hint hint, String value, JsonNode siblings) {
@@ -58,7 +58,7 @@ final class Guesser {
   }
 
   private Role pathRole(List<String> name, JsonNode siblings) {
-    if (Names.any(name, Names.OUTPUTS)) {
+    if (NameHints.any(name, NameHints.OUTPUTS)) {
       return Role.WRITE;
     }
     if (readOnly) {
@@ -67,14 +67,14 @@ final class Guesser {
     if (deletes) {
       return Role.DELETE;
     }
-    if (Names.any(name, Names.INPUTS)) {
+    if (NameHints.any(name, NameHints.INPUTS)) {
       return moves ? Role.WRITE : Role.READ;
     }
     return reads && !hasContent(siblings) ? Role.READ : Role.WRITE;
   }
 
   private static boolean hasContent(JsonNode siblings) {
-    for (String key : Names.CONTENTS) {
+    for (String key : NameHints.CONTENTS) {
       if (siblings.has(key)) {
         return true;
       }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * the server says when it finds nothing. With {@code until}, an entry owns the lines that follow
  * it, up to the next entry or a line that matches.
  */
-final class LineFormat implements Listing.Format {
+final class LineFormat implements ListingFilter.Format {
   private final List<Pattern> entries = new ArrayList<>();
   private final Pattern separator;
   private final Pattern totals;

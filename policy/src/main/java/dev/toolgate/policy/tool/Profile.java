@@ -36,9 +36,9 @@ record Profile(JsonNode data) {
     return !data.path("unmentioned").asText().equals("text");
   }
 
-  @Nullable Listing listing(String tool) {
+  @Nullable ListingFilter listing(String tool) {
     String name = entry(tool).path("listing").textValue();
-    return name == null ? null : new Listing(data.required("listings").required(name));
+    return name == null ? null : new ListingFilter(data.required("listings").required(name));
   }
 
   private JsonNode entry(String tool) {

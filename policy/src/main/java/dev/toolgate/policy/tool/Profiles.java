@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The shipped descriptions of well-known servers, and how a server's entry selects one. */
 public final class Profiles {
-  private static final JsonNode INDEX = Data.read("servers.json");
+  private static final JsonNode INDEX = ToolData.read("servers.json");
   private static final JsonNode SERVERS = INDEX.required("profiles");
-  private static final Set<String> LAUNCHERS = Data.strings(INDEX.required("launchers"));
-  private static final Set<String> FLAGS = Data.strings(INDEX.required("flagsWithoutValue"));
-  private static final Set<String> REGISTRIES = Data.strings(INDEX.required("imagePrefixes"));
+  private static final Set<String> LAUNCHERS = ToolData.strings(INDEX.required("launchers"));
+  private static final Set<String> FLAGS = ToolData.strings(INDEX.required("flagsWithoutValue"));
+  private static final Set<String> REGISTRIES = ToolData.strings(INDEX.required("imagePrefixes"));
   private static final Pattern SPACES = Pattern.compile("\\s+");
   private static final Pattern EXTENSION = Pattern.compile("\\.(exe|cmd|bat)$");
   private static final Pattern VERSION = Pattern.compile("(?<=[^/])(@|==|>=|~=|:)[^/]*$");
@@ -39,7 +39,8 @@ public final class Profiles {
       throw new IllegalArgumentException(
           "unknown profile \"" + name + "\"; expected one of " + String.join(", ", names()));
     }
-    return LOADED.computeIfAbsent(name, key -> new Profile(Data.read("profiles/" + key + ".json")));
+    return LOADED.computeIfAbsent(
+        name, key -> new Profile(ToolData.read("profiles/" + key + ".json")));
   }
 
   /**
@@ -106,7 +107,7 @@ public final class Profiles {
 
   private static @Nullable String find(String key, Predicate<String> matches) {
     for (Map.Entry<String, JsonNode> server : SERVERS.properties()) {
-      if (Data.strings(server.getValue().path(key)).stream().anyMatch(matches)) {
+      if (ToolData.strings(server.getValue().path(key)).stream().anyMatch(matches)) {
         return server.getKey();
       }
     }

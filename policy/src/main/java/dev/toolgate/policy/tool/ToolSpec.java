@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.tool.Names.Hint;
+import dev.toolgate.policy.tool.NameHints.Hint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,13 @@ public final class ToolSpec {
   private final ToolKind kind;
   private final Selectors selectors = new Selectors();
   private final @Nullable Guesser guesser;
-  private final @Nullable Listing listing;
+  private final @Nullable ListingFilter listing;
 
   private ToolSpec(
       ToolKind kind,
       Map<String, Meaning> meanings,
       @Nullable Guesser guesser,
-      @Nullable Listing listing) {
+      @Nullable ListingFilter listing) {
     this.kind = kind;
     this.guesser = guesser;
     this.listing = listing;
@@ -75,11 +75,11 @@ public final class ToolSpec {
   private static void configure(
       Map<String, Meaning> meanings, String name, Role role, String tool) {
     Meaning shipped = meanings.remove(name);
-    List<String> words = Names.split(tool);
+    List<String> words = NameHints.split(tool);
     boolean tree =
         (shipped != null && shipped.tree())
-            || Names.any(words, Names.MOVING_VERBS)
-            || Names.any(words, Names.COPYING_VERBS);
+            || NameHints.any(words, NameHints.MOVING_VERBS)
+            || NameHints.any(words, NameHints.COPYING_VERBS);
     meanings.put(name, new Meaning(List.of(role), tree));
   }
 
@@ -89,7 +89,7 @@ public final class ToolSpec {
   private static void declareCommands(Map<String, Meaning> meanings, JsonNode properties) {
     for (Map.Entry<String, JsonNode> property : properties.properties()) {
       String name = property.getKey();
-      Hint hint = Names.hint(Names.split(name));
+      Hint hint = NameHints.hint(NameHints.split(name));
       JsonNode schema = property.getValue();
       if ((hint != Hint.COMMAND && hint != Hint.COMMANDS)
           || meanings.keySet().stream().anyMatch(key -> mentions(key, name))) {

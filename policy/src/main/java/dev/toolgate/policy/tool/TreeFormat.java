@@ -10,12 +10,12 @@ import java.util.Iterator;
 import java.util.function.Predicate;
 
 /** A listing that is a JSON array of entries, each with a {@code name} and {@code children}. */
-final class TreeFormat implements Listing.Format {
+final class TreeFormat implements ListingFilter.Format {
   private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
 
   /** Prints as JavaScript does, so that a filtered tree looks like any other. */
   private static final ObjectWriter WRITER =
-      Data.JSON.writer(
+      ToolData.JSON.writer(
           new DefaultPrettyPrinter(
                   Separators.createDefaultInstance()
                       .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
@@ -37,7 +37,7 @@ final class TreeFormat implements Listing.Format {
       return text;
     }
     try {
-      JsonNode tree = Data.JSON.readTree(text);
+      JsonNode tree = ToolData.JSON.readTree(text);
       return prune(tree, "", hidden) ? WRITER.writeValueAsString(tree) : text;
     } catch (JsonProcessingException e) {
       return "The directory tree could not be read. List a smaller directory.";

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ToolSpecTest {
   static ObjectNode json(String text) throws JsonProcessingException {
-    return (ObjectNode) Data.JSON.readTree(text.replace('\'', '"'));
+    return (ObjectNode) ToolData.JSON.readTree(text.replace('\'', '"'));
   }
 
   private static String roles(ToolSpec spec, String arguments) throws JsonProcessingException {

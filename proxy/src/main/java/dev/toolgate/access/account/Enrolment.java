@@ -2,8 +2,8 @@ package dev.toolgate.access.account;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.People;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.access.credential.AuthenticatorOffer;
@@ -16,9 +16,9 @@ import dev.toolgate.access.credential.Passkeys;
 import dev.toolgate.access.credential.Passwords;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Throttle.Guess;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
 import jakarta.inject.Singleton;
 import java.util.function.Function;
@@ -40,7 +40,7 @@ public final class Enrolment {
   private final Authenticators authenticators;
   private final Passkeys passkeys;
   private final PasskeyStore passkeyStore;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
   private final Throttle throttle;
   private final Database database;
   private final Audit audit;
@@ -52,7 +52,7 @@ public final class Enrolment {
       Authenticators authenticators,
       Passkeys passkeys,
       PasskeyStore passkeyStore,
-      Sessions sessions,
+      ConsoleSessions sessions,
       Throttle throttle,
       Database database,
       Audit audit) {
@@ -83,7 +83,7 @@ public final class Enrolment {
   }
 
   /** The label may be empty, and the answer is the new credential's {@code toJSON()}. */
-  public Sessions.Opened withPasskey(String secret, String label, JsonNode answer) {
+  public ConsoleSessions.Opened withPasskey(String secret, String label, JsonNode answer) {
     return redeem(
         secret,
         "a passkey",
@@ -104,7 +104,8 @@ public final class Enrolment {
   /**
    * The ticket is the offer's and the code the app's first; both are ignored if there was no offer.
    */
-  public Sessions.Opened withPassword(String secret, String password, String ticket, String code) {
+  public ConsoleSessions.Opened withPassword(
+      String secret, String password, String ticket, String code) {
     link(secret);
     String hash = Passwords.hash(password);
     return redeem(

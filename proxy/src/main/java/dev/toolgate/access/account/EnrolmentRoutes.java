@@ -3,7 +3,7 @@ package dev.toolgate.access.account;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.ApiFilter;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;

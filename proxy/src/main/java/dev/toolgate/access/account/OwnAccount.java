@@ -2,9 +2,9 @@ package dev.toolgate.access.account;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.SecondFactor;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.access.credential.AuthenticatorOffer;
@@ -13,9 +13,9 @@ import dev.toolgate.access.credential.Passkey;
 import dev.toolgate.access.credential.PasskeyStore;
 import dev.toolgate.access.credential.Passkeys;
 import dev.toolgate.access.credential.Passwords;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class OwnAccount {
   private final Authenticators authenticators;
   private final Passkeys passkeys;
   private final PasskeyStore passkeyStore;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
   private final Database database;
   private final Audit audit;
 
@@ -55,7 +55,7 @@ public final class OwnAccount {
       Authenticators authenticators,
       Passkeys passkeys,
       PasskeyStore passkeyStore,
-      Sessions sessions,
+      ConsoleSessions sessions,
       Database database,
       Audit audit) {
     this.factors = factors;
@@ -128,7 +128,7 @@ public final class OwnAccount {
         });
   }
 
-  /** Signs the user out everywhere; the console goes on with {@link Sessions#open}. */
+  /** Signs the user out everywhere; the console goes on with {@link ConsoleSessions#open}. */
   public void setPassword(Actor actor, Proof proof, String password) {
     if (!authenticators.has(actor.name())) {
       throw Problem.conflict(

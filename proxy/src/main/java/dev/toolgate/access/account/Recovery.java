@@ -1,24 +1,24 @@
 package dev.toolgate.access.account;
 
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.People;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Authenticators;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Links.Purpose;
 import dev.toolgate.access.credential.PasskeyStore;
 import dev.toolgate.access.credential.Passkeys;
-import dev.toolgate.access.credential.Spent;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Tickets;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.access.credential.UsedProofs;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.UserConfig;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.time.Clock;
 import java.util.List;
 
@@ -38,7 +38,7 @@ public final class Recovery {
     this.audit = audit;
     Accounts accounts = new Accounts(database, settings);
     Tickets tickets = new Tickets(sealer, clock);
-    Spent spent = new Spent(database, clock);
+    UsedProofs spent = new UsedProofs(database, clock);
     PasskeyStore store = new PasskeyStore(database, accounts, clock);
     people = new People(settings);
     links = new Links(database, accounts, settings, clock);
@@ -50,7 +50,7 @@ public final class Recovery {
             new Authenticators(accounts, settings, sealer, tickets, spent, clock),
             new Passkeys(store, accounts, tickets, spent, settings),
             store,
-            new Sessions(database, accounts, people, settings, clock),
+            new ConsoleSessions(database, accounts, people, settings, clock),
             new Throttle(database, clock),
             database,
             audit);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** What the two controllers' bodies have in common. */

@@ -3,8 +3,8 @@ package dev.toolgate.access.account;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.AddressLimit;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.People;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Accounts.Slot;
 import dev.toolgate.access.credential.Authenticators;
@@ -13,7 +13,7 @@ import dev.toolgate.access.credential.Passkeys;
 import dev.toolgate.access.credential.Passwords;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Throttle.Guess;
-import dev.toolgate.api.Problem;
+import dev.toolgate.problem.Problem;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 
@@ -23,7 +23,8 @@ import java.time.Clock;
  *
  * <p>For a passkey, give {@link #passkeyOptions} to {@code
  * PublicKeyCredential.parseRequestOptionsFromJSON}, and send the credential's {@code toJSON()} to
- * {@link #withPasskey}. No name is needed. See {@link Sessions} for what to do with the result.
+ * {@link #withPasskey}. No name is needed. See {@link ConsoleSessions} for what to do with the
+ * result.
  */
 @Singleton
 public final class SignIn {
@@ -35,7 +36,7 @@ public final class SignIn {
   private final Authenticators authenticators;
   private final Passkeys passkeys;
   private final Throttle throttle;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
   private final AddressLimit limit;
 
   SignIn(
@@ -44,7 +45,7 @@ public final class SignIn {
       Authenticators authenticators,
       Passkeys passkeys,
       Throttle throttle,
-      Sessions sessions,
+      ConsoleSessions sessions,
       Clock clock) {
     this.people = people;
     this.accounts = accounts;
@@ -64,7 +65,7 @@ public final class SignIn {
     return passkeys.requestOptions(null, PURPOSE);
   }
 
-  public Sessions.Opened withPasskey(JsonNode answer) {
+  public ConsoleSessions.Opened withPasskey(JsonNode answer) {
     String user = passkeys.signer(null, PURPOSE, answer);
     if (user == null || people.find(user) == null) {
       throw Problem.forbidden("The passkey was not accepted. Try again, or use your password.");
@@ -77,7 +78,8 @@ public final class SignIn {
    *
    * @param address the browser's network address
    */
-  public Sessions.Opened withPassword(String name, String password, String code, String address) {
+  public ConsoleSessions.Opened withPassword(
+      String name, String password, String code, String address) {
     if (!limit.admits(address)) {
       throw new Problem(
           429, "Too many sign-ins from this address. Wait a minute, or use a passkey.");

@@ -2,11 +2,11 @@ package dev.toolgate.access.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class Change {
   final Settings.Edit edit;
   final Config before;
   final Actor actor;
-  final Authority authority;
+  final GrantLimits authority;
   private final Audit audit;
 
   Change(Settings.Edit edit, String user, Audit audit) {
@@ -30,7 +30,7 @@ final class Change {
       throw Problem.forbidden("Your account has been disabled.");
     }
     actor = current;
-    authority = new Authority(new Rights(before), actor);
+    authority = new GrantLimits(new Rights(before), actor);
   }
 
   /** The stored entry, or null if there is none. Throws 409 if the name is not the API's to use. */

@@ -1,6 +1,6 @@
 package dev.toolgate.access.admin;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;

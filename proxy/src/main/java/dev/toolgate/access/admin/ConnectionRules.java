@@ -3,13 +3,13 @@ package dev.toolgate.access.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.api.Problem;
 import dev.toolgate.config.ConnectionConfig;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.Section;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.problem.Problem;
+import dev.toolgate.text.Visible;
 import org.jspecify.annotations.Nullable;
 
 /** Who may make, change and revoke which connection. */

@@ -1,7 +1,7 @@
 package dev.toolgate.access.admin;
 
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.NameHolder;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Links;
@@ -9,7 +9,7 @@ import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.UserConfig;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Chores;
+import dev.toolgate.store.Scheduler;
 import io.micronaut.context.annotation.Context;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Departures {
   private final Settings settings;
   private final Accounts accounts;
-  private final Sessions sessions;
+  private final ConsoleSessions sessions;
   private final Links links;
   private final Grants grants;
   private final List<NameHolder> holders;
@@ -32,11 +32,11 @@ final class Departures {
   Departures(
       Settings settings,
       Accounts accounts,
-      Sessions sessions,
+      ConsoleSessions sessions,
       Links links,
       Grants grants,
       List<NameHolder> holders,
-      Chores chores) {
+      Scheduler chores) {
     this.settings = settings;
     this.accounts = accounts;
     this.sessions = sessions;

@@ -3,7 +3,7 @@ package dev.toolgate.access.admin;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.GroupConfig;
 import dev.toolgate.config.Permission;

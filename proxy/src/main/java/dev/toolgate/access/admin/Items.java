@@ -3,7 +3,7 @@ package dev.toolgate.access.admin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConnectionConfig;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.Section;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.util.List;
 

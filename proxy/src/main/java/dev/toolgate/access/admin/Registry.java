@@ -1,9 +1,9 @@
 package dev.toolgate.access.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.problem.Problem;
+import dev.toolgate.text.Visible;
 import java.util.List;
 
 /**

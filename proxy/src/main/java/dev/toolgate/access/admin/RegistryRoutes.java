@@ -2,10 +2,10 @@ package dev.toolgate.access.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.credential.Links;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;

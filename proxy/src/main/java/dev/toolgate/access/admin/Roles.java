@@ -2,12 +2,12 @@ package dev.toolgate.access.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.UserConfig;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.toolgate.access.credential;
 
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.util.List;

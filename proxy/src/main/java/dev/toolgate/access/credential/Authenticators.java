@@ -1,9 +1,9 @@
 package dev.toolgate.access.credential;
 
 import dev.toolgate.access.credential.Accounts.Slot;
-import dev.toolgate.api.Problem;
-import dev.toolgate.api.Urls;
 import dev.toolgate.config.UserConfig;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Sealer;
 import jakarta.inject.Singleton;
@@ -27,7 +27,7 @@ public final class Authenticators {
   private final Settings settings;
   private final Sealer sealer;
   private final Tickets tickets;
-  private final Spent spent;
+  private final UsedProofs spent;
   private final Clock clock;
 
   public Authenticators(
@@ -35,7 +35,7 @@ public final class Authenticators {
       Settings settings,
       Sealer sealer,
       Tickets tickets,
-      Spent spent,
+      UsedProofs spent,
       Clock clock) {
     this.accounts = accounts;
     this.settings = settings;

@@ -1,9 +1,9 @@
 package dev.toolgate.access.credential;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.toolgate.access.credential;
 
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Clock;

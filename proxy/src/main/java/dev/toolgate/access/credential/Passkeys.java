@@ -22,10 +22,10 @@ import com.yubico.webauthn.data.UserIdentity;
 import com.yubico.webauthn.data.UserVerificationRequirement;
 import com.yubico.webauthn.exception.AssertionFailedException;
 import com.yubico.webauthn.exception.RegistrationFailedException;
-import dev.toolgate.api.Problem;
-import dev.toolgate.api.Urls;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,11 +52,11 @@ public final class Passkeys {
   private final PasskeyStore store;
   private final Accounts accounts;
   private final Tickets tickets;
-  private final Spent spent;
+  private final UsedProofs spent;
   private final Settings settings;
 
   public Passkeys(
-      PasskeyStore store, Accounts accounts, Tickets tickets, Spent spent, Settings settings) {
+      PasskeyStore store, Accounts accounts, Tickets tickets, UsedProofs spent, Settings settings) {
     this.store = store;
     this.accounts = accounts;
     this.tickets = tickets;

@@ -1,7 +1,7 @@
 package dev.toolgate.access.credential;
 
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.problem.Problem;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.text.Normalizer;

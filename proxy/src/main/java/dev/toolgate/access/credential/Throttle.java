@@ -1,8 +1,8 @@
 package dev.toolgate.access.credential;
 
-import dev.toolgate.api.Problem;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.eatthepath.otp.TimeBasedOneTimePasswordGenerator;
 import com.google.common.io.BaseEncoding;
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
 import java.security.InvalidKeyException;
 import java.security.MessageDigest;
 import java.time.Instant;

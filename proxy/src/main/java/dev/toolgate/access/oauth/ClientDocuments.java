@@ -5,10 +5,10 @@ import static com.nimbusds.oauth2.sdk.OAuth2Error.INVALID_CLIENT;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.toolgate.api.Urls;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.URI;
@@ -27,7 +27,7 @@ final class ClientDocuments {
   private static final long MOST_SECONDS = 3600;
   private static final int LONGEST_ID = 1000;
 
-  private record Cached(Client client, Instant until) {}
+  private record Cached(OAuthClient client, Instant until) {}
 
   private final PublicWeb web;
   private final Clock clock;
@@ -39,14 +39,14 @@ final class ClientDocuments {
   }
 
   /** Blocks for up to five seconds. A failure is not cached. */
-  Client find(String id) {
+  OAuthClient find(String id) {
     Cached known = cache.getIfPresent(id);
     if (known != null && known.until.isAfter(clock.instant())) {
       return known.client;
     }
     try {
-      PublicWeb.Document document = web.get(address(id), Client.LARGEST);
-      Client client = read(id, Json.read(document.body()));
+      PublicWeb.Document document = web.get(address(id), OAuthClient.LARGEST);
+      OAuthClient client = read(id, Json.read(document.body()));
       cache.put(
           id, new Cached(client, clock.instant().plusSeconds(seconds(document.cacheControl()))));
       return client;
@@ -74,7 +74,7 @@ final class ClientDocuments {
     return url;
   }
 
-  private static Client read(String id, JsonNode document) {
+  private static OAuthClient read(String id, JsonNode document) {
     if (!id.equals(document.path("client_id").textValue())
         || !document.path("client_name").isTextual()) {
       throw new OAuthError(
@@ -92,7 +92,7 @@ final class ClientDocuments {
           INVALID_CLIENT,
           "A client with a metadata document has no secret, and the token_endpoint_auth_method none.");
     }
-    return Client.read(id, document);
+    return OAuthClient.read(id, document);
   }
 
   private static long seconds(String cacheControl) {

@@ -9,11 +9,11 @@ import dev.toolgate.access.People;
 import dev.toolgate.access.Rights;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Tickets;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
-import dev.toolgate.api.Urls;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.wire.Json;
+import dev.toolgate.problem.Problem;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Duration;
@@ -61,8 +61,8 @@ public final class Consents {
   }
 
   /** Takes the request's raw query, without the question mark. */
-  public Review review(Actor user, String query) {
-    Asked asked = null;
+  public ConsentStep review(Actor user, String query) {
+    AuthorizationRequest asked = null;
     try {
       Parameters parameters = Parameters.parse(query);
       asked = read(parameters);
@@ -71,7 +71,7 @@ public final class Consents {
     } catch (OAuthError e) {
       // Anybody can register a web site, so sending the browser there unasked is an open redirect.
       if (asked != null && Redirects.onDevice(asked.redirect())) {
-        return new Review.Refused(asked.refused(e.error(), issuer.id()));
+        return new ConsentStep.Refused(asked.refused(e.error(), issuer.id()));
       }
       throw new Problem(400, "The client's sign-in request is faulty. " + e.getMessage());
     }
@@ -88,7 +88,7 @@ public final class Consents {
       String policy,
       Set<ToolKind> scopes,
       @Nullable Collection<String> servers) {
-    Asked asked = open(user, ticket);
+    AuthorizationRequest asked = open(user, ticket);
     if (!people.rights().choices(user).contains(policy)) {
       throw Problem.forbidden(
           "That policy is not offered to you. Choose another, or ask an admin.");
@@ -112,9 +112,9 @@ public final class Consents {
     return open(user, ticket).refused(OAuth2Error.ACCESS_DENIED, issuer.id());
   }
 
-  private Asked read(Parameters parameters) {
+  private AuthorizationRequest read(Parameters parameters) {
     String id = parameters.require("client_id");
-    Client client = Client.isDocument(id) ? documents.find(id) : registrations.find(id);
+    OAuthClient client = OAuthClient.isDocument(id) ? documents.find(id) : registrations.find(id);
     if (client == null) {
       throw new OAuthError(
           OAuth2Error.INVALID_CLIENT,
@@ -128,7 +128,7 @@ public final class Consents {
       throw new OAuthError(
           OAuth2Error.INVALID_REQUEST, "Its redirect_uri is not one that it registered.");
     }
-    return new Asked(
+    return new AuthorizationRequest(
         id,
         client.shownName(),
         redirect,
@@ -136,7 +136,7 @@ public final class Consents {
         requireNonNullElse(parameters.get("code_challenge"), ""));
   }
 
-  private void check(Parameters parameters, Asked asked) {
+  private void check(Parameters parameters, AuthorizationRequest asked) {
     if (!parameters.require("response_type").equals("code")) {
       throw new OAuthError(OAuth2Error.UNSUPPORTED_RESPONSE_TYPE, "response_type must be code.");
     }
@@ -148,11 +148,11 @@ public final class Consents {
     parameters.requireResource(issuer);
   }
 
-  private Review.Ask ask(Actor user, Asked asked, Set<ToolKind> scopes) {
-    return new Review.Ask(
+  private ConsentStep.Ask ask(Actor user, AuthorizationRequest asked, Set<ToolKind> scopes) {
+    return new ConsentStep.Ask(
         tickets.issue(purpose(user), Json.text(asked.toJson()), TIME_TO_ANSWER),
         asked.clientName(),
-        Client.isDocument(asked.clientId()) ? Urls.host(URI.create(asked.clientId())) : null,
+        OAuthClient.isDocument(asked.clientId()) ? Urls.host(URI.create(asked.clientId())) : null,
         Redirects.host(asked.redirect()),
         Redirects.onDevice(asked.redirect()),
         scopes,
@@ -176,12 +176,12 @@ public final class Consents {
         .toList();
   }
 
-  private Asked open(Actor user, String ticket) {
+  private AuthorizationRequest open(Actor user, String ticket) {
     String content = tickets.read(purpose(user), ticket);
     if (content == null) {
       throw Problem.invalid("This page has expired. Start the sign-in again from your client.");
     }
-    return Asked.from(Json.read(content));
+    return AuthorizationRequest.from(Json.read(content));
   }
 
   private static String purpose(Actor user) {

@@ -12,8 +12,8 @@ import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
 import dev.toolgate.access.AddressLimit;
 import dev.toolgate.access.Addresses;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -107,7 +107,7 @@ final class OAuthRoutes {
 
   private static JsonNode metadata(@Nullable String text) {
     byte[] body = requireNonNullElse(text, "").getBytes(UTF_8);
-    if (body.length > Client.LARGEST) {
+    if (body.length > OAuthClient.LARGEST) {
       throw new OAuthError(INVALID_CLIENT_METADATA, "Expected a JSON object of at most 16 KiB.");
     }
     try {

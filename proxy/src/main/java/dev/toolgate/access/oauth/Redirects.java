@@ -1,6 +1,6 @@
 package dev.toolgate.access.oauth;
 
-import dev.toolgate.api.Urls;
+import dev.toolgate.origin.Urls;
 import java.net.URI;
 import java.util.Objects;
 import java.util.Set;

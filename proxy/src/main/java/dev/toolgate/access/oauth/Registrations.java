@@ -5,9 +5,9 @@ import static com.nimbusds.oauth2.sdk.client.RegistrationError.INVALID_CLIENT_ME
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.oauth2.sdk.OAuth2Error;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Registrations {
 
   /** Returns the registration response, which tells what was accepted. */
   ObjectNode register(JsonNode metadata) {
-    Client client = Client.read(Hashes.randomId(16), metadata);
+    OAuthClient client = OAuthClient.read(Hashes.randomId(16), metadata);
     String method = metadata.path("token_endpoint_auth_method").asText("none");
     if (!AUTH_METHODS.contains(method)) {
       throw new OAuthError(
@@ -69,9 +69,9 @@ final class Registrations {
         : reply.put("client_secret", secret).put("client_secret_expires_at", 0);
   }
 
-  @Nullable Client find(String id) {
+  @Nullable OAuthClient find(String id) {
     String metadata = column("metadata", id);
-    return metadata == null ? null : Client.read(id, Json.read(metadata));
+    return metadata == null ? null : OAuthClient.read(id, Json.read(metadata));
   }
 
   void consentedTo(String id) {
@@ -86,7 +86,7 @@ final class Registrations {
    * checked.
    */
   String authenticate(String id, @Nullable String secret) {
-    if (Client.isDocument(id)) {
+    if (OAuthClient.isDocument(id)) {
       return id;
     }
     String expected = column("COALESCE(secret_hash, '')", id);

@@ -3,12 +3,12 @@ package dev.toolgate.access.oauth;
 import dev.toolgate.access.Rights;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Grants.Grant;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Section;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Chores;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import io.micronaut.context.annotation.Context;
 import java.time.Duration;
 import java.util.Set;
@@ -21,7 +21,7 @@ final class Revocations {
   private final Grants grants;
   private final Audit audit;
 
-  Revocations(Settings settings, Database database, Grants grants, Audit audit, Chores chores) {
+  Revocations(Settings settings, Database database, Grants grants, Audit audit, Scheduler chores) {
     this.settings = settings;
     this.database = database;
     this.grants = grants;

@@ -13,11 +13,11 @@ import dev.toolgate.access.People;
 import dev.toolgate.access.admin.ConnectionRegistry;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Grants.Grant;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Json;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Locale;
@@ -78,7 +78,7 @@ final class Tokens {
 
   private @Nullable ObjectNode exchange(String client, Parameters form) {
     Grant grant = live(grants.byCode(form.require("code")), client);
-    Asked asked = Asked.from(grant.consent());
+    AuthorizationRequest asked = AuthorizationRequest.from(grant.consent());
     String redirect = form.get("redirect_uri");
     if (!verifies(form.require("code_verifier"), asked.challenge())
         || (redirect != null && !redirect.equals(asked.redirect().toString()))) {
@@ -142,7 +142,7 @@ final class Tokens {
             .equals(challenge);
   }
 
-  private static String name(String user, Asked asked) {
+  private static String name(String user, AuthorizationRequest asked) {
     String words =
         (user + " " + asked.clientName()).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     String name =

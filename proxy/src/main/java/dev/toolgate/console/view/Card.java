@@ -2,9 +2,9 @@ package dev.toolgate.console.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Hazard;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -50,21 +50,21 @@ public record Chart(Span span, List<Bar> bars) {
     }
   }
 
-  /** One step's counts, by {@link Outcome}. */
-  public record Bar(Instant start, Map<Outcome, Long> counts) {
-    public long count(Outcome outcome) {
+  /** One step's counts, by {@link LoggedVerdict}. */
+  public record Bar(Instant start, Map<LoggedVerdict, Long> counts) {
+    public long count(LoggedVerdict outcome) {
       return counts.getOrDefault(outcome, 0L);
     }
 
     public String words() {
-      return Stream.of(Outcome.values())
+      return Stream.of(LoggedVerdict.values())
           .map(outcome -> count(outcome) + " " + outcome)
           .collect(Collectors.joining(", "));
     }
   }
 
   /** A piece of a bar, measured from the top of the drawing. */
-  public record Block(Outcome outcome, long y, long height) {}
+  public record Block(LoggedVerdict outcome, long y, long height) {}
 
   public static Chart of(
       Span span, Instant now, Function<Instant, List<AuditLog.Count>> countsSince) {
@@ -78,7 +78,7 @@ public record Chart(Span span, List<Bar> bars) {
             .mapToObj(i -> new Bar(start.plus(step.multipliedBy(i)), new HashMap<>()))
             .toList();
     for (AuditLog.Count count : countsSince.apply(start)) {
-      Outcome outcome = Outcome.of(count.type());
+      LoggedVerdict outcome = LoggedVerdict.of(count.type());
       long place = Duration.between(start, count.hour()).dividedBy(step);
       if (outcome != null && place < bars.size()) {
         bars.get((int) place).counts.merge(outcome, count.records(), Long::sum);
@@ -87,7 +87,7 @@ public record Chart(Span span, List<Bar> bars) {
     return new Chart(span, bars);
   }
 
-  public long total(Outcome outcome) {
+  public long total(LoggedVerdict outcome) {
     return bars.stream().mapToLong(bar -> bar.count(outcome)).sum();
   }
 
@@ -99,7 +99,7 @@ public record Chart(Span span, List<Bar> bars) {
             .orElse(0);
     List<Block> blocks = new ArrayList<>();
     long y = HEIGHT;
-    for (Outcome outcome : Outcome.values()) {
+    for (LoggedVerdict outcome : LoggedVerdict.values()) {
       if (bar.count(outcome) > 0) {
         long height = Math.max(THINNEST, bar.count(outcome) * (HEIGHT - 2 * THINNEST) / peak);
         y -= height;

@@ -1,7 +1,7 @@
 package dev.toolgate.console.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.toolgate.console.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.toolgate.console.view;
 
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import java.util.List;
 import java.util.Objects;
 
@@ -12,7 +12,7 @@ public record Logged(Item item) {
 
   /** The outcome's word, or empty. */
   public String tone() {
-    return Objects.toString(Outcome.of(item.text("type")), "");
+    return Objects.toString(LoggedVerdict.of(item.text("type")), "");
   }
 
   /** What was changed, or else what was called. */

@@ -1,7 +1,7 @@
 package dev.toolgate.console.view;
 
-import dev.toolgate.api.Urls;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.text.Visible;
 import gg.jte.Content;
 import gg.jte.TemplateOutput;
 import java.util.Locale;

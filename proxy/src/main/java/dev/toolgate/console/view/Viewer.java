@@ -1,6 +1,6 @@
 package dev.toolgate.console.view;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
 import java.time.Instant;
 

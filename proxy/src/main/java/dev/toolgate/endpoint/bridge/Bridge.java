@@ -3,12 +3,12 @@ package dev.toolgate.endpoint.bridge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,12 +32,12 @@ public final class Bridge {
   private final KeptSession session;
   private final StatelessRequests stateless;
   private final Duration patience;
-  private final Map<JsonNode, Flight> flights = new ConcurrentHashMap<>();
+  private final Map<JsonNode, InFlightMessage> flights = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemon("stdio"));
 
   /** A message waits for a gateway that is away, and the end for the last answers, so long. */
   public Bridge(URI endpoint, String token, Duration patience, PrintStream out, PrintStream log) {
-    Link link = new Link(endpoint, token, patience);
+    GatewayClient link = new GatewayClient(endpoint, token, patience);
     this.patience = patience;
     output = new Output(out, log);
     session = new KeptSession(link, output);
@@ -53,7 +53,7 @@ public final class Bridge {
         take(line.getBytes(ISO_8859_1));
       }
     }
-    flights.values().stream().filter(Flight::endless).forEach(Flight::abort);
+    flights.values().stream().filter(InFlightMessage::endless).forEach(InFlightMessage::abort);
     threads.shutdown();
     threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
     session.end();
@@ -69,13 +69,13 @@ public final class Bridge {
       return;
     }
     String method = message.path("method").asText();
-    Flight flight = new Flight(method.equals("subscriptions/listen"));
+    InFlightMessage flight = new InFlightMessage(method.equals("subscriptions/listen"));
     JsonNode id = message.has("method") ? Message.idOf(message) : null;
     if (id != null) {
       flights.put(id, flight);
     }
     if (method.equals("notifications/cancelled")) {
-      Flight cancelled = flights.remove(message.path("params").path("requestId"));
+      InFlightMessage cancelled = flights.remove(message.path("params").path("requestId"));
       if (cancelled != null) {
         cancelled.abort();
       }
@@ -88,12 +88,12 @@ public final class Bridge {
   }
 
   /** The id is null unless the message is a request. */
-  private void fly(Flight flight, @Nullable JsonNode id, JsonNode message, byte[] bytes) {
+  private void fly(InFlightMessage flight, @Nullable JsonNode id, JsonNode message, byte[] bytes) {
     try {
       if (flight.begin()) {
         deliver(flight, id, message, bytes);
       }
-    } catch (Link.NotSent | IllegalArgumentException e) {
+    } catch (GatewayClient.NotSent | IllegalArgumentException e) {
       fail(flight, id, Reply.failure(Protocol.INTERNAL_ERROR, Threads.reason(e)));
     } catch (IOException | InterruptedException e) {
       fail(
@@ -110,7 +110,8 @@ public final class Bridge {
     }
   }
 
-  private void deliver(Flight flight, @Nullable JsonNode id, JsonNode message, byte[] bytes)
+  private void deliver(
+      InFlightMessage flight, @Nullable JsonNode id, JsonNode message, byte[] bytes)
       throws IOException, InterruptedException {
     boolean sessionless = StatelessRequests.isStateless(message);
     if (sessionless && flight.endless()) {
@@ -121,7 +122,7 @@ public final class Bridge {
       output.write(session.initialize(message));
       return;
     }
-    try (Answer answer =
+    try (GatewayResponse answer =
         flight.reading(sessionless ? stateless.post(message, bytes) : session.post(bytes))) {
       if (answer.refused()) {
         Reply.Failure refusal = new Reply.Failure(answer.error());
@@ -136,7 +137,7 @@ public final class Bridge {
   }
 
   /** Returns whether the response came. */
-  private boolean relay(Answer answer, JsonNode request) throws IOException {
+  private boolean relay(GatewayResponse answer, JsonNode request) throws IOException {
     boolean responded = false;
     try {
       for (JsonNode message = answer.next(); message != null; message = answer.next()) {
@@ -154,7 +155,7 @@ public final class Bridge {
     return responded;
   }
 
-  private void fail(Flight flight, @Nullable JsonNode id, Reply.Failure failure) {
+  private void fail(InFlightMessage flight, @Nullable JsonNode id, Reply.Failure failure) {
     if (!flight.aborted()) {
       output.warn(failure.error().path("message").asText());
       if (id != null) {

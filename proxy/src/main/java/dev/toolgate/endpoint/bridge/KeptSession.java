@@ -2,9 +2,9 @@ package dev.toolgate.endpoint.bridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Rpc;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,14 +20,14 @@ final class KeptSession {
 
   private record Opened(JsonNode response, Map<String, String> headers) {}
 
-  private final Link link;
+  private final GatewayClient link;
   private final Output output;
   private final Map<String, JsonNode> settings = new LinkedHashMap<>();
   private @Nullable JsonNode hello;
   private volatile Map<String, String> headers = Map.of();
   private volatile boolean ended;
 
-  KeptSession(Link link, Output output) {
+  KeptSession(GatewayClient link, Output output) {
     this.link = link;
     this.output = output;
   }
@@ -44,9 +44,9 @@ final class KeptSession {
     return opened.response();
   }
 
-  Answer post(byte[] message) throws IOException, InterruptedException {
+  GatewayResponse post(byte[] message) throws IOException, InterruptedException {
     Map<String, String> used = headers;
-    Answer answer = link.post(used, message);
+    GatewayResponse answer = link.post(used, message);
     return answer.refusedWith(404) && renew(used) ? link.post(headers, message) : answer;
   }
 
@@ -77,11 +77,12 @@ final class KeptSession {
   }
 
   private Opened open(JsonNode request) throws IOException, InterruptedException {
-    try (Answer answer = link.post(Map.of(), request)) {
+    try (GatewayResponse answer = link.post(Map.of(), request)) {
       JsonNode response = answer.next();
       String id = answer.session();
       if (response == null || id == null) {
-        throw new Link.NotSent("The server at TOOLGATE_URL opened no session: is it Toolgate?");
+        throw new GatewayClient.NotSent(
+            "The server at TOOLGATE_URL opened no session: is it Toolgate?");
       }
       String revision = response.path("result").path("protocolVersion").asText();
       return new Opened(
@@ -127,7 +128,7 @@ final class KeptSession {
 
   private void relayNotices() throws IOException, InterruptedException {
     Map<String, String> used = headers;
-    try (Answer stream = link.get(used)) {
+    try (GatewayResponse stream = link.get(used)) {
       if (stream.refusedWith(404)) {
         renew(used);
       } else if (!stream.refused()) {

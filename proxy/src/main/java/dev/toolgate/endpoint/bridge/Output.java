@@ -1,9 +1,9 @@
 package dev.toolgate.endpoint.bridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;

@@ -2,11 +2,11 @@ package dev.toolgate.endpoint.bridge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.MirroredHeaders;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.MirroredHeaders;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,11 +16,11 @@ import java.util.concurrent.ConcurrentHashMap;
 final class StatelessRequests {
   private static final long PAUSE_MILLIS = 1000;
 
-  private final Link link;
+  private final GatewayClient link;
   private final Output output;
   private final Map<String, JsonNode> tools = new ConcurrentHashMap<>();
 
-  StatelessRequests(Link link, Output output) {
+  StatelessRequests(GatewayClient link, Output output) {
     this.link = link;
     this.output = output;
   }
@@ -30,15 +30,15 @@ final class StatelessRequests {
   }
 
   /** Which arguments a tool wants in headers is looked up when the gateway first misses one. */
-  Answer post(JsonNode request, byte[] bytes) throws IOException, InterruptedException {
-    Answer answer = link.post(headers(request), bytes);
+  GatewayResponse post(JsonNode request, byte[] bytes) throws IOException, InterruptedException {
+    GatewayResponse answer = link.post(headers(request), bytes);
     if (!answer.refusedWith(400)
         || answer.error().path("code").asInt() != Protocol.HEADER_MISMATCH) {
       return answer;
     }
     ObjectNode params = Json.object().set("_meta", request.path("params").path("_meta"));
     ObjectNode list = Rpc.request("toolgate-stdio", "tools/list", params);
-    try (Answer listing = link.post(headers(list), list)) {
+    try (GatewayResponse listing = link.post(headers(list), list)) {
       for (JsonNode message = listing.next(); message != null; message = listing.next()) {
         message.path("result").path("tools").forEach(tool -> tools.put(nameIn(tool), tool));
       }
@@ -47,11 +47,11 @@ final class StatelessRequests {
   }
 
   /** Keeps a subscription going across the gateway's restarts, until it is refused or aborted. */
-  void listen(Flight flight, JsonNode request, byte[] bytes)
+  void listen(InFlightMessage flight, JsonNode request, byte[] bytes)
       throws IOException, InterruptedException {
     boolean acknowledged = false;
     while (!flight.aborted()) {
-      try (Answer stream = flight.reading(post(request, bytes))) {
+      try (GatewayResponse stream = flight.reading(post(request, bytes))) {
         if (stream.refused() && (!acknowledged || stream.refusedWith(401))) {
           output.respond(request.get("id"), new Reply.Failure(stream.error()));
           return;

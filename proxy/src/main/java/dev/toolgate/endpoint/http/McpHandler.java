@@ -28,18 +28,18 @@ import org.jspecify.annotations.Nullable;
 final class McpHandler extends ChannelDuplexHandler {
   private static final int TICKS_UNREAD = 6;
 
-  private final Shared shared;
+  private final HandlerServices shared;
   private final Queue<Object> held = new ArrayDeque<>(2);
   private @Nullable ChannelHandlerContext context;
-  private @Nullable Outbox outbox;
-  private @Nullable Intake intake;
-  private volatile @Nullable Exchange exchange;
+  private @Nullable WriteQueue outbox;
+  private @Nullable RequestReader intake;
+  private volatile @Nullable McpExchange exchange;
   private int passedOn;
   private boolean readWanted;
   private boolean resuming;
   private boolean closing;
 
-  McpHandler(Shared shared) {
+  McpHandler(HandlerServices shared) {
     this.shared = shared;
   }
 
@@ -93,7 +93,7 @@ final class McpHandler extends ChannelDuplexHandler {
     if (outbox != null) {
       outbox.discard();
     }
-    Exchange open = exchange;
+    McpExchange open = exchange;
     if (open != null) {
       open.leave();
     }
@@ -134,7 +134,7 @@ final class McpHandler extends ChannelDuplexHandler {
   }
 
   void tick() {
-    Exchange open = exchange;
+    McpExchange open = exchange;
     if (outbox().tick() > TICKS_UNREAD || (intake != null && !intake.tick())) {
       outbox().cutOff();
     } else if (open != null && intake == null) {
@@ -145,7 +145,7 @@ final class McpHandler extends ChannelDuplexHandler {
 
   /** Ends the exchange if its connection or token has been revoked. */
   void confirm() {
-    Exchange open = exchange;
+    McpExchange open = exchange;
     if (open != null && open.isAuthenticated()) {
       var unused =
           shared
@@ -169,7 +169,7 @@ final class McpHandler extends ChannelDuplexHandler {
   }
 
   private void take(Object part) {
-    Intake reading = intake;
+    RequestReader reading = intake;
     if (reading != null && part instanceof HttpContent content) {
       boolean last = content instanceof LastHttpContent;
       intake = last ? null : reading;
@@ -188,15 +188,15 @@ final class McpHandler extends ChannelDuplexHandler {
   }
 
   private void begin(HttpRequest request) {
-    Exchange next = new Exchange(request, context().executor(), outbox());
-    Intake reading = new Intake(request, next, this, shared);
+    McpExchange next = new McpExchange(request, context().executor(), outbox());
+    RequestReader reading = new RequestReader(request, next, this, shared);
     exchange = next;
     intake = reading;
     next.whenOver(() -> answered(next));
     reading.begin();
   }
 
-  private void answered(Exchange done) {
+  private void answered(McpExchange done) {
     closing |= done.gone() || !done.response().keepsAlive();
     exchange = null;
     closeIfDue();
@@ -216,9 +216,9 @@ final class McpHandler extends ChannelDuplexHandler {
     return (path.equals("/mcp") || path.equals("/mcp/")) && request.decoderResult().isSuccess();
   }
 
-  private Outbox outbox() {
+  private WriteQueue outbox() {
     if (outbox == null) {
-      outbox = new Outbox(context(), shared.backlog());
+      outbox = new WriteQueue(context(), shared.backlog());
       shared.sockets().add(this);
     }
     return outbox;

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
  * exchange, now or later, or throws a refusal.
  */
 public interface Routes {
-  void post(Exchange exchange, JsonNode body);
+  void post(McpExchange exchange, JsonNode body);
 
-  void get(Exchange exchange);
+  void get(McpExchange exchange);
 
-  void delete(Exchange exchange);
+  void delete(McpExchange exchange);
 }

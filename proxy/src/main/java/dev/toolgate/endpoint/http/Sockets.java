@@ -1,9 +1,9 @@
 package dev.toolgate.endpoint.http;
 
 import dev.toolgate.access.Connections;
-import dev.toolgate.store.Chores;
-import dev.toolgate.wire.Headroom;
-import dev.toolgate.wire.Limits;
+import dev.toolgate.limits.Headroom;
+import dev.toolgate.limits.Limits;
+import dev.toolgate.store.Scheduler;
 import io.micronaut.context.annotation.Context;
 import io.micronaut.http.netty.channel.ChannelPipelineCustomizer;
 import io.micronaut.http.server.netty.NettyServerCustomizer;
@@ -26,14 +26,15 @@ public final class Sockets {
 
   Sockets(
       NettyServerCustomizer.Registry server,
-      Doorkeeper doorkeeper,
+      McpAuthenticator doorkeeper,
       Routes routes,
       Connections connections,
-      Chores chores,
+      Scheduler chores,
       @Named(TaskExecutors.BLOCKING) ExecutorService workers) {
     BodyBudget bodies = new BodyBudget(Limits.LARGE_REQUESTS_BYTES);
     Backlog backlog = new Backlog(Runtime.getRuntime().maxMemory() / 4, Headroom::wanted);
-    Shared shared = new Shared(doorkeeper, routes, bodies, backlog, workers, open);
+    HandlerServices shared =
+        new HandlerServices(doorkeeper, routes, bodies, backlog, workers, open);
     server.register(
         new NettyServerCustomizer() {
           @Override
@@ -58,7 +59,8 @@ public final class Sockets {
     open.forEach(socket -> socket.later(() -> action.accept(socket)));
   }
 
-  private record Installer(Channel channel, Shared shared) implements NettyServerCustomizer {
+  private record Installer(Channel channel, HandlerServices shared)
+      implements NettyServerCustomizer {
     @Override
     public void onStreamPipelineBuilt() {
       channel

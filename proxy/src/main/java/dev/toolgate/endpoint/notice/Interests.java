@@ -1,6 +1,6 @@
 package dev.toolgate.endpoint.notice;
 
-import dev.toolgate.wire.Protocol;
+import dev.toolgate.protocol.Protocol;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -3,17 +3,17 @@ package dev.toolgate.endpoint.notice;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.upstream.Notice;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that is open for notifications: a session's GET, or a {@code subscriptions/listen}. */
 public final class Listener {
-  private final Exchange exchange;
+  private final McpExchange exchange;
   private final @Nullable JsonNode subscription;
   private Connection connection;
   private Interests interests;
@@ -21,14 +21,14 @@ public final class Listener {
   /**
    * The subscription is the id of a stateless client's request, with which all it gets is tagged.
    */
-  public Listener(Exchange exchange, Interests interests, @Nullable JsonNode subscription) {
+  public Listener(McpExchange exchange, Interests interests, @Nullable JsonNode subscription) {
     this.exchange = exchange;
     this.interests = interests;
     this.subscription = subscription;
     connection = exchange.connection();
   }
 
-  public Exchange exchange() {
+  public McpExchange exchange() {
     return exchange;
   }
 

@@ -1,10 +1,10 @@
 package dev.toolgate.endpoint.notice;
 
-import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.relay.Client;
+import dev.toolgate.endpoint.relay.BaseDownstream;
+import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.gate.Gate;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Predicate;
  */
 @Singleton
 public final class Watches {
-  private record Hold(Caller caller, CompletableFuture<Reply> reply) {}
+  private record Hold(RequestOrigin caller, CompletableFuture<Reply> reply) {}
 
   private final Gate gate;
   private final Map<Object, Map<String, Hold>> byHolder = new HashMap<>();
@@ -29,7 +29,8 @@ public final class Watches {
   }
 
   /** Holding a resource again changes nothing. One that is refused is not held. */
-  public synchronized CompletableFuture<Reply> hold(Object holder, Caller caller, String uri) {
+  public synchronized CompletableFuture<Reply> hold(
+      Object holder, RequestOrigin caller, String uri) {
     Map<String, Hold> held = byHolder.computeIfAbsent(holder, unused -> new HashMap<>());
     Hold known = held.get(uri);
     if (known != null) {
@@ -90,8 +91,8 @@ public final class Watches {
     }
   }
 
-  private CompletableFuture<Reply> send(String method, Caller caller, String uri) {
+  private CompletableFuture<Reply> send(String method, RequestOrigin caller, String uri) {
     return gate.handle(
-        caller.request(method, Json.object().put("uri", uri), null, Client.absent()));
+        caller.request(method, Json.object().put("uri", uri), null, BaseDownstream.absent()));
   }
 }

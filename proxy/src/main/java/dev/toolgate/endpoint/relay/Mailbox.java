@@ -1,13 +1,13 @@
 package dev.toolgate.endpoint.relay;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.store.Chores;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,7 +38,7 @@ public final class Mailbox {
   private final Clock clock;
   private CompletableFuture<Boolean> lastErrand = CompletableFuture.completedFuture(true);
 
-  Mailbox(Database database, Signals signals, Sealer sealer, Chores chores, Clock clock) {
+  Mailbox(Database database, Signals signals, Sealer sealer, Scheduler chores, Clock clock) {
     this.database = database;
     this.signals = signals;
     this.sealer = sealer;

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -2,18 +2,18 @@ package dev.toolgate.endpoint.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.notice.Interests;
 import dev.toolgate.endpoint.notice.Watches;
-import dev.toolgate.endpoint.relay.Caller;
+import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +24,15 @@ final class Methods {
   private static final int SUBSCRIPTION_BYTES = 256 << 10;
   private static final String ROOTS_CHANGED = "roots-changed";
 
-  private final Sessions sessions;
-  private final Calls calls;
+  private final ClientSessions sessions;
+  private final SessionCalls calls;
   private final Questions questions;
   private final Watches watches;
   private final Signals signals;
 
   Methods(
-      Sessions sessions,
-      Calls calls,
+      ClientSessions sessions,
+      SessionCalls calls,
       Questions questions,
       Watches watches,
       Signals signals,
@@ -47,7 +47,7 @@ final class Methods {
 
   /** Completes with the response, or null for a message that gets none. */
   CompletableFuture<@Nullable JsonNode> handle(
-      Exchange exchange, Session session, Message message) {
+      McpExchange exchange, ClientSession session, Message message) {
     if (message instanceof Message.Call call) {
       return call(exchange, session, call)
           .<@Nullable JsonNode>thenApply(
@@ -67,7 +67,7 @@ final class Methods {
   }
 
   private CompletableFuture<? extends @Nullable Reply> call(
-      Exchange exchange, Session session, Message.Call call) {
+      McpExchange exchange, ClientSession session, Message.Call call) {
     return switch (call.method()) {
       case "ping" -> CompletableFuture.completedFuture(Rpc.emptyResult());
       case "logging/setLevel" -> setLevel(session, call.params().path("level").asText());
@@ -77,7 +77,7 @@ final class Methods {
     };
   }
 
-  private CompletableFuture<Reply> setLevel(Session session, String level) {
+  private CompletableFuture<Reply> setLevel(ClientSession session, String level) {
     if (!Protocol.LOG_LEVELS.contains(level)) {
       return invalid("level must be one of " + String.join(", ", Protocol.LOG_LEVELS));
     }
@@ -85,12 +85,12 @@ final class Methods {
   }
 
   private CompletableFuture<Reply> subscribe(
-      Exchange exchange, Session session, Message.Call call) {
+      McpExchange exchange, ClientSession session, Message.Call call) {
     String uri = call.params().path("uri").textValue();
     if (uri == null) {
       return invalid("uri must be a string");
     }
-    Caller caller = Caller.of(exchange, session.id(), call);
+    RequestOrigin caller = RequestOrigin.of(exchange, session.id(), call);
     add(Json.shallowCopy(session.subscriptions()), uri, caller);
     return watches
         .hold(session.id(), caller, uri)
@@ -103,7 +103,7 @@ final class Methods {
                     : CompletableFuture.completedFuture(reply));
   }
 
-  private CompletableFuture<Reply> unsubscribe(Session session, String uri) {
+  private CompletableFuture<Reply> unsubscribe(ClientSession session, String uri) {
     return sessions
         .editSubscriptions(session.id(), stored -> stored.remove(uri))
         .thenApply(
@@ -113,7 +113,7 @@ final class Methods {
             });
   }
 
-  private static void add(ObjectNode subscriptions, String uri, Caller caller) {
+  private static void add(ObjectNode subscriptions, String uri, RequestOrigin caller) {
     subscriptions.put(uri, caller.sender());
     if (subscriptions.size() > Interests.MOST_URIS
         || Json.bytes(subscriptions).length > SUBSCRIPTION_BYTES) {

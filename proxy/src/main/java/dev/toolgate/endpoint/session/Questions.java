@@ -1,13 +1,13 @@
 package dev.toolgate.endpoint.session;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.http.Exchange;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.Mailbox;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +39,8 @@ final class Questions {
   }
 
   /** Completing or cancelling the future withdraws the request. */
-  CompletableFuture<Reply> ask(Exchange stream, String session, String method, ObjectNode params) {
+  CompletableFuture<Reply> ask(
+      McpExchange stream, String session, String method, ObjectNode params) {
     Key key = new Key(session, mailbox.address() + "-" + count.incrementAndGet());
     CompletableFuture<Reply> answer = new CompletableFuture<>();
     open.put(key, answer);

@@ -3,16 +3,16 @@ package dev.toolgate.endpoint.session;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connections;
-import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.relay.Client;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.relay.BaseDownstream;
+import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.gate.Gate;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Resume;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Resume;
+import dev.toolgate.protocol.Rpc;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,26 +23,26 @@ import org.jspecify.annotations.Nullable;
  * A session's request in flight. Where a stateless server wants input, the client is asked in the
  * way that it knows, and the request is repeated for it.
  */
-final class SessionCall extends Client {
+final class SessionCall extends BaseDownstream {
   private static final int MOST_ROUNDS = 100;
   private static final int POLL_MILLIS = 250;
 
-  private final Exchange exchange;
-  private final Session session;
+  private final McpExchange exchange;
+  private final ClientSession session;
   private final Gate gate;
   private final Questions questions;
-  private final Caller caller;
+  private final RequestOrigin caller;
   private final String method;
   private final ObjectNode payload;
   private final CompletableFuture<@Nullable Reply> outcome = new CompletableFuture<>();
   private int rounds;
 
   SessionCall(
-      Exchange exchange,
-      Session session,
+      McpExchange exchange,
+      ClientSession session,
       Gate gate,
       Questions questions,
-      Caller caller,
+      RequestOrigin caller,
       String method,
       ObjectNode payload) {
     super(session.capabilities(), session.logLevel(), exchange.executor());

@@ -3,14 +3,14 @@ package dev.toolgate.endpoint.session;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.relay.Introduction;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.relay.ServerDescription;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +25,18 @@ public final class SessionEndpoint {
   private static final int MOST_IN_BATCH = 100;
   private static final int CAPABILITY_CHARACTERS = 16 << 10;
 
-  private final Sessions sessions;
+  private final ClientSessions sessions;
   private final Methods methods;
   private final Streams streams;
-  private final Calls calls;
-  private final Introduction introduction;
+  private final SessionCalls calls;
+  private final ServerDescription introduction;
 
   SessionEndpoint(
-      Sessions sessions, Methods methods, Streams streams, Calls calls, Introduction introduction) {
+      ClientSessions sessions,
+      Methods methods,
+      Streams streams,
+      SessionCalls calls,
+      ServerDescription introduction) {
     this.sessions = sessions;
     this.methods = methods;
     this.streams = streams;
@@ -40,7 +44,7 @@ public final class SessionEndpoint {
     this.introduction = introduction;
   }
 
-  public void initialize(Exchange exchange, Message.Call call) {
+  public void initialize(McpExchange exchange, Message.Call call) {
     String asked = call.params().path("protocolVersion").textValue();
     if (asked == null) {
       throw Rejection.invalidParams("initialize needs a protocolVersion");
@@ -69,7 +73,7 @@ public final class SessionEndpoint {
                 }));
   }
 
-  public void post(Exchange exchange, Message message) {
+  public void post(McpExchange exchange, Message message) {
     JsonNode id = message instanceof Message.Call call ? call.id() : null;
     within(
         exchange,
@@ -82,21 +86,21 @@ public final class SessionEndpoint {
                     .thenAccept(response -> finish(exchange, id != null, response))));
   }
 
-  public void batch(Exchange exchange, ArrayNode batch) {
+  public void batch(McpExchange exchange, ArrayNode batch) {
     if (batch.isEmpty() || batch.size() > MOST_IN_BATCH) {
       throw Rejection.invalidRequest("A batch has from 1 to " + MOST_IN_BATCH + " messages");
     }
     within(exchange, null, session -> runBatch(exchange, session, batch));
   }
 
-  public void listen(Exchange exchange) {
+  public void listen(McpExchange exchange) {
     if (!exchange.acceptsStream()) {
       throw new Rejection(406, Protocol.INVALID_REQUEST, "GET needs Accept: text/event-stream");
     }
     within(exchange, null, session -> streams.open(exchange, session));
   }
 
-  public void end(Exchange exchange) {
+  public void end(McpExchange exchange) {
     within(
         exchange,
         null,
@@ -110,13 +114,13 @@ public final class SessionEndpoint {
     return calls.any();
   }
 
-  private void runBatch(Exchange exchange, Session session, ArrayNode batch) {
+  private void runBatch(McpExchange exchange, ClientSession session, ArrayNode batch) {
     if (!session.revision().equals(BATCH_REVISION)) {
       throw Rejection.invalidRequest(
           "Revision " + session.revision() + " has no batches: send one message at a time");
     }
     List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
-    BatchRoom room = new BatchRoom();
+    BatchBudget room = new BatchBudget();
     for (JsonNode json : batch) {
       // Each fails alone: the others may have run, and their results must not be lost.
       parts.add(
@@ -141,14 +145,15 @@ public final class SessionEndpoint {
         null, CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new)).thenRun(answer));
   }
 
-  private static void finish(Exchange exchange, boolean request, @Nullable JsonNode response) {
+  private static void finish(McpExchange exchange, boolean request, @Nullable JsonNode response) {
     if (response == null && request && exchange.acceptsStream()) {
       exchange.stand(); // A cancelled request gets a stream with no response in it.
     }
     exchange.finish(response == null ? 202 : 200, response);
   }
 
-  private void within(Exchange exchange, @Nullable JsonNode requestId, Consumer<Session> work) {
+  private void within(
+      McpExchange exchange, @Nullable JsonNode requestId, Consumer<ClientSession> work) {
     String id = exchange.header(Protocol.SESSION_HEADER);
     if (id == null) {
       throw Rejection.invalidRequest(
@@ -158,7 +163,7 @@ public final class SessionEndpoint {
     if (revision != null && !Protocol.WITH_SESSIONS.contains(revision)) {
       throw Rejection.unsupportedRevision(revision);
     }
-    Consumer<@Nullable Session> checked =
+    Consumer<@Nullable ClientSession> checked =
         session -> {
           // Another connection's session is as unknown as one that never was.
           if (session == null || !session.connection().equals(exchange.connection().identity())) {
@@ -167,7 +172,7 @@ public final class SessionEndpoint {
           }
           work.accept(session);
         };
-    CompletableFuture<@Nullable Session> found = sessions.find(id);
+    CompletableFuture<@Nullable ClientSession> found = sessions.find(id);
     if (found.isDone()) {
       checked.accept(found.join());
     } else {

@@ -1,17 +1,17 @@
 package dev.toolgate.endpoint.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.notice.Audience;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.notice.Interests;
 import dev.toolgate.endpoint.notice.Listener;
+import dev.toolgate.endpoint.notice.Listeners;
 import dev.toolgate.endpoint.notice.Watches;
-import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.store.Chores;
+import dev.toolgate.endpoint.relay.RequestOrigin;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Protocol;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,20 +34,20 @@ final class Streams {
   private record Stream(Listener listener, long openedAt, AtomicLong readings) {}
 
   private final Map<String, Stream> open = new ConcurrentHashMap<>();
-  private final Sessions sessions;
-  private final Audience audience;
+  private final ClientSessions sessions;
+  private final Listeners audience;
   private final Watches watches;
   private final Signals signals;
   private final Clock clock;
 
   Streams(
-      Sessions sessions,
-      Audience audience,
+      ClientSessions sessions,
+      Listeners audience,
       Watches watches,
       Signals signals,
       Clock clock,
       Upstreams upstreams,
-      Chores chores) {
+      Scheduler chores) {
     this.sessions = sessions;
     this.audience = audience;
     this.watches = watches;
@@ -66,7 +66,7 @@ final class Streams {
     chores.every(Duration.ofMinutes(10), "look after sessions' streams", this::tidy);
   }
 
-  void open(Exchange exchange, Session session) {
+  void open(McpExchange exchange, ClientSession session) {
     String id = session.id();
     Listener listener = new Listener(exchange, interests(session), null);
     Stream stream = new Stream(listener, clock.millis(), new AtomicLong());
@@ -106,13 +106,14 @@ final class Streams {
                 });
   }
 
-  private void follow(Session session, Listener listener) {
+  private void follow(ClientSession session, Listener listener) {
     Interests interests = interests(session);
     listener.wants(interests);
     watches.keepOnly(session.id(), interests.uris());
     for (Map.Entry<String, JsonNode> entry : session.subscriptions().properties()) {
-      Caller caller =
-          new Caller(listener.connection(), session.id(), entry.getValue().textValue(), Map.of());
+      RequestOrigin caller =
+          new RequestOrigin(
+              listener.connection(), session.id(), entry.getValue().textValue(), Map.of());
       var unused = watches.hold(session.id(), caller, entry.getKey());
     }
   }
@@ -138,7 +139,7 @@ final class Streams {
     reload(Signals.ALL);
   }
 
-  private static Interests interests(Session session) {
+  private static Interests interests(ClientSession session) {
     Set<String> uris = new HashSet<>();
     session.subscriptions().fieldNames().forEachRemaining(uris::add);
     return new Interests(Protocol.LISTS, uris, session.logLevel());

@@ -1,12 +1,12 @@
 package dev.toolgate.endpoint.stateless;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.endpoint.relay.Mailbox;
-import dev.toolgate.store.Chores;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
+import dev.toolgate.store.Scheduler;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
@@ -25,18 +25,18 @@ final class Retries {
   static final Duration BEAT = Duration.ofSeconds(5);
   private static final int SILENT_BEATS = 4;
 
-  private record Retry(HttpLeg leg, AtomicInteger silentBeats) {}
+  private record Retry(HttpRoundTrip leg, AtomicInteger silentBeats) {}
 
   private final Map<String, Retry> waiting = new ConcurrentHashMap<>();
   private final Mailbox mailbox;
 
-  Retries(Mailbox mailbox, Chores chores) {
+  Retries(Mailbox mailbox, Scheduler chores) {
     this.mailbox = mailbox;
     mailbox.read(NEWS, this::hear);
     chores.every(BEAT, "look after retried calls", this::giveUpOnTheSilent);
   }
 
-  void pass(HttpLeg leg, Parking.Place place, ObjectNode responses) {
+  void pass(HttpRoundTrip leg, SuspendedCalls.Place place, ObjectNode responses) {
     String ticket = Hashes.randomId(16);
     waiting.put(ticket, new Retry(leg, new AtomicInteger()));
     ObjectNode letter =
@@ -47,18 +47,19 @@ final class Retries {
             .set("responses", responses);
     var unused =
         mailbox
-            .post(place.address(), Parking.RESUME, letter)
+            .post(place.address(), SuspendedCalls.RESUME, letter)
             .thenAccept(
                 posted -> {
                   if (!posted) {
-                    finish(ticket, Parking.spent());
+                    finish(ticket, SuspendedCalls.spent());
                   }
                 });
     leg.onCancel(
         () -> {
           waiting.remove(ticket);
           var ignored =
-              mailbox.post(place.address(), Parking.ABANDON, Json.object().put("ticket", ticket));
+              mailbox.post(
+                  place.address(), SuspendedCalls.ABANDON, Json.object().put("ticket", ticket));
         });
   }
 
@@ -81,7 +82,7 @@ final class Retries {
     waiting.forEach(
         (ticket, retry) -> {
           if (retry.silentBeats().incrementAndGet() > SILENT_BEATS) {
-            finish(ticket, Parking.spent());
+            finish(ticket, SuspendedCalls.spent());
           }
         });
   }

@@ -1,12 +1,12 @@
 package dev.toolgate.endpoint.stateless;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.relay.Client;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.endpoint.relay.BaseDownstream;
+import dev.toolgate.endpoint.relay.RequestOrigin;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the client gets {@code input_required} and the call is parked: it goes on waiting at the server,
  * and the client's retry takes it up again. The server sees one call.
  */
-final class StatelessCall extends Client {
+final class StatelessCall extends BaseDownstream {
   private static final int MOST_QUESTIONS = 100;
 
   /** Requests that a server sends together reach the client in one round. */
@@ -28,21 +28,21 @@ final class StatelessCall extends Client {
 
   private record Question(ObjectNode request, CompletableFuture<Reply> answer) {}
 
-  private final Parking parking;
-  private final Caller caller;
+  private final SuspendedCalls parking;
+  private final RequestOrigin caller;
   private final String method;
   private final ObjectNode payload;
   private final Map<String, Question> questions = new LinkedHashMap<>();
   private int asked;
-  private @Nullable Leg leg;
+  private @Nullable RoundTrip leg;
   private @Nullable Reply outcome;
   private @Nullable Reply undeclared;
 
   StatelessCall(
-      HttpLeg first,
+      HttpRoundTrip first,
       ObjectNode capabilities,
-      Parking parking,
-      Caller caller,
+      SuspendedCalls parking,
+      RequestOrigin caller,
       String method,
       ObjectNode payload) {
     super(capabilities, first.logLevel(), first.exchange().executor());
@@ -58,7 +58,7 @@ final class StatelessCall extends Client {
   }
 
   String fingerprint() {
-    return Parking.fingerprint(caller, method, payload);
+    return SuspendedCalls.fingerprint(caller, method, payload);
   }
 
   @Override
@@ -91,7 +91,7 @@ final class StatelessCall extends Client {
 
   /** The gate has answered. If the call is parked, the answer waits for the retry. */
   void complete(Reply reply) {
-    Leg waiting;
+    RoundTrip waiting;
     Reply translated;
     synchronized (this) {
       // A server that fails after being refused a capability has failed for the lack of it.
@@ -109,7 +109,7 @@ final class StatelessCall extends Client {
   }
 
   /** What the responses leave unanswered is asked again. */
-  void resume(Leg retry, ObjectNode responses) {
+  void resume(RoundTrip retry, ObjectNode responses) {
     List<Runnable> afterwards = new ArrayList<>();
     synchronized (this) {
       Reply reached = outcome;
@@ -135,7 +135,7 @@ final class StatelessCall extends Client {
   }
 
   private void askNow() {
-    Leg waiting;
+    RoundTrip waiting;
     ObjectNode requests = Json.object();
     synchronized (this) {
       questions.values().removeIf(question -> question.answer().isDone());

@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.http.Exchange;
-import dev.toolgate.endpoint.relay.Caller;
-import dev.toolgate.endpoint.relay.Introduction;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.relay.RequestOrigin;
+import dev.toolgate.endpoint.relay.ServerDescription;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.Gate;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.MirroredHeaders;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Resume;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.MirroredHeaders;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Resume;
+import dev.toolgate.protocol.Rpc;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +23,17 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class StatelessEndpoint {
   private final Gate gate;
-  private final Subscriptions subscriptions;
-  private final Parking parking;
+  private final ListenStreams subscriptions;
+  private final SuspendedCalls parking;
   private final Retries retries;
-  private final Introduction introduction;
+  private final ServerDescription introduction;
 
   StatelessEndpoint(
       Gate gate,
-      Subscriptions subscriptions,
-      Parking parking,
+      ListenStreams subscriptions,
+      SuspendedCalls parking,
       Retries retries,
-      Introduction introduction) {
+      ServerDescription introduction) {
     this.gate = gate;
     this.subscriptions = subscriptions;
     this.parking = parking;
@@ -43,16 +43,16 @@ public final class StatelessEndpoint {
 
   /** Whether the request carries on a call that is already at its server. */
   public static boolean continuesCall(Message.Call call) {
-    return Parking.issued(call.params().path("requestState").asText());
+    return SuspendedCalls.issued(call.params().path("requestState").asText());
   }
 
-  public void call(Exchange exchange, Message.Call call) {
+  public void call(McpExchange exchange, Message.Call call) {
     checkRevision(exchange, call);
     if (!(call.meta(Protocol.META_CAPABILITIES) instanceof ObjectNode capabilities)) {
       throw Rejection.invalidParams("_meta needs the object " + Protocol.META_CAPABILITIES);
     }
     checkHeaders(exchange, call);
-    HttpLeg leg = HttpLeg.of(exchange, call);
+    HttpRoundTrip leg = HttpRoundTrip.of(exchange, call);
     switch (call.method()) {
       case "server/discover" ->
           exchange.failIf(
@@ -74,14 +74,14 @@ public final class StatelessEndpoint {
     }
   }
 
-  private void forward(HttpLeg leg, Message.Call message, ObjectNode capabilities) {
+  private void forward(HttpRoundTrip leg, Message.Call message, ObjectNode capabilities) {
     String method = message.method();
-    Caller caller = Caller.of(leg.exchange(), null, message);
+    RequestOrigin caller = RequestOrigin.of(leg.exchange(), null, message);
     Resume resume = resume(message.params());
-    ObjectNode payload = Caller.payload(message.params());
-    if (resume != null && resume.state() != null && Parking.issued(resume.state())) {
-      Parking.Place place =
-          parking.locate(resume.state(), Parking.fingerprint(caller, method, payload));
+    ObjectNode payload = RequestOrigin.payload(message.params());
+    if (resume != null && resume.state() != null && SuspendedCalls.issued(resume.state())) {
+      SuspendedCalls.Place place =
+          parking.locate(resume.state(), SuspendedCalls.fingerprint(caller, method, payload));
       if (place == null) {
         throw Rejection.invalidParams(
             "The requestState is not this call's: repeat the call unchanged, with the state as it was given");
@@ -97,7 +97,7 @@ public final class StatelessEndpoint {
             gate.handle(caller.request(method, payload, resume, call)).thenAccept(call::complete));
   }
 
-  private static void checkRevision(Exchange exchange, Message.Call call) {
+  private static void checkRevision(McpExchange exchange, Message.Call call) {
     String revision = call.meta(Protocol.META_VERSION).textValue();
     String header = exchange.header(Protocol.VERSION_HEADER);
     if (revision == null) {
@@ -113,7 +113,7 @@ public final class StatelessEndpoint {
     }
   }
 
-  private void checkHeaders(Exchange exchange, Message.Call call) {
+  private void checkHeaders(McpExchange exchange, Message.Call call) {
     ObjectNode tool =
         call.method().equals("tools/call")
             ? gate.definition(exchange.connection(), call.params().path("name").asText())

@@ -2,11 +2,11 @@ package dev.toolgate.endpoint.stateless;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.endpoint.relay.Client;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
+import dev.toolgate.endpoint.relay.BaseDownstream;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class StatelessForms {
 
   private StatelessForms() {}
 
-  static Reply of(String method, Reply reply, Client client) {
+  static Reply of(String method, Reply reply, BaseDownstream client) {
     if (reply instanceof Reply.Result done) {
       return complete(method, done.result());
     }
@@ -70,7 +70,7 @@ final class StatelessForms {
         .set("params", Json.shallowCopy(params).without("elicitationId"));
   }
 
-  private static Reply asking(String method, Reply.InputNeeded needed, Client client) {
+  private static Reply asking(String method, Reply.InputNeeded needed, BaseDownstream client) {
     if (!INTERACTIVE.contains(method)) {
       return Reply.failure(
           Protocol.INTERNAL_ERROR, "The server wanted input, which " + method + " cannot carry");
@@ -85,7 +85,7 @@ final class StatelessForms {
   }
 
   /** 2025-11-25 has an error that means "send your user to these pages, then try again". */
-  private static Reply visitsFirst(String method, ObjectNode error, Client client) {
+  private static Reply visitsFirst(String method, ObjectNode error, BaseDownstream client) {
     ObjectNode requests = Json.object();
     for (JsonNode elicitation : error.path("data").path("elicitations")) {
       if (elicitation instanceof ObjectNode params) {

@@ -2,8 +2,7 @@ package dev.toolgate.hooks.chat;
 
 import dev.toolgate.access.People;
 import dev.toolgate.access.Proof;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.approval.Answers;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approval.Status;
@@ -12,10 +11,11 @@ import dev.toolgate.approval.Remember;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.chat.Targets.Target;
 import dev.toolgate.hooks.delivery.Deliveries;
-import dev.toolgate.hooks.delivery.Event;
+import dev.toolgate.hooks.delivery.DeliveryCause;
 import dev.toolgate.hooks.delivery.Wording;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
@@ -58,10 +58,10 @@ final class ChatAnswers {
     this.clock = clock;
   }
 
-  void hear(HookConfig.Chat hook, Heard heard) {
+  void hear(HookConfig.Chat hook, IncomingMessage heard) {
     String user = hook.chat().equals(heard.chat()) ? hook.people().get(heard.person()) : null;
     Actor actor = user == null ? null : people.find(user);
-    Answer answer = Answer.parse(heard.text(), !heard.about().isEmpty());
+    ChatAnswer answer = ChatAnswer.parse(heard.text(), !heard.about().isEmpty());
     if (actor == null || answer == null || !firstTime(hook.name(), heard)) {
       return;
     }
@@ -83,12 +83,13 @@ final class ChatAnswers {
       String remark = act(speaker, actor, target, choice, answer);
       if (remark != null) {
         String text = Wording.name(actor.name()) + ": " + remark;
-        deliveries.add(hook.name(), target.approval().id(), Event.REPLY, heard.thread(), text);
+        deliveries.add(
+            hook.name(), target.approval().id(), DeliveryCause.REPLY, heard.thread(), text);
       }
     }
   }
 
-  private boolean continues(Begun earlier, @Nullable Target target, Heard heard) {
+  private boolean continues(Begun earlier, @Nullable Target target, IncomingMessage heard) {
     boolean aboutAnother =
         !heard.about().isEmpty()
             && target != null
@@ -98,7 +99,7 @@ final class ChatAnswers {
 
   /** Returns what to say back; nothing if the request's own message will show it. */
   private @Nullable String act(
-      Speaker speaker, Actor actor, Target target, Choice choice, Answer answer) {
+      Speaker speaker, Actor actor, Target target, Choice choice, ChatAnswer answer) {
     Approval approval = target.approval();
     if (target.doubt() != null) {
       return target.doubt() + " Which one do you mean? Reply to its message, or use its buttons.";
@@ -135,7 +136,7 @@ final class ChatAnswers {
 
   // Services deliver at least once. Marking comes first: a lost answer can be given again, but a
   // repeated one could meet another request.
-  private boolean firstTime(String hook, Heard heard) {
+  private boolean firstTime(String hook, IncomingMessage heard) {
     long now = clock.millis();
     return database.write(
         handle -> {

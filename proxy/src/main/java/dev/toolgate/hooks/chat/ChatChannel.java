@@ -2,15 +2,15 @@ package dev.toolgate.hooks.chat;
 
 import dev.toolgate.approval.Approval;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.hooks.delivery.CallText;
 import dev.toolgate.hooks.delivery.Channel;
 import dev.toolgate.hooks.delivery.Delivery;
-import dev.toolgate.hooks.delivery.Event;
-import dev.toolgate.hooks.delivery.Notice;
+import dev.toolgate.hooks.delivery.DeliveryCause;
+import dev.toolgate.hooks.delivery.Notification;
 import dev.toolgate.hooks.delivery.Pace;
 import dev.toolgate.hooks.delivery.Undelivered;
 import dev.toolgate.hooks.delivery.Wording;
-import dev.toolgate.wire.Hashes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
   private static final int FRAME = 400;
 
   @Override
-  public List<String> recipients(Event event, List<String> approvers) {
+  public List<String> recipients(DeliveryCause event, List<String> approvers) {
     return List.of(EVERYONE);
   }
 
@@ -30,16 +30,16 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
   }
 
   @Override
-  public @Nullable String send(Notice notice) throws Undelivered {
+  public @Nullable String send(Notification notice) throws Undelivered {
     Delivery delivery = notice.delivery();
-    if (delivery.event() == Event.REPLY) {
+    if (delivery.event() == DeliveryCause.REPLY) {
       messenger.post(Post.plain(delivery.body(), delivery.recipient()), delivery.messageId());
       return null;
     }
     String link = notice.url().toString();
     CallText call =
         CallText.of(notice.item(), messenger.longest() - FRAME - link.length(), messenger::escape);
-    if (delivery.event() == Event.SETTLED) {
+    if (delivery.event() == DeliveryCause.SETTLED) {
       Receipt receipt = notice.receipt() == null ? null : Receipt.parse(notice.receipt());
       if (receipt != null && receipt.chat().equals(config.chat())) {
         String foot = call.whole() ? "Details:" : "This call is shortened. All of it:";
@@ -72,7 +72,7 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
     return Hashes.sha256Hex(config.baseUrl() + " " + config.token());
   }
 
-  private static Post request(Notice notice, CallText call) {
+  private static Post request(Notification notice, CallText call) {
     String head = "Approval needed by " + Wording.time(notice.approval().expiresAt());
     String link = notice.url().toString();
     if (!call.whole()) {

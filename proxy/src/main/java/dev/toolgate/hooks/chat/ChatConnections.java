@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.hooks.delivery.HookHealth;
 import dev.toolgate.hooks.delivery.Undelivered;
 import dev.toolgate.store.Leases;
-import dev.toolgate.wire.Threads;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;

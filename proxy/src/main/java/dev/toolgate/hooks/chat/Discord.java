@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.delivery.Pace;
-import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.ServiceResponse;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Clock;
@@ -26,13 +26,13 @@ public final class Discord implements Messenger {
   private static final long EPOCH_MILLIS = 1_420_070_400_000L;
 
   private final HookConfig.Discord config;
-  private final Web web;
+  private final HookHttpClient web;
   private final Clock clock;
   private final DiscordGateway gateway;
   private volatile Instant bucketEmptyUntil = Instant.EPOCH;
   private String ownId = "";
 
-  public Discord(HookConfig.Discord config, Web web, Clock clock) {
+  public Discord(HookConfig.Discord config, HookHttpClient web, Clock clock) {
     this.config = config;
     this.web = web;
     this.clock = clock;
@@ -76,7 +76,7 @@ public final class Discord implements Messenger {
   }
 
   @Override
-  public void listen(Consumer<Heard> inbox, Runnable connected) throws Undelivered {
+  public void listen(Consumer<IncomingMessage> inbox, Runnable connected) throws Undelivered {
     if (!gateway.resumable()) {
       JsonNode bot = result(send(HttpRequest.newBuilder(url("/gateway/bot"))));
       // Discord resets the token of a bot that starts more sessions than it may.
@@ -101,11 +101,11 @@ public final class Discord implements Messenger {
         });
   }
 
-  private void written(JsonNode message, Consumer<Heard> inbox) {
+  private void written(JsonNode message, Consumer<IncomingMessage> inbox) {
     if (!message.at("/author/bot").asBoolean() && !message.hasNonNull("webhook_id")) {
       String id = message.path("id").asText();
       inbox.accept(
-          new Heard(
+          new IncomingMessage(
               id,
               message.path("channel_id").asText(),
               message.at("/author/id").asText(),
@@ -119,7 +119,7 @@ public final class Discord implements Messenger {
     }
   }
 
-  private void pressed(JsonNode press, Consumer<Heard> inbox) {
+  private void pressed(JsonNode press, Consumer<IncomingMessage> inbox) {
     if (press.path("type").asInt() != COMPONENT_INTERACTION) {
       return;
     }
@@ -127,7 +127,7 @@ public final class Discord implements Messenger {
     try {
       URI callback = url("/interactions/" + id + "/" + press.path("token").asText() + "/callback");
       web.send(
-          Web.json("POST", callback, Json.object().put("type", DEFERRED_UPDATE))
+          HookHttpClient.json("POST", callback, Json.object().put("type", DEFERRED_UPDATE))
               .header("User-Agent", USER_AGENT),
           Duration.ofSeconds(3));
     } catch (Undelivered e) {
@@ -135,7 +135,7 @@ public final class Discord implements Messenger {
     }
     JsonNode user = press.has("member") ? press.at("/member/user") : press.path("user");
     inbox.accept(
-        Heard.press(
+        IncomingMessage.press(
             id,
             press.path("channel_id").asText(),
             user.path("id").asText(),
@@ -177,15 +177,15 @@ public final class Discord implements Messenger {
 
   private JsonNode write(String method, String path, ObjectNode message) throws Undelivered {
     URI url = url("/channels/" + config.chat() + "/messages" + path);
-    Response response = send(Web.json(method, url, message));
+    ServiceResponse response = send(HookHttpClient.json(method, url, message));
     if (response.header("X-RateLimit-Remaining").equals("0")) {
       bucketEmptyUntil =
-          clock.instant().plus(Response.seconds(response.header("X-RateLimit-Reset-After")));
+          clock.instant().plus(ServiceResponse.seconds(response.header("X-RateLimit-Reset-After")));
     }
     return result(response);
   }
 
-  private Response send(HttpRequest.Builder request) throws Undelivered {
+  private ServiceResponse send(HttpRequest.Builder request) throws Undelivered {
     return web.send(
         request.header("Authorization", "Bot " + config.token()).header("User-Agent", USER_AGENT));
   }
@@ -194,7 +194,7 @@ public final class Discord implements Messenger {
     return URI.create(config.baseUrl() + path);
   }
 
-  private static JsonNode result(Response response) throws Undelivered {
+  private static JsonNode result(ServiceResponse response) throws Undelivered {
     JsonNode body = response.json();
     if (response.ok()) {
       return body;
@@ -206,7 +206,8 @@ public final class Discord implements Messenger {
       case 400, 404 -> Undelivered.permanent(error);
       default ->
           new Undelivered(
-              error, wait.isNumber() ? Response.seconds(wait.asText()) : response.retryAfter());
+              error,
+              wait.isNumber() ? ServiceResponse.seconds(wait.asText()) : response.retryAfter());
     };
   }
 }

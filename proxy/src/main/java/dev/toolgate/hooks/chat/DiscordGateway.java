@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
@@ -26,13 +26,13 @@ final class DiscordGateway {
   private static final int MESSAGE_CONTENT = 1 << 15;
 
   private final HookConfig.Discord config;
-  private final Web web;
+  private final HookHttpClient web;
   private int intents = GUILD_AND_DIRECT_MESSAGES | MESSAGE_CONTENT;
   private String address = "";
   private String session = "";
   private JsonNode sequence = NullNode.getInstance();
 
-  DiscordGateway(HookConfig.Discord config, Web web) {
+  DiscordGateway(HookConfig.Discord config, HookHttpClient web) {
     this.config = config;
     this.web = web;
   }

@@ -31,5 +31,5 @@ public interface Messenger {
    *
    * @param connected is run once the service has accepted the bot
    */
-  void listen(Consumer<Heard> inbox, Runnable connected) throws Undelivered;
+  void listen(Consumer<IncomingMessage> inbox, Runnable connected) throws Undelivered;
 }

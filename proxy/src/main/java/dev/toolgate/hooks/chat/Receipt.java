@@ -18,7 +18,7 @@ record Receipt(String chat, String message, boolean whole) {
   }
 
   /** Whether the request stood in the chat before this message did. No clock is involved. */
-  boolean precedes(Heard heard) {
+  boolean precedes(IncomingMessage heard) {
     return chat.equals(heard.chat())
         && isId(heard.id())
         && new BigDecimal(message).compareTo(new BigDecimal(heard.id())) < 0;

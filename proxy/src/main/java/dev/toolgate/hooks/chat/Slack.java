@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.delivery.Pace;
-import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.ServiceResponse;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,9 +28,9 @@ public final class Slack implements Messenger {
           "edit_window_closed");
 
   private final HookConfig.Slack config;
-  private final Web web;
+  private final HookHttpClient web;
 
-  public Slack(HookConfig.Slack config, Web web) {
+  public Slack(HookConfig.Slack config, HookHttpClient web) {
     this.config = config;
     this.web = web;
   }
@@ -62,7 +62,7 @@ public final class Slack implements Messenger {
   }
 
   @Override
-  public void listen(Consumer<Heard> inbox, Runnable connected) throws Undelivered {
+  public void listen(Consumer<IncomingMessage> inbox, Runnable connected) throws Undelivered {
     String url =
         call("apps.connections.open", config.appToken(), Json.object()).path("url").asText();
     try (Socket socket = new Socket(web, url, config.baseUrl())) {
@@ -91,7 +91,7 @@ public final class Slack implements Messenger {
 
   /** False if Slack asks for a new connection. */
   private static boolean receive(
-      Socket socket, JsonNode envelope, Consumer<Heard> inbox, Runnable connected)
+      Socket socket, JsonNode envelope, Consumer<IncomingMessage> inbox, Runnable connected)
       throws Undelivered {
     if (envelope.has("envelope_id")) {
       socket.send(Json.object().put("envelope_id", envelope.path("envelope_id").asText()));
@@ -111,7 +111,7 @@ public final class Slack implements Messenger {
     return true;
   }
 
-  private static void written(JsonNode event, Consumer<Heard> inbox) {
+  private static void written(JsonNode event, Consumer<IncomingMessage> inbox) {
     // Any other subtype is an edit, a deletion, a bot's post or a notice.
     boolean ownWords =
         event.path("type").asText().equals("message")
@@ -121,7 +121,7 @@ public final class Slack implements Messenger {
     if (ownWords) {
       String thread = event.path("thread_ts").asText();
       inbox.accept(
-          new Heard(
+          new IncomingMessage(
               event.path("ts").asText(),
               event.path("channel").asText(),
               event.path("user").asText(),
@@ -137,11 +137,11 @@ public final class Slack implements Messenger {
     }
   }
 
-  private static void pressed(JsonNode payload, Consumer<Heard> inbox) {
+  private static void pressed(JsonNode payload, Consumer<IncomingMessage> inbox) {
     if (payload.path("type").asText().equals("block_actions")) {
       String person = payload.at("/user/id").asText();
       inbox.accept(
-          Heard.press(
+          IncomingMessage.press(
               person + "/" + payload.at("/actions/0/action_ts").asText(),
               payload.at("/container/channel_id").asText(),
               person,
@@ -187,8 +187,8 @@ public final class Slack implements Messenger {
 
   private JsonNode call(String method, String token, ObjectNode body) throws Undelivered {
     URI url = URI.create(config.baseUrl() + "/" + method);
-    Response response =
-        web.send(Web.json("POST", url, body).header("Authorization", "Bearer " + token));
+    ServiceResponse response =
+        web.send(HookHttpClient.json("POST", url, body).header("Authorization", "Bearer " + token));
     if (response.json().path("ok").asBoolean()) {
       return response.json();
     }

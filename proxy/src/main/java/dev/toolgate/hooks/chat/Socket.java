@@ -3,11 +3,11 @@ package dev.toolgate.hooks.chat;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.BadJson;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.WebSocket;
@@ -40,7 +40,7 @@ final class Socket implements AutoCloseable {
    *
    * @param api the service's API; if that is encrypted, so must the socket be
    */
-  Socket(Web web, String address, URI api) throws Undelivered {
+  Socket(HookHttpClient web, String address, URI api) throws Undelivered {
     url = checked(address, api.getScheme().equals("https") ? "wss" : "wss?");
     socket = web.connect(url, new Listener());
   }
@@ -56,11 +56,11 @@ final class Socket implements AutoCloseable {
   }
 
   void send(JsonNode message) throws Undelivered {
-    Web.await(socket.sendText(Json.text(message), true), url, SEND_TIMEOUT);
+    HookHttpClient.await(socket.sendText(Json.text(message), true), url, SEND_TIMEOUT);
   }
 
   void ping() throws Undelivered {
-    Web.await(socket.sendPing(ByteBuffer.allocate(0)), url, SEND_TIMEOUT);
+    HookHttpClient.await(socket.sendPing(ByteBuffer.allocate(0)), url, SEND_TIMEOUT);
   }
 
   /** Drops the connection with no closing handshake, which leaves a Discord session resumable. */
@@ -86,7 +86,7 @@ final class Socket implements AutoCloseable {
 
     @Override
     public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
-      if (text.length() < Web.LARGEST_ANSWER) {
+      if (text.length() < HookHttpClient.LARGEST_ANSWER) {
         text.append(part);
       }
       if (!last) {

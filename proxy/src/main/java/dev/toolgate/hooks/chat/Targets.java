@@ -40,7 +40,7 @@ final class Targets {
   }
 
   /** Null if it is about no request, and so is just talk. */
-  @Nullable Target find(String hook, String user, Heard heard) {
+  @Nullable Target find(String hook, String user, IncomingMessage heard) {
     // A quick answer can overtake the service's reply to our own post.
     long end = System.nanoTime() + RECEIPT_WAIT.toNanos();
     while (deliveries.announcing(hook) && System.nanoTime() - end < 0) {
@@ -49,7 +49,7 @@ final class Targets {
     return heard.about().isEmpty() ? onlyOne(hook, user, heard) : named(hook, heard);
   }
 
-  private @Nullable Target named(String hook, Heard heard) {
+  private @Nullable Target named(String hook, IncomingMessage heard) {
     String whole = new Receipt(heard.chat(), heard.about(), true).stored();
     String shortened = new Receipt(heard.chat(), heard.about(), false).stored();
     Delivery posted = deliveries.announcement(hook, whole, shortened);
@@ -59,7 +59,7 @@ final class Targets {
         : new Target(approval, whole.equals(posted.receipt()), null);
   }
 
-  private @Nullable Target onlyOne(String hook, String user, Heard heard) {
+  private @Nullable Target onlyOne(String hook, String user, IncomingMessage heard) {
     int waiting = 0;
     List<Target> seen = new ArrayList<>();
     for (Delivery delivery : deliveries.open(hook)) {
@@ -79,7 +79,7 @@ final class Targets {
         seen.get(0).approval(), seen.get(0).whole(), doubt(hook, user, heard, waiting));
   }
 
-  private @Nullable String doubt(String hook, String user, Heard heard, int waiting) {
+  private @Nullable String doubt(String hook, String user, IncomingMessage heard, int waiting) {
     if (waiting > 1) {
       return waiting + " requests are waiting.";
     }

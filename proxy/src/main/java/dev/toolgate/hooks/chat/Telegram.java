@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.hooks.delivery.HookHttpClient;
 import dev.toolgate.hooks.delivery.Pace;
-import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.ServiceResponse;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -20,10 +20,10 @@ public final class Telegram implements Messenger {
   private static final int POLL_SECONDS = 25;
 
   private final HookConfig.Telegram config;
-  private final Web web;
+  private final HookHttpClient web;
   private long offset;
 
-  public Telegram(HookConfig.Telegram config, Web web) {
+  public Telegram(HookConfig.Telegram config, HookHttpClient web) {
     this.config = config;
     this.web = web;
   }
@@ -54,7 +54,7 @@ public final class Telegram implements Messenger {
   @Override
   public void edit(String message, Post post) throws Undelivered {
     ObjectNode edit = message(post).put("message_id", Long.parseLong(message));
-    Response response = web.send(request("editMessageText", edit));
+    ServiceResponse response = web.send(request("editMessageText", edit));
     // An earlier attempt can have arrived without our hearing of it.
     if (!response.json().path("description").asText().contains("message is not modified")) {
       result(response);
@@ -62,7 +62,7 @@ public final class Telegram implements Messenger {
   }
 
   @Override
-  public void listen(Consumer<Heard> inbox, Runnable connected) throws Undelivered {
+  public void listen(Consumer<IncomingMessage> inbox, Runnable connected) throws Undelivered {
     // The first poll does not wait, so that a working bot is known at once.
     poll(0, inbox);
     connected.run();
@@ -79,7 +79,7 @@ public final class Telegram implements Messenger {
   }
 
   /** True if there was anything new. */
-  private boolean poll(int seconds, Consumer<Heard> inbox) throws Undelivered {
+  private boolean poll(int seconds, Consumer<IncomingMessage> inbox) throws Undelivered {
     ObjectNode poll = Json.object().put("offset", offset).put("limit", 20).put("timeout", seconds);
     poll.putArray("allowed_updates").add("message").add("callback_query");
     JsonNode updates =
@@ -101,10 +101,10 @@ public final class Telegram implements Messenger {
     return offset > asked;
   }
 
-  private void pressed(JsonNode press, Consumer<Heard> inbox) throws Undelivered {
+  private void pressed(JsonNode press, Consumer<IncomingMessage> inbox) throws Undelivered {
     String id = press.path("id").asText();
     inbox.accept(
-        Heard.press(
+        IncomingMessage.press(
             id,
             press.at("/message/chat/id").asText(),
             press.at("/from/id").asText(),
@@ -114,7 +114,7 @@ public final class Telegram implements Messenger {
     web.send(request("answerCallbackQuery", Json.object().put("callback_query_id", id)));
   }
 
-  private static void written(JsonNode message, Consumer<Heard> inbox) {
+  private static void written(JsonNode message, Consumer<IncomingMessage> inbox) {
     boolean ownWords =
         message.has("text")
             && !message.has("forward_origin")
@@ -126,7 +126,7 @@ public final class Telegram implements Messenger {
     if (ownWords) {
       String id = message.path("message_id").asText();
       inbox.accept(
-          new Heard(
+          new IncomingMessage(
               id,
               message.at("/chat/id").asText(),
               message.at("/from/id").asText(),
@@ -162,11 +162,11 @@ public final class Telegram implements Messenger {
   }
 
   private HttpRequest.Builder request(String method, ObjectNode body) {
-    return Web.json(
+    return HookHttpClient.json(
         "POST", URI.create(config.baseUrl() + "/bot" + config.token() + "/" + method), body);
   }
 
-  private static JsonNode result(Response response) throws Undelivered {
+  private static JsonNode result(ServiceResponse response) throws Undelivered {
     JsonNode body = response.json();
     if (body.path("ok").asBoolean()) {
       return body.path("result");
@@ -182,7 +182,8 @@ public final class Telegram implements Messenger {
       case 409 -> new Undelivered(error + "; give Toolgate a bot that no other program uses");
       default ->
           new Undelivered(
-              error, wait.isNumber() ? Response.seconds(wait.asText()) : response.retryAfter());
+              error,
+              wait.isNumber() ? ServiceResponse.seconds(wait.asText()) : response.retryAfter());
     };
   }
 }

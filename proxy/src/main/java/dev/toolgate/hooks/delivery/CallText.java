@@ -2,8 +2,8 @@ package dev.toolgate.hooks.delivery;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import java.util.function.UnaryOperator;
 
 /**

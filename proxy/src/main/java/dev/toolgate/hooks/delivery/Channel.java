@@ -15,14 +15,14 @@ public interface Channel {
    * Who is told of the event; each is delivered to, and retried, separately. It runs inside the
    * request's transaction, so it must not use the network.
    */
-  List<String> recipients(Event event, List<String> approvers);
+  List<String> recipients(DeliveryCause event, List<String> approvers);
 
   /**
    * Makes one attempt, and may block.
    *
-   * @return what later notices of the request get as {@link Notice#receipt}
+   * @return what later notices of the request get as {@link Notification#receipt}
    */
-  @Nullable String send(Notice notice) throws Undelivered;
+  @Nullable String send(Notification notice) throws Undelivered;
 
   /** Sends a test message: to this user, if the channel addresses people one by one. */
   void test(String user) throws Undelivered;

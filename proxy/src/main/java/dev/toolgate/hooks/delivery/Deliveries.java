@@ -34,7 +34,8 @@ public final class Deliveries {
     this.clock = clock;
   }
 
-  public void add(String hook, String approvalId, Event event, String recipient, String body) {
+  public void add(
+      String hook, String approvalId, DeliveryCause event, String recipient, String body) {
     database.update(
         handle ->
             handle
@@ -143,7 +144,7 @@ public final class Deliveries {
         row.getString("message_id"),
         row.getString("hook"),
         row.getString("approval_id"),
-        Event.valueOf(row.getString("event")),
+        DeliveryCause.valueOf(row.getString("event")),
         row.getString("recipient"),
         row.getString("body"),
         row.getInt("attempts"),

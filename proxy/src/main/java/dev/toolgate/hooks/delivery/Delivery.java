@@ -1,6 +1,6 @@
 package dev.toolgate.hooks.delivery;
 
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public record Delivery(
     String messageId,
     String hook,
     String approvalId,
-    Event event,
+    DeliveryCause event,
     String recipient,
     String body,
     int attempts,

@@ -2,7 +2,7 @@ package dev.toolgate.hooks.delivery;
 
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.store.Database;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;

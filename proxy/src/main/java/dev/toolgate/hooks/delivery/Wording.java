@@ -1,6 +1,6 @@
 package dev.toolgate.hooks.delivery;
 
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -2,17 +2,17 @@ package dev.toolgate.hooks.push;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.interaso.webpush.WebPush;
-import dev.toolgate.api.Urls;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.hooks.delivery.Channel;
-import dev.toolgate.hooks.delivery.Event;
-import dev.toolgate.hooks.delivery.Notice;
-import dev.toolgate.hooks.delivery.Response;
+import dev.toolgate.hooks.delivery.DeliveryCause;
+import dev.toolgate.hooks.delivery.HookHttpClient;
+import dev.toolgate.hooks.delivery.Notification;
+import dev.toolgate.hooks.delivery.ServiceResponse;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.hooks.delivery.Web;
 import dev.toolgate.hooks.delivery.Wording;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.origin.Urls;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Clock;
@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * screen, so it names the tool and leaves the arguments to the request's page.
  */
 public record PushChannel(
-    HookConfig.Push config, Subscriptions subscriptions, Vapid vapid, Web web, Clock clock)
+    HookConfig.Push config,
+    PushSubscriptions subscriptions,
+    Vapid vapid,
+    HookHttpClient web,
+    Clock clock)
     implements Channel {
 
   /** The configured hooks of this type, or else the built-in one. */
@@ -39,14 +43,14 @@ public record PushChannel(
   }
 
   @Override
-  public List<String> recipients(Event event, List<String> approvers) {
-    return event == Event.REQUESTED
+  public List<String> recipients(DeliveryCause event, List<String> approvers) {
+    return event == DeliveryCause.REQUESTED
         ? browsers(approvers).stream().map(Subscription::id).toList()
         : List.of();
   }
 
   @Override
-  public @Nullable String send(Notice notice) throws Undelivered {
+  public @Nullable String send(Notification notice) throws Undelivered {
     String tool = Wording.name(notice.item().path("tool").asText());
     ObjectNode message =
         Json.object()
@@ -102,7 +106,7 @@ public record PushChannel(
     String token = vapid.token(sender, Urls.origin(browser.endpoint()));
     int ttl = (int) Math.max(1, life.toSeconds());
     sender.getHeadersWithToken(token, ttl, null, WebPush.Urgency.High).forEach(request::header);
-    Response response = web.send(request);
+    ServiceResponse response = web.send(request);
     String error =
         browser.endpoint().getHost()
             + " answered "

@@ -1,9 +1,9 @@
 package dev.toolgate.hooks.push;
 
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Body;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 @Consumes(MediaType.ALL)
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class PushRoutes {
-  private final Subscriptions subscriptions;
+  private final PushSubscriptions subscriptions;
   private final Vapid vapid;
 
-  PushRoutes(Subscriptions subscriptions, Vapid vapid) {
+  PushRoutes(PushSubscriptions subscriptions, Vapid vapid) {
     this.subscriptions = subscriptions;
     this.vapid = vapid;
   }

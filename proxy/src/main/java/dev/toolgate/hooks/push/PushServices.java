@@ -2,8 +2,8 @@ package dev.toolgate.hooks.push;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolgate.api.Urls;
 import dev.toolgate.config.hook.HookConfig;
+import dev.toolgate.origin.Urls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.toolgate.hooks.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.api.Problem;
-import dev.toolgate.wire.Hashes;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.problem.Problem;
 import java.net.URI;
 import java.util.Base64;
 

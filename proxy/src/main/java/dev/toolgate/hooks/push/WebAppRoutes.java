@@ -1,6 +1,6 @@
 package dev.toolgate.hooks.push;
 
-import dev.toolgate.api.Problem;
+import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;

@@ -2,7 +2,7 @@ package dev.toolgate.upstream.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.toolgate.upstream.admin;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.supervision.Health;
-import dev.toolgate.wire.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

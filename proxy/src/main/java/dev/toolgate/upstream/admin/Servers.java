@@ -2,22 +2,22 @@ package dev.toolgate.upstream.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.People;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.catalog.Pins;
-import dev.toolgate.upstream.oauth.Grants;
+import dev.toolgate.upstream.oauth.ServerGrants;
 import dev.toolgate.upstream.oauth.SignIns;
 import dev.toolgate.upstream.supervision.Health;
-import dev.toolgate.upstream.supervision.Supervisor;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.upstream.supervision.SupervisedUpstreams;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.util.List;
@@ -31,20 +31,20 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Servers {
   private final Settings settings;
-  private final Supervisor supervisor;
+  private final SupervisedUpstreams supervisor;
   private final People people;
   private final Pins pins;
-  private final Grants grants;
+  private final ServerGrants grants;
   private final SignIns signIns;
   private final Database database;
   private final Audit audit;
 
   Servers(
       Settings settings,
-      Supervisor supervisor,
+      SupervisedUpstreams supervisor,
       People people,
       Pins pins,
-      Grants grants,
+      ServerGrants grants,
       SignIns signIns,
       Database database,
       Audit audit) {

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.guardian.screen.Injection;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.ToolParamHeaderAnnotations;
 import java.io.IOException;
@@ -49,7 +49,7 @@ public final class Definitions {
    */
   public List<Tool> remembered() {
     // They are never sent to, so presuming the most lets a call reach "the server is unavailable".
-    Device presumed = new Device(false, true);
+    DeviceStatus presumed = new DeviceStatus(false, true);
     return pins.remembered(server.name()).stream()
         .filter(this::offered)
         .map(
@@ -63,7 +63,7 @@ public final class Definitions {
   }
 
   /** With {@code mirrored}, the transport copies the arguments marked {@code x-mcp-header}. */
-  public List<Tool> tools(List<ObjectNode> definitions, Device device, boolean mirrored) {
+  public List<Tool> tools(List<ObjectNode> definitions, DeviceStatus device, boolean mirrored) {
     Map<String, Tool> earlier = new HashMap<>();
     seen.forEach(tool -> earlier.put(tool.digest(), tool));
     List<Tool> now = new ArrayList<>();
@@ -146,7 +146,7 @@ public final class Definitions {
     return new Tool(
         server,
         name,
-        new Names.Item(server.name(), name).identity(),
+        new ListedNames.Item(server.name(), name).identity(),
         definition,
         spec,
         digest,
@@ -156,7 +156,7 @@ public final class Definitions {
         Injection.in(definition));
   }
 
-  private static Tool finished(Tool tool, boolean changed, Device device) {
+  private static Tool finished(Tool tool, boolean changed, DeviceStatus device) {
     return new Tool(
         tool.server(),
         tool.name(),

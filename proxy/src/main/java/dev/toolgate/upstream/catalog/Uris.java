@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
-import dev.toolgate.upstream.Located;
+import dev.toolgate.json.Json;
 import dev.toolgate.upstream.Resource;
-import dev.toolgate.wire.Json;
+import dev.toolgate.upstream.ResourceLocation;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,11 +95,11 @@ final class Uris {
     return Collections.unmodifiableList(templates);
   }
 
-  List<Located> locate(String uri) {
+  List<ResourceLocation> locate(String uri) {
     if (uri.startsWith(SCHEME)) {
       int end = uri.indexOf('/', SCHEME.length()) + 1;
       ServerConfig server = readable.get(uri.substring(0, end));
-      return server == null ? List.of() : List.of(new Located(server, uri.substring(end)));
+      return server == null ? List.of() : List.of(new ResourceLocation(server, uri.substring(end)));
     }
     List<ServerConfig> servers = claimants(uri);
     // A mention only orders the candidates, so that no server can draw away another's resource.
@@ -107,7 +107,7 @@ final class Uris {
     return (servers.isEmpty() ? readable.values() : servers)
         .stream()
             .sorted(Comparator.comparing((ServerConfig server) -> !server.name().equals(mentioner)))
-            .map(server -> new Located(server, uri))
+            .map(server -> new ResourceLocation(server, uri))
             .toList();
   }
 

@@ -15,7 +15,7 @@ record Address(URI url, @Nullable String session, @Nullable String revision) {
   static final String EVENTS = "text/event-stream";
   static final String EITHER = "application/json, " + EVENTS;
 
-  Map<String, String> headers(Remote remote, String accept) {
+  Map<String, String> headers(SessionRequests remote, String accept) {
     Map<String, String> headers = remote.headers(accept);
     if (session != null) {
       headers.put(HttpHeaders.MCP_SESSION_ID, session);

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream.http;
 
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -58,7 +58,8 @@ final class Connector {
   }
 
   /** Completes after any handshake. Until then no request has been sent. */
-  CompletableFuture<Line> open(EventLoop loop, Origin origin, Consumer<Line> release) {
+  CompletableFuture<HttpConnection> open(
+      EventLoop loop, Origin origin, Consumer<HttpConnection> release) {
     return CompletableFuture.supplyAsync(() -> route(origin), threads)
         .thenComposeAsync(route -> connect(loop, route, 0, release), loop);
   }
@@ -80,8 +81,8 @@ final class Connector {
     return tls;
   }
 
-  private CompletableFuture<Line> connect(
-      EventLoop loop, Route route, int attempt, Consumer<Line> release) {
+  private CompletableFuture<HttpConnection> connect(
+      EventLoop loop, Route route, int attempt, Consumer<HttpConnection> release) {
     Origin origin = route.origin();
     InetAddress address = route.addresses().get(attempt);
     HttpProxyHandler tunnel = route.proxy() == null ? null : tunnel(route.proxy(), address);
@@ -111,14 +112,14 @@ final class Connector {
                         .pipeline()
                         .addLast(
                             new HttpClientCodec(8 << 10, 64 << 10, 256 << 10),
-                            new Line(channel, release));
+                            new HttpConnection(channel, release));
                   }
                 })
             .connect(
                 tunnel == null
                     ? new InetSocketAddress(address, origin.port())
                     : InetSocketAddress.createUnresolved(origin.name(), origin.port()));
-    Line line = connected.channel().pipeline().get(Line.class);
+    HttpConnection line = connected.channel().pipeline().get(HttpConnection.class);
     SslHandler ssl = connected.channel().pipeline().get(SslHandler.class);
     return when(connected)
         .thenCompose(done -> when(tunnel == null ? connected : tunnel.connectFuture()))

@@ -2,7 +2,7 @@ package dev.toolgate.upstream.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolgate.upstream.link.Intake;
+import dev.toolgate.upstream.link.MessageReader;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -16,7 +16,7 @@ final class EventReader {
   private static final int FIELD_BYTES = 8192;
   private static final byte[] LINE_FEED = {'\n'};
 
-  private final Intake intake;
+  private final MessageReader intake;
   private final Consumer<String> endpoint;
   private final ByteArrayOutputStream text = new ByteArrayOutputStream();
   private @Nullable String field;
@@ -30,7 +30,7 @@ final class EventReader {
   private long retryMillis = 1000;
 
   /** The consumer gets the data of an {@code endpoint} event, which only the old transport has. */
-  EventReader(Intake intake, Consumer<String> endpoint) {
+  EventReader(MessageReader intake, Consumer<String> endpoint) {
     this.intake = intake;
     this.endpoint = endpoint;
   }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The streams that a session of the 2025 revisions opens with GET, and resumes when they break. */
-record EventStreams(Address address, Remote remote, Inbox inbox) {
+record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
 
   /** Opens the stream of what belongs to no request. A server need not offer one. */
@@ -19,7 +19,7 @@ record EventStreams(Address address, Remote remote, Inbox inbox) {
     remote.stream(
         address.url(),
         headers(lastEvent),
-        new Answer(remote.intake(inbox, null)) {
+        new ResponseReader(remote.intake(inbox, null)) {
           @Override
           void ended(@Nullable String failure) {
             EventReader events = events();
@@ -45,8 +45,8 @@ record EventStreams(Address address, Remote remote, Inbox inbox) {
     if (events == null || lastEvent == null) {
       return false;
     }
-    Answer rest =
-        new Answer(remote.intake(inbox, message)) {
+    ResponseReader rest =
+        new ResponseReader(remote.intake(inbox, message)) {
           @Override
           void ended(@Nullable String failure) {
             if (!message.outcome().isDone() && !resume(message, events(), lastEvent)) {
@@ -58,7 +58,7 @@ record EventStreams(Address address, Remote remote, Inbox inbox) {
         events.retry(),
         () -> {
           if (!message.outcome().isDone()) {
-            Exchange exchange =
+            HttpExchange exchange =
                 remote.bodiless(HttpMethod.GET, address.url(), headers(lastEvent), rest);
             var unused = message.outcome().thenRun(exchange::hangUp); // Servers leave it open.
           }

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
  * The HTTP+SSE transport of 2024-11-05: one stream brings every message, and says where to post.
  */
 public final class SseTransport implements Transport {
-  private final Remote remote;
+  private final SessionRequests remote;
   private final Inbox inbox;
   private final CompletableFuture<URI> endpoint = new CompletableFuture<>();
 
-  public SseTransport(URI url, Remote remote, Inbox inbox) {
+  public SseTransport(URI url, SessionRequests remote, Inbox inbox) {
     this.remote = remote;
     this.inbox = inbox;
     remote.stream(
         url,
         remote.headers(Address.EVENTS),
-        new Answer(remote.intake(inbox, null)) {
+        new ResponseReader(remote.intake(inbox, null)) {
           @Override
           void endpoint(String reference) {
-            URI target = Remote.within(url, reference);
+            URI target = SessionRequests.within(url, reference);
             if (target == null) {
               inbox.ended(
                   new Ending(Ending.Kind.LOST, "the server named an endpoint on another origin"));
@@ -43,8 +43,8 @@ public final class SseTransport implements Transport {
 
   @Override
   public void send(Outgoing message) {
-    Answer receipt =
-        new Answer(remote.intake(inbox, message)) {
+    ResponseReader receipt =
+        new ResponseReader(remote.intake(inbox, message)) {
           @Override
           public boolean departing() {
             return message.depart();

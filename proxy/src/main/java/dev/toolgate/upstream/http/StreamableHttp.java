@@ -22,12 +22,12 @@ public final class StreamableHttp implements Transport {
   private static final int REDIRECTS = 3;
   private static final Duration LINGER = Duration.ofSeconds(2);
 
-  private final Remote remote;
+  private final SessionRequests remote;
   private final Inbox inbox;
   private volatile Address address;
   private volatile boolean contacted;
 
-  public StreamableHttp(URI url, Remote remote, Inbox inbox) {
+  public StreamableHttp(URI url, SessionRequests remote, Inbox inbox) {
     this.address = new Address(url, null, null);
     this.remote = remote;
     this.inbox = inbox;
@@ -66,14 +66,14 @@ public final class StreamableHttp implements Transport {
     remote.close();
     if (address.session() != null) {
       CompletableFuture<Void> done = new CompletableFuture<>();
-      Answer ignored =
-          new Answer(remote.intake(inbox, null)) {
+      ResponseReader ignored =
+          new ResponseReader(remote.intake(inbox, null)) {
             @Override
             void ended(@Nullable String failure) {
               done.complete(null);
             }
           };
-      Exchange farewell =
+      HttpExchange farewell =
           remote.bodiless(
               HttpMethod.DELETE, address.url(), address.headers(remote, Address.EITHER), ignored);
       done.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
@@ -82,7 +82,7 @@ public final class StreamableHttp implements Transport {
   }
 
   /** The response to a message. */
-  private final class Posted extends Answer {
+  private final class Posted extends ResponseReader {
     private final Outgoing message;
     private final Address to;
     private final int redirects;
@@ -162,7 +162,7 @@ public final class StreamableHttp implements Transport {
       URI target =
           !first || redirect == null || redirects == REDIRECTS
               ? null
-              : Remote.within(to.url(), redirect);
+              : SessionRequests.within(to.url(), redirect);
       if (target != null) {
         address = new Address(target, null, null);
         message.redirected();

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream.link;
 
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;

@@ -1,7 +1,7 @@
 package dev.toolgate.upstream.link;
 
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.wire.Rpc;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;

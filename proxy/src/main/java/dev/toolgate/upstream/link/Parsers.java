@@ -1,6 +1,6 @@
 package dev.toolgate.upstream.link;
 
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 

@@ -17,14 +17,14 @@ public final class Credentials {
   private static final Duration RETRY = Duration.ofSeconds(15);
 
   private final ServerConfig server;
-  private final Grants grants;
+  private final ServerGrants grants;
   private volatile @Nullable Grant grant;
   private volatile String challenge = "";
   private @Nullable Grant rejected;
   private boolean replacedRejected;
   private boolean challenged;
 
-  public Credentials(ServerConfig server, Grants grants) {
+  public Credentials(ServerConfig server, ServerGrants grants) {
     this.server = server;
     this.grants = grants;
   }

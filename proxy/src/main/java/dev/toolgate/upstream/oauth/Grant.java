@@ -6,8 +6,8 @@ import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.TokenResponse;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import com.nimbusds.oauth2.sdk.token.Tokens;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refreshAt epoch milliseconds, shortly before the access token expires
  */
-record Grant(Client client, String accessToken, @Nullable String refreshToken, long refreshAt) {
+record Grant(
+    RegisteredClient client, String accessToken, @Nullable String refreshToken, long refreshAt) {
   private static final long LONGEST_SECONDS = Duration.ofDays(3650).toSeconds();
 
   /** The authorization server has said no, so asking again is of no use. */
@@ -32,9 +33,9 @@ record Grant(Client client, String accessToken, @Nullable String refreshToken, l
 
   /** Blocks. The earlier refresh token stays if no new one is issued. */
   static Grant obtain(
-      Client client, AuthorizationGrant proof, @Nullable String earlier, Clock clock)
+      RegisteredClient client, AuthorizationGrant proof, @Nullable String earlier, Clock clock)
       throws IOException {
-    HTTPResponse answer = Web.send(client.request(proof).toHTTPRequest());
+    HTTPResponse answer = OAuthHttpClient.send(client.request(proof).toHTTPRequest());
     try {
       TokenResponse response = TokenResponse.parse(answer);
       if (!response.indicatesSuccess()) {
@@ -70,7 +71,7 @@ record Grant(Client client, String accessToken, @Nullable String refreshToken, l
   static Grant of(String text) {
     JsonNode json = Json.read(text);
     return new Grant(
-        Client.of(json.path("client")),
+        RegisteredClient.of(json.path("client")),
         json.path("accessToken").asText(),
         json.path("refreshToken").textValue(),
         json.path("refreshAt").asLong());

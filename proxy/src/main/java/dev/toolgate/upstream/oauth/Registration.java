@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import dev.toolgate.config.ServerConfig;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.io.IOException;
 import java.net.URI;
 
@@ -18,14 +18,15 @@ final class Registration {
   private Registration() {}
 
   /** Blocks. */
-  static Client client(ServerConfig server, Authority authority, URI callback) throws IOException {
+  static RegisteredClient client(ServerConfig server, AuthorizationServer authority, URI callback)
+      throws IOException {
     ServerConfig.OAuth configured = server.oauth();
     String methods = "token_endpoint_auth_methods";
     boolean basic =
         authority.supports(methods, "client_secret_basic")
             || !authority.supports(methods, "client_secret_post");
     if (configured != null && configured.clientId() != null) {
-      return new Client(
+      return new RegisteredClient(
           authority.issuer(),
           authority.endpoint("token"),
           authority.resource(),
@@ -37,8 +38,8 @@ final class Registration {
     if (!authority.metadata().has("registration_endpoint")) {
       if (authority.metadata().path("client_id_metadata_document_supported").asBoolean()
           && callback.getScheme().equals("https")
-          && !Web.loopback(callback)) {
-        return new Client(
+          && !OAuthHttpClient.loopback(callback)) {
+        return new RegisteredClient(
             authority.issuer(),
             authority.endpoint("token"),
             authority.resource(),
@@ -59,8 +60,8 @@ final class Registration {
         new HTTPRequest(HTTPRequest.Method.POST, authority.endpoint("registration"));
     request.setHeader("Content-Type", "application/json");
     request.setBody(Json.text(metadata(callback, method)));
-    HTTPResponse response = Web.send(request);
-    JsonNode given = Web.json(response);
+    HTTPResponse response = OAuthHttpClient.send(request);
+    JsonNode given = OAuthHttpClient.json(response);
     if (!response.indicatesSuccess() || given.path("client_id").asText().isBlank()) {
       throw new IOException(
           "the authorization server refused to register "
@@ -76,7 +77,7 @@ final class Registration {
         method.equals("none") || given.path("client_secret").asText("").isBlank()
             ? null
             : given.get("client_secret").asText();
-    return new Client(
+    return new RegisteredClient(
         authority.issuer(),
         authority.endpoint("token"),
         authority.resource(),
@@ -94,7 +95,7 @@ final class Registration {
     ObjectNode json =
         Json.object()
             .put("client_name", "Toolgate")
-            .put("application_type", Web.loopback(callback) ? "native" : "web")
+            .put("application_type", OAuthHttpClient.loopback(callback) ? "native" : "web")
             .put("token_endpoint_auth_method", method);
     json.putArray("redirect_uris").add(callback.toString());
     json.putArray("grant_types").add("authorization_code").add("refresh_token");

@@ -14,16 +14,16 @@ import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
-import dev.toolgate.api.Actor;
-import dev.toolgate.api.Problem;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.URI;
@@ -44,7 +44,7 @@ public final class SignIns {
   private final Settings settings;
   private final Database database;
   private final Sealer sealer;
-  private final Grants grants;
+  private final ServerGrants grants;
   private final Audit audit;
   private final Clock clock;
 
@@ -52,7 +52,7 @@ public final class SignIns {
       Settings settings,
       Database database,
       Sealer sealer,
-      Grants grants,
+      ServerGrants grants,
       Audit audit,
       Clock clock) {
     this.settings = settings;
@@ -70,7 +70,8 @@ public final class SignIns {
           "Only a server with a url and no Authorization header can be signed in to.");
     }
     try {
-      Authority authority = Authority.discover(requireNonNull(server.url()), challenge);
+      AuthorizationServer authority =
+          AuthorizationServer.discover(requireNonNull(server.url()), challenge);
       Scope scope = new Scope();
       boolean chosen = server.oauth() != null && !server.oauth().scopes().isEmpty();
       (chosen ? requireNonNull(server.oauth()).scopes() : authority.scopes())
@@ -78,7 +79,7 @@ public final class SignIns {
       if (!scope.isEmpty() && authority.supports("scopes", OFFLINE)) {
         scope.add(OFFLINE);
       }
-      Client client = Registration.client(server, authority, callback());
+      RegisteredClient client = Registration.client(server, authority, callback());
       State state = new State();
       CodeVerifier verifier = new CodeVerifier();
       AuthorizationRequest.Builder request =
@@ -111,7 +112,7 @@ public final class SignIns {
   /** Takes the callback's query, and returns the name of the server that is now signed in to. */
   public String finish(Actor actor, Function<String, @Nullable String> query) {
     JsonNode begun = take(actor, requireNonNullElse(query.apply("state"), ""));
-    Client client = Client.of(begun.path("client"));
+    RegisteredClient client = RegisteredClient.of(begun.path("client"));
     ServerConfig server = settings.current().servers().get(begun.path("server").asText());
     if (server == null || !server.digest().equals(begun.path("entry").asText())) {
       throw Problem.conflict(

@@ -7,10 +7,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.link.Outgoing;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Visible;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class Handshake {
 
   private Handshake() {}
 
-  public static Peer open(Session session) throws Unavailable {
+  public static Peer open(ServerSession session) throws Unavailable {
     ObjectNode params = Json.object().put("protocolVersion", NEWEST_WITH_SESSIONS);
     params.set("capabilities", session.relay().utmost());
     params.set("clientInfo", Protocol.implementation());
@@ -57,7 +57,7 @@ public final class Handshake {
   }
 
   /** Null unless the server is stateless, in which case the session is of no further use. */
-  public static @Nullable Peer discover(Session session, Duration patience) {
+  public static @Nullable Peer discover(ServerSession session, Duration patience) {
     session.speakStateless();
     try {
       ObjectNode result =

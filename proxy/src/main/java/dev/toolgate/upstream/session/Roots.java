@@ -23,7 +23,7 @@ final class Roots {
   /** Nothing in the protocol says when a server has taken an answer in. */
   private static final int TAKES_EFFECT_MILLIS = 100;
 
-  private final Calls calls;
+  private final PendingRequests calls;
   private final LongSupplier ids;
   private final Supplier<CompletableFuture<?>> announce;
   private volatile boolean wanted;
@@ -35,7 +35,7 @@ final class Roots {
   private CompletableFuture<?> handover = completedFuture(true);
   private CompletableFuture<CompletableFuture<?>> nextQuestion = new CompletableFuture<>();
 
-  Roots(Calls calls, LongSupplier ids, Supplier<CompletableFuture<?>> announce) {
+  Roots(PendingRequests calls, LongSupplier ids, Supplier<CompletableFuture<?>> announce) {
     this.calls = calls;
     this.ids = ids;
     this.announce = announce;
@@ -47,7 +47,7 @@ final class Roots {
   }
 
   /** The server has asked, for this caller if that is certain. */
-  void asked(Call.@Nullable Caller caller, CompletableFuture<?> replied) {
+  void asked(PendingRequest.@Nullable Caller caller, CompletableFuture<?> replied) {
     CompletableFuture<CompletableFuture<?>> awaited;
     synchronized (this) {
       wanted = true;
@@ -65,7 +65,7 @@ final class Roots {
   }
 
   /** Completes, and never fails, when the caller's request may be sent. */
-  synchronized CompletableFuture<?> handTo(Call.Caller caller) {
+  synchronized CompletableFuture<?> handTo(PendingRequest.Caller caller) {
     if (!key(caller).equals(holder)) {
       holder = key(caller);
       handover = handover.thenCompose(earlier -> handOver(caller));
@@ -73,12 +73,13 @@ final class Roots {
     return handover;
   }
 
-  private synchronized CompletableFuture<?> handOver(Call.Caller caller) {
+  private synchronized CompletableFuture<?> handOver(PendingRequest.Caller caller) {
     if (!asksUnprompted) {
       return announce.get(); // It will ask during the call, if it needs to.
     }
     // To the server's question, this stands for the call that is about to be sent.
-    Call standIn = new Call(new Outgoing(ids.getAsLong(), new byte[0], Map.of()), CHANGED, caller);
+    PendingRequest standIn =
+        new PendingRequest(new Outgoing(ids.getAsLong(), new byte[0], Map.of()), CHANGED, caller);
     standIn.message().depart();
     calls.add(standIn);
     nextQuestion = new CompletableFuture<>();
@@ -95,11 +96,11 @@ final class Roots {
             CompletableFuture.delayedExecutor(TAKES_EFFECT_MILLIS, MILLISECONDS));
   }
 
-  static boolean offeredBy(Call.Caller caller) {
+  static boolean offeredBy(PendingRequest.Caller caller) {
     return caller.client().capabilities().has("roots");
   }
 
-  private static String key(Call.Caller caller) {
+  private static String key(PendingRequest.Caller caller) {
     return offeredBy(caller) ? caller.session() + "\n" + caller.connection() : NONE;
   }
 }

@@ -2,14 +2,14 @@ package dev.toolgate.upstream.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.MirroredHeaders;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Resume;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
-import dev.toolgate.wire.Downstream;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.MirroredHeaders;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Resume;
-import dev.toolgate.wire.Visible;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,10 @@ final class Stateless {
 
   /** With no client, the request is the gateway's own. */
   static ObjectNode params(
-      ObjectNode neutral, Relay relay, @Nullable Downstream client, @Nullable Resume resume) {
+      ObjectNode neutral,
+      RelayedFeatures relay,
+      @Nullable Downstream client,
+      @Nullable Resume resume) {
     ObjectNode params = Json.shallowCopy(neutral);
     ObjectNode meta = ownMeta(params);
     meta.put(Protocol.META_VERSION, Protocol.STATELESS);
@@ -58,7 +61,7 @@ final class Stateless {
   }
 
   /** Changes the result in place. */
-  static Reply reply(String method, ObjectNode result, Relay relay) {
+  static Reply reply(String method, ObjectNode result, RelayedFeatures relay) {
     JsonNode type = result.remove("resultType");
     dropMeta(result, Protocol.META_SERVER);
     if (method.equals(McpSchema.METHOD_RESOURCES_READ)) {

@@ -6,15 +6,15 @@ import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.link.Deadlines;
 import dev.toolgate.upstream.link.Outgoing;
-import dev.toolgate.wire.Downstream;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,10 +43,10 @@ public final class Subscriptions {
   private CompletableFuture<Void> nextAcknowledgement = new CompletableFuture<>();
   private int interruptions;
 
-  private record Listen(Session session, Peer peer, Outgoing request) {}
+  private record Listen(ServerSession session, Peer peer, Outgoing request) {}
 
   /** Tells a new session. The action runs when notifications may have been lost. */
-  public synchronized void renew(Session session, Peer peer, Runnable afterGap) {
+  public synchronized void renew(ServerSession session, Peer peer, Runnable afterGap) {
     missedNews = afterGap;
     if (session.stateless()) {
       listen(session, peer);
@@ -61,7 +61,7 @@ public final class Subscriptions {
   }
 
   public CompletableFuture<Outcome> subscribe(
-      Session session, Peer peer, Permit permit, Downstream client) {
+      ServerSession session, Peer peer, Permit permit, Downstream client) {
     if (session.stateless()
         && !peer.capabilities().path("resources").path("subscribe").asBoolean()) {
       return answer(
@@ -104,7 +104,7 @@ public final class Subscriptions {
 
   /** The server hears of it only when the last subscriber has gone. */
   public synchronized CompletableFuture<Outcome> unsubscribe(
-      Session session, Peer peer, Permit permit, Downstream client) {
+      ServerSession session, Peer peer, Permit permit, Downstream client) {
     boolean known = wanted(uri(permit));
     release(permit);
     if (wanted(uri(permit))) {
@@ -164,7 +164,7 @@ public final class Subscriptions {
     waiting.complete(null);
   }
 
-  private void listen(Session session, Peer peer) {
+  private void listen(ServerSession session, Peer peer) {
     ObjectNode filter = Json.object();
     for (String list : Protocol.LISTS) {
       if (peer.capabilities().path(list).path("listChanged").asBoolean()) {

@@ -2,11 +2,11 @@ package dev.toolgate.upstream.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Outgoing;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
 import java.io.IOException;
 
 /** Why a server cannot be used for now, in words for its admin. */

@@ -1,13 +1,13 @@
 package dev.toolgate.upstream.stdio;
 
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.limits.Limits;
 import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Intake;
+import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.upstream.link.Transport;
-import dev.toolgate.wire.Limits;
-import dev.toolgate.wire.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -44,7 +44,7 @@ public final class StdioTransport implements Transport {
     process = tree.root();
     Threads.start(name + "-stdin", this::write);
     Threads.start(name + "-stderr", this::readErrors);
-    Threads.start(name + "-stdout", () -> read(new Intake(inbox, null, budget)));
+    Threads.start(name + "-stdout", () -> read(new MessageReader(inbox, null, budget)));
     // A grandchild may keep the output open after the server itself has gone.
     var unused =
         process
@@ -94,7 +94,7 @@ public final class StdioTransport implements Transport {
     }
   }
 
-  private void read(Intake intake) {
+  private void read(MessageReader intake) {
     byte[] buffer = new byte[BUFFER];
     try (InputStream output = process.getInputStream()) {
       for (int length = output.read(buffer); length >= 0; length = output.read(buffer)) {

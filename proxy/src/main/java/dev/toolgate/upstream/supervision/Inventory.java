@@ -3,15 +3,15 @@ package dev.toolgate.upstream.supervision;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.guardian.screen.Injection;
+import dev.toolgate.json.Json;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.catalog.Definitions;
-import dev.toolgate.upstream.catalog.Device;
+import dev.toolgate.upstream.catalog.DeviceStatus;
 import dev.toolgate.upstream.catalog.Offer;
 import dev.toolgate.upstream.catalog.Pins;
-import dev.toolgate.upstream.session.Listing;
 import dev.toolgate.upstream.session.Peer;
+import dev.toolgate.upstream.session.ServerList;
 import dev.toolgate.upstream.session.Unavailable;
-import dev.toolgate.wire.Json;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -31,13 +31,13 @@ final class Inventory {
 
   private final ServerConfig server;
   private final Definitions definitions;
-  private final Directory directory;
-  private final Set<Listing> stale = ConcurrentHashMap.newKeySet();
-  private final Map<Listing, List<ObjectNode>> lists = new EnumMap<>(Listing.class);
-  private Dialer.@Nullable Line source;
+  private final CatalogPublisher directory;
+  private final Set<ServerList> stale = ConcurrentHashMap.newKeySet();
+  private final Map<ServerList, List<ObjectNode>> lists = new EnumMap<>(ServerList.class);
+  private SessionOpener.@Nullable Line source;
   private volatile Map<String, Tool> tools = Map.of();
 
-  Inventory(ServerConfig server, Pins pins, Directory directory) {
+  Inventory(ServerConfig server, Pins pins, CatalogPublisher directory) {
     this.server = server;
     this.definitions = new Definitions(server, pins);
     this.directory = directory;
@@ -45,14 +45,14 @@ final class Inventory {
 
   /** Returns whether the notification is about a list. Does not block. */
   boolean heard(String notification) {
-    List<Listing> changed =
-        Stream.of(Listing.values()).filter(list -> list.changedBy(notification)).toList();
+    List<ServerList> changed =
+        Stream.of(ServerList.values()).filter(list -> list.changedBy(notification)).toList();
     stale.addAll(changed);
     return !changed.isEmpty();
   }
 
   void doubtAll() {
-    stale.addAll(EnumSet.allOf(Listing.class));
+    stale.addAll(EnumSet.allOf(ServerList.class));
   }
 
   boolean stale() {
@@ -75,15 +75,15 @@ final class Inventory {
   }
 
   /** Reads the stale lists. Only the tools are indispensable. */
-  void refresh(Dialer.Line line) throws Unavailable {
-    Map<Listing, List<ObjectNode>> read = new EnumMap<>(Listing.class);
-    for (Listing list : Listing.values()) {
+  void refresh(SessionOpener.Line line) throws Unavailable {
+    Map<ServerList, List<ObjectNode>> read = new EnumMap<>(ServerList.class);
+    for (ServerList list : ServerList.values()) {
       try {
         if (stale.remove(list)) {
           read.put(list, list.read(server.name(), line.session(), line.peer()));
         }
       } catch (Unavailable e) {
-        if (list == Listing.TOOLS || line.session().ending().isDone()) {
+        if (list == ServerList.TOOLS || line.session().ending().isDone()) {
           throw e;
         }
         LOG.warn(
@@ -106,11 +106,11 @@ final class Inventory {
     }
   }
 
-  private void publish(Dialer.Line line) {
+  private void publish(SessionOpener.Line line) {
     Peer peer = line.peer();
-    Device device = Device.of(server, peer.capabilities());
+    DeviceStatus device = DeviceStatus.of(server, peer.capabilities());
     boolean mirrored = line.session().stateless() && line.session().transport().streamsPerRequest();
-    List<Tool> offered = definitions.tools(list(Listing.TOOLS), device, mirrored);
+    List<Tool> offered = definitions.tools(list(ServerList.TOOLS), device, mirrored);
     tools = offered.stream().collect(Collectors.toMap(Tool::name, tool -> tool));
     // Instructions reach every client's model, and are not pinned, so suspect ones are not passed
     // on.
@@ -120,14 +120,14 @@ final class Inventory {
             server,
             true,
             offered,
-            list(Listing.PROMPTS),
-            list(Listing.RESOURCES),
-            list(Listing.TEMPLATES),
+            list(ServerList.PROMPTS),
+            list(ServerList.RESOURCES),
+            list(ServerList.TEMPLATES),
             peer.has("resources"),
             suspect ? "" : peer.instructions()));
   }
 
-  private List<ObjectNode> list(Listing list) {
+  private List<ObjectNode> list(ServerList list) {
     return lists.getOrDefault(list, List.of());
   }
 }

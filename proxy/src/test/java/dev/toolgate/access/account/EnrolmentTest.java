@@ -17,13 +17,13 @@ import static dev.toolgate.access.Office.userWithCodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.Proof;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.SoftPasskey;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Links;
-import dev.toolgate.api.Actor;
-import dev.toolgate.wire.Json;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.json.Json;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -75,7 +75,7 @@ class EnrolmentTest {
 
   @Test
   void recoveryEndsEveryEarlierCredential() {
-    Sessions.Opened earlier = enrol(user, passkey);
+    ConsoleSessions.Opened earlier = enrol(user, passkey);
     assertThat(status("GET", "/me", null, user))
         .as("an invitation leaves the token")
         .isEqualTo(200);

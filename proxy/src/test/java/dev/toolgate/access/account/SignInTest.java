@@ -17,9 +17,9 @@ import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.SecondFactor;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.SoftPasskey;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Throttle;
@@ -45,7 +45,7 @@ class SignInTest {
     JsonNode options = signIn.passkeyOptions();
     assertThat(options.has("allowCredentials")).isFalse();
     JsonNode answer = passkey.get(options);
-    Sessions.Opened session = signIn.withPasskey(answer);
+    ConsoleSessions.Opened session = signIn.withPasskey(answer);
     assertThat(session.user()).isEqualTo(user);
     assertThat(session.cookie().isHttpOnly()).isTrue();
     assertThat(session.cookie().getSameSite()).contains(SameSite.Lax);
@@ -86,12 +86,19 @@ class SignInTest {
 
   @Test
   void aCookieChangesNothingWithoutItsOwnCsrfToken() {
-    Sessions.Opened session = bean(Sessions.class).open(user);
-    String others = bean(Sessions.class).open(user).csrf();
+    ConsoleSessions.Opened session = bean(ConsoleSessions.class).open(user);
+    String others = bean(ConsoleSessions.class).open(user).csrf();
     String url = GATEWAY.url() + "/api/v1/me/token";
     assertThat(Http.send("DELETE", url, null, "Cookie", cookie(session)).status()).isEqualTo(403);
     assertThat(
-            Http.send("DELETE", url, null, "Cookie", cookie(session), Sessions.CSRF_HEADER, others)
+            Http.send(
+                    "DELETE",
+                    url,
+                    null,
+                    "Cookie",
+                    cookie(session),
+                    ConsoleSessions.CSRF_HEADER,
+                    others)
                 .status())
         .isEqualTo(403);
     assertThat(
@@ -101,7 +108,7 @@ class SignInTest {
                     null,
                     "Cookie",
                     cookie(session),
-                    Sessions.CSRF_HEADER,
+                    ConsoleSessions.CSRF_HEADER,
                     session.csrf())
                 .status())
         .isEqualTo(204);
@@ -109,9 +116,9 @@ class SignInTest {
 
   @Test
   void aSessionEndsBySignOutAndByAge() {
-    Sessions sessions = bean(Sessions.class);
-    Sessions.Opened first = sessions.open(user);
-    Sessions.Opened second = sessions.open(user);
+    ConsoleSessions sessions = bean(ConsoleSessions.class);
+    ConsoleSessions.Opened first = sessions.open(user);
+    ConsoleSessions.Opened second = sessions.open(user);
     assertThat(
             sessions
                 .signOut(new SimpleHttpRequest<>(HttpMethod.POST, "/", "").cookie(first.cookie()))

@@ -20,15 +20,15 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connections;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.People;
-import dev.toolgate.access.Sessions;
 import dev.toolgate.access.credential.Accounts;
 import dev.toolgate.access.credential.Links;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Hashes;
-import dev.toolgate.wire.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -129,7 +129,7 @@ class UsersTest {
         ok("PUT", "/connections/" + user, "{'user': '" + user + "'}", "boss")
             .path("token")
             .asText();
-    String cookie = cookie(bean(Sessions.class).open(user));
+    String cookie = cookie(bean(ConsoleSessions.class).open(user));
     String link = link(user);
     ok("PUT", "/users/" + user, "{'disabled': true}", "boss");
     assertThat(status("GET", "/me", null, user)).isEqualTo(401);

@@ -67,12 +67,12 @@ record App(String id, String redirect) {
         pairs);
   }
 
-  Review review(String user, String... pairs) {
+  ConsentStep review(String user, String... pairs) {
     return bean(Consents.class).review(actor(user), query(pairs));
   }
 
   String code(String user) {
-    Review.Ask ask = (Review.Ask) review(user);
+    ConsentStep.Ask ask = (ConsentStep.Ask) review(user);
     return parameter(
         bean(Consents.class)
             .allow(actor(user), ask.ticket(), "shared", Set.of(ToolKind.READ), List.of("up")),

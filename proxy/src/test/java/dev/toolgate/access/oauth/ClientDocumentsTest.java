@@ -16,10 +16,10 @@ import dev.toolgate.access.Issuer;
 import dev.toolgate.access.People;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Tickets;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClock;
-import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -92,7 +92,7 @@ class ClientDocumentsTest {
       REQUESTS.incrementAndGet();
       String path = exchange.getRequestURI().getPath();
       ObjectNode document =
-          new Client("", "Documented", List.of(URI.create(App.CALLBACK)))
+          new OAuthClient("", "Documented", List.of(URI.create(App.CALLBACK)))
               .metadata()
               .put("client_id", site + path);
       switch (path) {
@@ -124,7 +124,7 @@ class ClientDocumentsTest {
             bean(Tickets.class),
             bean(Grants.class));
     App app = new App(site + "/client", App.CALLBACK);
-    Review.Ask ask = (Review.Ask) consents.review(actor("dev"), app.query());
+    ConsentStep.Ask ask = (ConsentStep.Ask) consents.review(actor("dev"), app.query());
     assertThat(List.of(ask.clientName(), ask.clientHost()))
         .containsExactly("Documented", "127.0.0.1");
     String code =

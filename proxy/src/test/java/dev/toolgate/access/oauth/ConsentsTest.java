@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connections;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
-import dev.toolgate.wire.Json;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -44,10 +44,10 @@ class ConsentsTest {
 
   @Test
   void thePageOffersOnlyWhatTheUserHas() {
-    Review.Ask ask = (Review.Ask) app.review("dev", "scope", "read edit offline_access");
+    ConsentStep.Ask ask = (ConsentStep.Ask) app.review("dev", "scope", "read edit offline_access");
     assertThat(ask)
         .isEqualTo(
-            new Review.Ask(
+            new ConsentStep.Ask(
                 ask.ticket(),
                 "My App",
                 null,
@@ -56,7 +56,7 @@ class ConsentsTest {
                 Set.of(ToolKind.READ, ToolKind.EDIT),
                 List.of("up"),
                 List.of("shared")));
-    assertThat(((Review.Ask) app.review("visitor")).policies()).isEmpty();
+    assertThat(((ConsentStep.Ask) app.review("visitor")).policies()).isEmpty();
 
     Actor dev = actor("dev");
     assertThat(
@@ -76,8 +76,8 @@ class ConsentsTest {
 
   @Test
   void bothAnswersCarryTheStateAndTheIssuer() {
-    Review.Ask ask =
-        (Review.Ask) App.registered("cursor://anysphere.cursor-mcp/oauth?x=1").review("dev");
+    ConsentStep.Ask ask =
+        (ConsentStep.Ask) App.registered("cursor://anysphere.cursor-mcp/oauth?x=1").review("dev");
     assertThat(ask.redirectHost()).isEqualTo("cursor://anysphere.cursor-mcp");
     URI denied = consents.deny(actor("dev"), ask.ticket());
     assertThat(App.parameter(denied, "error")).isEqualTo("access_denied");
@@ -98,7 +98,9 @@ class ConsentsTest {
     "resource, https://other.example/mcp, invalid_target"
   })
   void aFaultGoesBackToAnAppButNeverUnaskedToAWebSite(String name, String value, String error) {
-    assertThat(App.parameter(((Review.Refused) app.review("dev", name, value)).redirect(), "error"))
+    assertThat(
+            App.parameter(
+                ((ConsentStep.Refused) app.review("dev", name, value)).redirect(), "error"))
         .isEqualTo(error);
     App site = App.registered("https://app.example/callback");
     assertThat(refusal(() -> site.review("dev", name, value)).status()).isEqualTo(400);
@@ -107,7 +109,7 @@ class ConsentsTest {
   @Test
   void onlyALoopbackPortMayDifferFromWhatWasRegistered() {
     assertThat(app.review("dev", "redirect_uri", "http://127.0.0.1:50123/callback"))
-        .isInstanceOf(Review.Ask.class);
+        .isInstanceOf(ConsentStep.Ask.class);
     for (String other :
         List.of(
             App.CALLBACK + "/",

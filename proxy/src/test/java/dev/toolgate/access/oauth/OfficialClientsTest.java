@@ -35,7 +35,8 @@ class OfficialClientsTest {
       URI authorize = URI.create(out.readLine());
       assertThat(authorize.getPath()).isEqualTo(Consents.PATH);
       Consents consents = bean(Consents.class);
-      Review.Ask ask = (Review.Ask) consents.review(actor("dev"), authorize.getRawQuery());
+      ConsentStep.Ask ask =
+          (ConsentStep.Ask) consents.review(actor("dev"), authorize.getRawQuery());
       in.append(
               consents.allow(actor("dev"), ask.ticket(), "shared", Set.of(ToolKind.READ), null)
                   + "\n")

@@ -2,7 +2,7 @@ package dev.toolgate.console.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.endpoint.peer.Mcp;
+import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Limits;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.toolgate.wire.Json;
+import dev.toolgate.json.Json;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
@@ -32,7 +32,7 @@ class OutboxTest {
 
     Reader(JsonNode answer) {
       socket.freezeTime();
-      new Outbox(socket.pipeline().lastContext(), backlog)
+      new WriteQueue(socket.pipeline().lastContext(), backlog)
           .add(new JsonPieces(new byte[0], answer, new byte[0]), ANSWER);
     }
 
@@ -58,7 +58,7 @@ class OutboxTest {
   @Test
   void aStalledClientIsCutOffOnlyWhileMemoryIsShort() {
     Reader stalled = new Reader();
-    stalled.pass(2 * Outbox.PATIENCE, 1);
+    stalled.pass(2 * WriteQueue.PATIENCE, 1);
     assertThat(stalled.socket.isOpen()).isTrue();
 
     Reader fresh = new Reader();
@@ -71,7 +71,7 @@ class OutboxTest {
   @Test
   void aStalledClientMakesWayForAResultThatWaitsForRoom() {
     Reader stalled = new Reader();
-    stalled.pass(2 * Outbox.PATIENCE, 1);
+    stalled.pass(2 * WriteQueue.PATIENCE, 1);
     roomWanted = true;
     Reader fresh = new Reader();
     stalled.pass(1, 1);
@@ -94,7 +94,7 @@ class OutboxTest {
     Reader reader = new Reader();
     reader.pass(1, 60);
     assertThat(reader.socket.isOpen()).isTrue();
-    reader.pass(Outbox.PATIENCE - 1, 1);
+    reader.pass(WriteQueue.PATIENCE - 1, 1);
     assertThat(reader.socket.isOpen()).isFalse();
   }
 
@@ -103,7 +103,7 @@ class OutboxTest {
     backlog.change(ANSWER);
     Reader reader = new Reader();
     while (!reader.unread.isEmpty()) {
-      reader.pass(Outbox.PATIENCE - 1, 1);
+      reader.pass(WriteQueue.PATIENCE - 1, 1);
       reader.read();
     }
     assertThat(reader.socket.isOpen()).isTrue();

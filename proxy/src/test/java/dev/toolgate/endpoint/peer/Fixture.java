@@ -2,11 +2,11 @@ package dev.toolgate.endpoint.peer;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.upstream.Upstreams;
-import dev.toolgate.wire.Json;
 import java.util.List;
 
 /**

@@ -5,13 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.MirroredHeaders;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.MirroredHeaders;
-import dev.toolgate.wire.Protocol;
-import dev.toolgate.wire.Reply;
-import dev.toolgate.wire.Rpc;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;

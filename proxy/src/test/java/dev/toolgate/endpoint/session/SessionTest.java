@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.endpoint.peer.Events;
 import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.endpoint.peer.Mcp;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Protocol;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -163,12 +163,12 @@ class SessionTest {
   void idleSessionExpiresAndOneInUseDoesNot() {
     Mcp idle = session();
     Mcp used = session();
-    gateway.clock().advance(Sessions.IDLE.minus(Duration.ofHours(1)));
+    gateway.clock().advance(ClientSessions.IDLE.minus(Duration.ofHours(1)));
     assertThat(ping(used)).isEqualTo(200);
     gateway.clock().advance(Duration.ofHours(2));
 
     assertThat(ping(idle)).isEqualTo(404);
-    gateway.bean(Sessions.class).expire();
+    gateway.bean(ClientSessions.class).expire();
     assertThat(ping(used)).isEqualTo(200);
     assertThat(stored()).isEqualTo(1);
   }
@@ -183,7 +183,7 @@ class SessionTest {
         WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
         SELECT 'copy' || i, connection, revision, '{}', NULL, '{}', 0, seen_at + 1 FROM n, mcp_session WHERE id = ?""";
     Database database = gateway.bean(Database.class);
-    database.update(handle -> handle.execute(copies, Sessions.MOST_PER_CONNECTION, id));
+    database.update(handle -> handle.execute(copies, ClientSessions.MOST_PER_CONNECTION, id));
     int before = stored();
 
     assertThat(ping(Mcp.session(gateway, "other", "{}"))).isEqualTo(200);

@@ -122,7 +122,7 @@ class StatelessTest {
   void parkedCallExpiresAndIsCancelled() {
     String arguments = "{'mark':'expired'}";
     JsonNode asked = client.call("confirm_or_hang", arguments).result();
-    gateway.clock().advance(Parking.PATIENCE.plusSeconds(1));
+    gateway.clock().advance(SuspendedCalls.PATIENCE.plusSeconds(1));
 
     assertThat(client.retry("confirm_or_hang", arguments, asked).errorCode()).isEqualTo(-32602);
     soon().until(() -> Fixture.cancelled(gateway, "expired"));

@@ -3,8 +3,8 @@ package dev.toolgate.hooks.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.api.Actor;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
-import dev.toolgate.wire.Json;
 import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.time.Instant;
@@ -155,7 +155,7 @@ class PushTest {
 
   @Test
   void theNextHolderOfANameDoesNotInheritItsBrowsers() throws GeneralSecurityException {
-    Subscriptions subscriptions = rig.gateway.bean(Subscriptions.class);
+    PushSubscriptions subscriptions = rig.gateway.bean(PushSubscriptions.class);
     assertThat(rig.gateway.api("PUT", "/users/leaver", "{}", "boss").status()).isEqualTo(200);
     subscriptions.add(
         new Actor("leaver", "member", Set.of()), new Browser().subscription(service.url()));

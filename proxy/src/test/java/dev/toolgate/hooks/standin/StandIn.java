@@ -3,8 +3,8 @@ package dev.toolgate.hooks.standin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Threads;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.json.Json;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.FakeInbox;
-import dev.toolgate.upstream.link.Intake;
+import dev.toolgate.upstream.link.MessageReader;
 import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +48,7 @@ class EventReaderTest {
       FakeInbox inbox = new FakeInbox();
       EventReader reader =
           new EventReader(
-              new Intake(inbox, null, new ByteBudget(0, Duration.ZERO)), inbox.heard::add);
+              new MessageReader(inbox, null, new ByteBudget(0, Duration.ZERO)), inbox.heard::add);
       for (int at = 0; at < bytes.length; at += size) {
         reader.feed(Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + size)));
       }

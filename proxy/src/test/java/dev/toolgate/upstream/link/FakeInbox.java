@@ -1,9 +1,9 @@
 package dev.toolgate.upstream.link;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.wire.Json;
-import dev.toolgate.wire.Visible;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Office;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.Http;
-import dev.toolgate.wire.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** An authorization server that takes documents and no registrations. It is never contacted. */
 class RegistrationTest {
-  private static Client client(String publicUrl) throws IOException {
+  private static RegisteredClient client(String publicUrl) throws IOException {
     ServerConfig server = Office.bean(Settings.class).current().servers().get("up");
     URI url = URI.create("https://mcp.example.com/mcp");
     JsonNode metadata =
@@ -26,7 +26,7 @@ class RegistrationTest {
             .put("client_id_metadata_document_supported", true);
     return Registration.client(
         server,
-        new Authority(url, url, "https://auth.example.com", metadata, List.of()),
+        new AuthorizationServer(url, url, "https://auth.example.com", metadata, List.of()),
         URI.create(publicUrl + SignIns.CALLBACK));
   }
 

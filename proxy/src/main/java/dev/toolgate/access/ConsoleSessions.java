@@ -1,0 +1,164 @@
+package dev.toolgate.access;
+
+import dev.toolgate.access.credential.Accounts;
+import dev.toolgate.actor.Actor;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.origin.Urls;
+import dev.toolgate.problem.Problem;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import io.micronaut.http.HttpMethod;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.cookie.Cookie;
+import io.micronaut.http.cookie.SameSite;
+import jakarta.inject.Singleton;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The console's sessions. Every method blocks.
+ *
+ * <p>Signing in or enrolling gives an {@link Opened}: set its cookie, and have the page's script
+ * keep its CSRF token in {@code localStorage}. It sends that in the header {@value #CSRF_HEADER}.
+ *
+ * <p>The CSRF token is handed out once and is in no later page. Browsers send a cookie to every
+ * port of its host, so any server on localhost that the user opens, an agent's included, sees the
+ * cookie; {@code localStorage} is kept per port, so that server still cannot change anything.
+ */
+@Singleton
+public final class ConsoleSessions {
+  public static final String CSRF_HEADER = "Toolgate-Csrf";
+  private static final Duration LIFE = Duration.ofDays(7);
+
+  /** A signed-in browser. */
+  public record Session(Actor actor, String csrfHash) {
+    /** Throws a 403 {@link Problem} unless this is the session's CSRF token. */
+    private void requireCsrf(@Nullable String token) {
+      if (token == null || !Hashes.sha256Hex(token).equals(csrfHash)) {
+        throw Problem.forbidden("The request lacks this session's CSRF token. Sign in again.");
+      }
+    }
+  }
+
+  /** A new session's two secrets, which only their hashes outlive. */
+  public record Opened(String user, Cookie cookie, String csrf) {
+    @Override
+    public String toString() {
+      return "a session of " + user;
+    }
+  }
+
+  private final Database database;
+  private final Accounts accounts;
+  private final People people;
+  private final Settings settings;
+  private final Clock clock;
+
+  public ConsoleSessions(
+      Database database, Accounts accounts, People people, Settings settings, Clock clock) {
+    this.database = database;
+    this.accounts = accounts;
+    this.people = people;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  /** The caller has made sure that this is the user. */
+  public Opened open(String user) {
+    String secret = Hashes.randomToken();
+    String csrf = Hashes.randomToken();
+    long now = clock.millis();
+    database.update(
+        handle -> {
+          accounts.ensure(user);
+          handle.execute("DELETE FROM console_sessions WHERE expires_at <= ?", now);
+          handle.execute(
+              "INSERT INTO console_sessions VALUES (?, ?, ?, ?)",
+              Hashes.sha256Hex(secret),
+              user,
+              Hashes.sha256Hex(csrf),
+              now + LIFE.toMillis());
+        });
+    return new Opened(user, cookie(secret, LIFE), csrf);
+  }
+
+  /**
+   * The person behind a request, which also needs the CSRF token if it changes something.
+   *
+   * @throws Problem 403, or 401 with the given detail
+   */
+  public Actor authenticate(HttpRequest<?> request, String signedOut) {
+    Session session = find(request);
+    if (session == null) {
+      throw new Problem(401, signedOut);
+    }
+    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
+      session.requireCsrf(request.getHeaders().get(CSRF_HEADER));
+    }
+    return session.actor();
+  }
+
+  /** Null with no cookie, after sign-out or expiry, and for a user who is disabled or gone. */
+  public @Nullable Session find(HttpRequest<?> request) {
+    record Row(String user, String csrfHash) {}
+    Row found =
+        database
+            .read(
+                handle ->
+                    handle
+                        .select(
+                            "SELECT account, csrf_hash FROM console_sessions WHERE hash = ? AND expires_at > ?",
+                            hash(request),
+                            clock.millis())
+                        .map((row, context) -> new Row(row.getString(1), row.getString(2)))
+                        .findFirst())
+            .orElse(null);
+    if (found == null) {
+      return null;
+    }
+    Actor actor = people.find(found.user);
+    return actor == null ? null : new Session(actor, found.csrfHash);
+  }
+
+  /** Ends the request's session, and returns the cookie that clears the browser's. */
+  public Cookie signOut(HttpRequest<?> request) {
+    database.update(
+        handle -> handle.execute("DELETE FROM console_sessions WHERE hash = ?", hash(request)));
+    return cookie("", Duration.ZERO);
+  }
+
+  /** Signs the user out everywhere. */
+  public void endAll(String user) {
+    database.update(
+        handle -> handle.execute("DELETE FROM console_sessions WHERE account = ?", user));
+  }
+
+  private String hash(HttpRequest<?> request) {
+    return request
+        .getCookies()
+        .findCookie(name())
+        .map(Cookie::getValue)
+        .map(Hashes::sha256Hex)
+        .orElse("");
+  }
+
+  // Lax, because OAuth clients and notices send the user here from elsewhere.
+  private Cookie cookie(String value, Duration life) {
+    return Cookie.of(name(), value)
+        .path("/")
+        .httpOnly(true)
+        .secure(Urls.secure(settings.current().publicUrl()))
+        .sameSite(SameSite.Lax)
+        .maxAge(life);
+  }
+
+  // The port keeps two gateways on one host from signing each other out.
+  private String name() {
+    URI url = settings.current().publicUrl();
+    return (Urls.secure(url) ? "__Host-" : "")
+        + "toolgate"
+        + (url.getPort() < 0 ? "" : "-" + url.getPort());
+  }
+}

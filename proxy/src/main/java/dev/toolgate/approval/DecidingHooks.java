@@ -1,0 +1,24 @@
+package dev.toolgate.approval;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The hooks that are asked before a person is. */
+public interface DecidingHooks {
+  /** Whether there is any. */
+  boolean active();
+
+  /** Takes the request as the API would show it. A failure counts as {@link Choice#ASK}. */
+  CompletableFuture<Ruling> decide(ObjectNode item);
+
+  /** What a hook may answer. */
+  enum Choice {
+    ALLOW,
+    DENY,
+    ASK
+  }
+
+  /** An answer, and the hook that gave it. */
+  record Ruling(Choice choice, String hook, @Nullable String reason) {}
+}

@@ -1,0 +1,93 @@
+package dev.toolgate.approval;
+
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
+import io.micronaut.context.annotation.Context;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Stores expiries as they come, so that they are audited, and waiters and hooks hear of them. */
+@Context
+final class ExpirySweeper {
+  private final Database database;
+  private final ApprovalTable table;
+  private final Lifecycle lifecycle;
+  private final ExpiryCandidates suspects;
+  private final Allowances allowances;
+  private final Settings settings;
+
+  ExpirySweeper(
+      Database database,
+      ApprovalTable table,
+      Lifecycle lifecycle,
+      ExpiryCandidates suspects,
+      Allowances allowances,
+      Settings settings,
+      Scheduler chores,
+      Clock clock) {
+    this.database = database;
+    this.table = table;
+    this.lifecycle = lifecycle;
+    this.suspects = suspects;
+    this.allowances = allowances;
+    this.settings = settings;
+    chores.every(Duration.ofSeconds(1), "expire requests", this::sweepSuspects);
+    chores.every(
+        Duration.ofHours(1),
+        "prune old requests",
+        () -> {
+          Duration retention = settings.current().audit().retention();
+          if (retention != null) {
+            database.update(handle -> table.prune(handle, clock.instant().minus(retention)));
+          }
+        });
+    // At once, so that undoing a change revives nothing.
+    settings.listen(
+        config ->
+            database.async(
+                () -> {
+                  sweep(database.read(table::openHeads));
+                  return true;
+                }));
+  }
+
+  private void sweepSuspects() {
+    try {
+      sweep(suspects.next());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      suspects.doubtAll();
+      throw e;
+    }
+  }
+
+  private void sweep(List<Approval> heads) {
+    List<Allowance> remembered = allowances.all();
+    if (heads.stream().allMatch(head -> lifecycle.current(head).open())
+        && remembered.stream().allMatch(allowances::stands)) {
+      return;
+    }
+    // Another replica may have made them under settings that this one has not yet seen.
+    settings.reload();
+    for (Approval head : heads) {
+      if (!lifecycle.current(head).open()) {
+        database.update(handle -> expire(handle, head.id()));
+      }
+    }
+    remembered.stream()
+        .filter(allowance -> !allowances.stands(allowance))
+        .forEach(allowances::forget);
+  }
+
+  private void expire(Handle handle, String id) {
+    Approval stored = table.find(handle, id);
+    if (stored != null && stored.open()) {
+      Approval current = lifecycle.current(stored);
+      if (!current.open()) {
+        lifecycle.expire(handle, stored, current.note());
+      }
+    }
+  }
+}

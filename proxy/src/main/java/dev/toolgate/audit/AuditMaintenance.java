@@ -1,0 +1,85 @@
+package dev.toolgate.audit;
+
+import dev.toolgate.json.Json;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.store.Scheduler;
+import io.micronaut.context.annotation.Context;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** Keeps the log's summary up to date, and prunes what {@code audit.retention} lets go. */
+@Context
+final class AuditMaintenance {
+  private static final int PRUNED_AT_ONCE = 2048;
+
+  private final Database database;
+  private final Settings settings;
+  private final Audit audit;
+  private final Clock clock;
+
+  AuditMaintenance(
+      Database database,
+      Settings settings,
+      Audit audit,
+      AuditLog log,
+      Scheduler chores,
+      Clock clock) {
+    this.database = database;
+    this.settings = settings;
+    this.audit = audit;
+    this.clock = clock;
+    chores.every(Duration.ofSeconds(1), "summarise the audit log", () -> repeat(log::summarise));
+    chores.every(Duration.ofMinutes(1), "prune the audit log", this::prune);
+  }
+
+  void prune() {
+    Duration retention = settings.current().audit().retention();
+    if (retention == null) {
+      return;
+    }
+    long cutoff = clock.millis() - retention.toMillis();
+    AtomicLong pruned = new AtomicLong();
+    repeat(
+        () ->
+            database.write(
+                handle -> {
+                  // Only a run of sound records from the checkpoint goes, so that pruning never
+                  // hides tampering.
+                  Verifier.Link from = Verifier.checkpoint(handle);
+                  Verifier.Link to =
+                      Verifier.follow(handle, from, PRUNED_AT_ONCE, entry -> entry.time() < cutoff);
+                  if (to.seq() == from.seq()) {
+                    return false;
+                  }
+                  handle.execute(
+                      "UPDATE audit_checkpoint SET seq = ?, hash = ?", to.seq(), to.hash());
+                  handle.execute("DELETE FROM audit WHERE seq <= ?", to.seq());
+                  handle.execute(
+                      "DELETE FROM audit_summary WHERE block < ?", (to.seq() + 1) / AuditLog.BLOCK);
+                  pruned.set(to.seq());
+                  return true;
+                }));
+    if (pruned.get() > 0) {
+      audit.note(
+          new Event(
+              Event.Type.ADMIN_CHANGE,
+              null,
+              null,
+              null,
+              Json.object()
+                  .put("by", "retention")
+                  .put("change", "pruned the records up to " + pruned)));
+    }
+  }
+
+  /** In short transactions, between which calls get their turn. */
+  private static void repeat(Supplier<Boolean> step) {
+    boolean more = true;
+    while (more && !Thread.currentThread().isInterrupted()) {
+      more = step.get();
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package dev.toolgate.device;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.gate.Refusal;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.limits.Limits;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Rpc;
+import dev.toolgate.text.Visible;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.Inbox;
+import dev.toolgate.upstream.link.Outgoing;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries messages between the client and the server, and drops what it does not know. The server
+ * sees the relay's own ids, so no choice of id can pair an answer with another request's filter.
+ */
+final class DeviceRelay implements Inbox {
+  private static final String CANCELLED = "notifications/cancelled";
+  private static final Set<String> NOTIFICATIONS =
+      Set.of("notifications/initialized", "notifications/progress");
+  private static final Set<String> QUESTIONS =
+      Set.of("ping", "elicitation/create", "sampling/createMessage");
+
+  private final DeviceFilter guard;
+  private final RefusalLog log;
+  private final LineWriter client;
+  private final LineWriter server;
+  private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
+  private final Set<JsonNode> questions = ConcurrentHashMap.newKeySet();
+  private volatile CompletableFuture<Boolean> idle = new CompletableFuture<>();
+  private volatile boolean everAnswered;
+  private long lastId;
+
+  private record Pending(JsonNode clientId, UnaryOperator<ObjectNode> filter) {}
+
+  DeviceRelay(DeviceFilter guard, RefusalLog log, LineWriter client, LineWriter server) {
+    this.guard = guard;
+    this.log = log;
+    this.client = client;
+    this.server = server;
+  }
+
+  /** For one thread only. */
+  void fromClient(byte[] line) {
+    if (line.length > Limits.REQUEST_BYTES) {
+      String limit = (Limits.REQUEST_BYTES >> 20) + " MiB";
+      refuse(
+          Messages.idOf(line),
+          Protocol.INVALID_REQUEST,
+          "The request is larger than the limit of " + limit);
+      return;
+    }
+    JsonNode message;
+    try {
+      message = Json.readRequest(line, 0, line.length);
+    } catch (BadJson e) {
+      int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
+      refuse(Messages.idOf(line), code, e.getMessage());
+      return;
+    }
+    JsonNode id = message.path("id");
+    JsonNode method = message.path("method");
+    JsonNode params = message.hasNonNull("params") ? message.get("params") : Json.object();
+    boolean named = id.isTextual() || id.isNumber();
+    if (named && method.isMissingNode()) {
+      String member = message.has("error") ? "error" : "result";
+      if (questions.remove(id)) {
+        server.send(Messages.answer(id, member, message.path(member)));
+      }
+    } else if (!method.isTextual() || !params.isObject() || (!named && !id.isMissingNode())) {
+      refuse(
+          named ? id : NullNode.getInstance(),
+          Protocol.INVALID_REQUEST,
+          "Expected one JSON-RPC message on each line; batches are not accepted");
+    } else if (named) {
+      request(id, method.asText(), (ObjectNode) params);
+    } else if (method.asText().equals(CANCELLED)) {
+      cancel((ObjectNode) params);
+    } else if (NOTIFICATIONS.contains(method.asText())) {
+      server.send(Messages.call(method.asText(), params));
+    }
+  }
+
+  /** Completes once no request awaits its answer. */
+  CompletableFuture<Boolean> idle() {
+    idle = new CompletableFuture<>();
+    return pending.isEmpty() ? CompletableFuture.completedFuture(true) : idle;
+  }
+
+  boolean everAnswered() {
+    return everAnswered;
+  }
+
+  private void request(JsonNode id, String method, ObjectNode params) {
+    Ruling ruling;
+    try {
+      ruling = guard.rule(method, params);
+    } catch (RuntimeException e) {
+      refuse(id, Protocol.INTERNAL_ERROR, "The call could not be checked: " + Threads.reason(e));
+      return;
+    }
+    if (ruling instanceof Ruling.Refuse refusal) {
+      log.refused(method + " " + params.path("name").asText() + ": " + refusal.why());
+      client.send(Rpc.response(id, refusal.reply()));
+    } else if (ruling instanceof Ruling.Pass pass) {
+      pending.put(++lastId, new Pending(id, pass.filter()));
+      server.send(Messages.call(method, params).put("id", lastId));
+    }
+  }
+
+  private void cancel(ObjectNode params) {
+    JsonNode cancelled = params.path("requestId");
+    pending.forEach(
+        (id, request) -> {
+          if (request.clientId().equals(cancelled)) {
+            pending.remove(id);
+            server.send(Messages.call(CANCELLED, params.put("requestId", id)));
+          }
+        });
+  }
+
+  private void refuse(JsonNode id, int code, String why) {
+    log.refused(why);
+    client.send(Messages.error(id, code, why));
+  }
+
+  @Override
+  public void received(JsonNode message, @Nullable Outgoing cause) {
+    JsonNode id = message.path("id");
+    String method = message.path("method").asText();
+    if (message.isArray()) {
+      message.forEach(each -> received(each, cause));
+    } else if (method.isEmpty()) {
+      answered(id.asLong(), message);
+    } else if (id.isMissingNode()) {
+      notified(method, message.path("params"));
+    } else if (QUESTIONS.contains(method)) {
+      questions.add(id);
+      client.send(Messages.call(method, message.path("params")).set("id", id));
+    } else {
+      // A client's roots would widen a file server's reach. This thread must go on reading.
+      String why = Visible.shortened(method, 60) + " is not relayed by this device";
+      CompletableFuture.runAsync(
+          () -> server.send(Messages.error(id, Protocol.METHOD_NOT_FOUND, why)));
+    }
+  }
+
+  private void answered(long id, JsonNode message) {
+    Pending request = pending.get(id);
+    if (request == null) {
+      return;
+    }
+    everAnswered = true;
+    // The gateway audits a device's refusals, so the server must not be able to forge one.
+    for (JsonNode carrier : List.of(message.at("/result/_meta"), message.at("/error/data"))) {
+      if (carrier instanceof ObjectNode forged) {
+        forged.remove(Refusal.META);
+      }
+    }
+    if (message.get("result") instanceof ObjectNode result) {
+      nameSubscription(result);
+      client.send(Messages.answer(request.clientId(), "result", request.filter().apply(result)));
+    } else if (message.path("error").isObject()) {
+      client.send(Messages.answer(request.clientId(), "error", message.path("error")));
+    } else {
+      client.send(
+          Messages.error(
+              request.clientId(), Protocol.INTERNAL_ERROR, "The server's answer has no result"));
+    }
+    pending.remove(id);
+    if (pending.isEmpty()) {
+      idle.complete(true);
+    }
+  }
+
+  private void notified(String method, JsonNode params) {
+    nameSubscription(params);
+    if (method.equals(CANCELLED)
+        && params instanceof ObjectNode named
+        && !questions.remove(params.path("requestId"))) {
+      // It is no question of the server's, so it ends one of the client's subscriptions.
+      Pending listening = pending.remove(params.path("requestId").asLong());
+      if (listening == null) {
+        return;
+      }
+      named.set("requestId", listening.clientId());
+    }
+    if (!guard.hides(params.path("uri"))) {
+      client.send(Messages.call(method, params));
+    }
+  }
+
+  /** A stateless subscription goes by the id of the request that opened it. */
+  private void nameSubscription(JsonNode carrier) {
+    if (carrier.get("_meta") instanceof ObjectNode meta) {
+      Pending listening = pending.get(meta.path(Protocol.META_SUBSCRIPTION).asLong());
+      if (listening != null) {
+        meta.set(Protocol.META_SUBSCRIPTION, listening.clientId());
+      }
+    }
+  }
+
+  @Override
+  public void unreadable(long id, Outcome outcome) {
+    String why =
+        outcome instanceof Outcome.TooLarge large
+            ? large.reason()
+            : "the server's answer is not valid JSON";
+    answered(id, Messages.error(NullNode.getInstance(), Protocol.INTERNAL_ERROR, why));
+  }
+
+  @Override
+  public void ended(Ending ending) {
+    idle.complete(true);
+  }
+}

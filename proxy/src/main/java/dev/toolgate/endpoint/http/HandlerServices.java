@@ -1,0 +1,18 @@
+package dev.toolgate.endpoint.http;
+
+import java.util.Set;
+import java.util.concurrent.Executor;
+
+/**
+ * What every socket's handler works with.
+ *
+ * @param workers where large requests are parsed and judged
+ * @param sockets those that have been used for {@code /mcp} and are still open
+ */
+record HandlerServices(
+    McpAuthenticator doorkeeper,
+    Routes routes,
+    BodyBudget bodies,
+    Backlog backlog,
+    Executor workers,
+    Set<McpHandler> sockets) {}

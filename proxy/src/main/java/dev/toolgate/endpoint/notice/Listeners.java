@@ -1,0 +1,72 @@
+package dev.toolgate.endpoint.notice;
+
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.upstream.Notice;
+import dev.toolgate.upstream.Upstreams;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** This process's listeners, and the way to them for what belongs to no request. */
+@Singleton
+public final class Listeners {
+  private final Set<Listener> listeners = ConcurrentHashMap.newKeySet();
+  private final Map<Notice.ListChanged, Long> changedAt = new ConcurrentHashMap<>();
+  private final Connections connections;
+  private final Clock clock;
+
+  Listeners(Upstreams upstreams, Connections connections, Clock clock) {
+    this.connections = connections;
+    this.clock = clock;
+    upstreams.listen(this::announce);
+    connections.listen(() -> listeners.forEach(this::refresh));
+  }
+
+  /** Opens the stream. Whatever {@code first} tells the listener goes ahead of every notice. */
+  public void admit(Listener listener, Runnable first) {
+    synchronized (listener) {
+      listeners.add(listener);
+      listener.exchange().stand();
+      first.run();
+      refresh(listener);
+    }
+    listener.exchange().whenOver(() -> listeners.remove(listener));
+  }
+
+  /** Tells a listener of the lists that may have changed while it had no stream. */
+  public void catchUp(Listener listener, long since) {
+    Set<String> told = new HashSet<>();
+    changedAt.forEach(
+        (change, time) -> {
+          if (time > since
+              && listener.connection().reaches(change.server())
+              && told.add(change.list())) {
+            listener.hear(change);
+          }
+        });
+  }
+
+  public void dismiss() {
+    listeners.forEach(Listener::end);
+  }
+
+  private void announce(Notice notice) {
+    if (notice instanceof Notice.ListChanged change) {
+      changedAt.put(change, clock.millis());
+    }
+    listeners.forEach(listener -> listener.hear(notice));
+  }
+
+  private void refresh(Listener listener) {
+    Connection now = connections.byIdentity(listener.connection().identity());
+    if (now == null) {
+      listeners.remove(listener);
+    } else {
+      listener.become(now);
+    }
+  }
+}

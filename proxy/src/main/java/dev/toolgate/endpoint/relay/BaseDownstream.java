@@ -1,0 +1,102 @@
+package dev.toolgate.endpoint.relay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.text.Visible;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import org.jspecify.annotations.Nullable;
+
+/** What the client's side of a request does alike in every revision. */
+public abstract class BaseDownstream implements Downstream {
+  private static final Set<String> QUESTIONS =
+      Set.of("elicitation/create", "sampling/createMessage", "roots/list");
+
+  private final CompletableFuture<@Nullable Void> cancellation = new CompletableFuture<>();
+  private final ObjectNode capabilities;
+  private final @Nullable String logLevel;
+  private final Executor executor;
+
+  protected BaseDownstream(ObjectNode capabilities, @Nullable String logLevel, Executor executor) {
+    this.capabilities = capabilities;
+    this.logLevel = logLevel;
+    this.executor = executor;
+  }
+
+  /** The client of a request that Toolgate makes on a listener's behalf, and nobody watches. */
+  public static Downstream absent() {
+    return new BaseDownstream(Json.object(), null, ForkJoinPool.commonPool()) {
+      @Override
+      public void notify(String method, ObjectNode params) {}
+
+      @Override
+      public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+        return cannotAsk("No client is waiting for this request");
+      }
+    };
+  }
+
+  @Override
+  public final ObjectNode capabilities() {
+    return capabilities;
+  }
+
+  @Override
+  public final @Nullable String logLevel() {
+    return logLevel;
+  }
+
+  @Override
+  public final Executor executor() {
+    return executor;
+  }
+
+  @Override
+  public boolean cancelled() {
+    return cancellation.isDone();
+  }
+
+  @Override
+  public final void onCancel(Runnable action) {
+    var unused = cancellation.thenRun(action);
+  }
+
+  public final void cancel() {
+    cancellation.complete(null);
+  }
+
+  /** Why this client must not be sent the request, or null if it may be. */
+  public final Reply.@Nullable Failure objection(String method, JsonNode params) {
+    if (!QUESTIONS.contains(method)) {
+      return Reply.failure(
+          Protocol.METHOD_NOT_FOUND, "A client cannot be asked " + Visible.shortened(method, 60));
+    }
+    ObjectNode lacking = Protocol.lacking(capabilities, method, params);
+    if (lacking == null) {
+      return null;
+    }
+    Reply.Failure failure =
+        Reply.failure(
+            Protocol.MISSING_CAPABILITY,
+            "The server needs " + method + ", which the client has not declared that it supports");
+    failure.error().putObject("data").set("requiredCapabilities", lacking);
+    return failure;
+  }
+
+  /** The answer that a server gets in place of the client's. */
+  protected static CompletableFuture<Reply> cannotAsk(String why) {
+    return CompletableFuture.completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, why));
+  }
+
+  /** Servers that ask mid-call date from when a missing capability was an unknown method. */
+  protected static CompletableFuture<Reply> unsupported(Reply.Failure objection) {
+    return CompletableFuture.completedFuture(
+        Reply.failure(Protocol.METHOD_NOT_FOUND, objection.error().path("message").asText()));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.toolgate.endpoint.relay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Rejection;
+import dev.toolgate.gate.Request;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Resume;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Who a request is from, and the way from a request of any revision to the gate's. */
+public record RequestOrigin(
+    Connection connection,
+    @Nullable String session,
+    @Nullable String sender,
+    Map<String, String> trace) {
+  private static final String META_SENDER = "dev.toolgate/sender";
+  private static final List<String> OWN_META =
+      List.of(
+          META_SENDER,
+          Protocol.META_VERSION,
+          Protocol.META_CAPABILITIES,
+          Protocol.META_CLIENT,
+          Protocol.META_LOG_LEVEL);
+
+  public static RequestOrigin of(
+      McpExchange exchange, @Nullable String session, Message.Call call) {
+    return new RequestOrigin(
+        exchange.connection(), session, sender(exchange, call), trace(exchange));
+  }
+
+  /**
+   * Removes, in place, what is said to Toolgate and not to the server. That holds for every client,
+   * or an older one could hand a stateless server its own state or capabilities.
+   */
+  public static ObjectNode payload(ObjectNode params) {
+    params.remove("inputResponses");
+    params.remove("requestState");
+    params.remove("task"); // Tasks are not declared, so the call is to run as an ordinary one.
+    if (params.get("_meta") instanceof ObjectNode meta
+        && !meta.isEmpty()
+        && meta.remove(OWN_META).isEmpty()) {
+      params.remove("_meta");
+    }
+    return params;
+  }
+
+  public Request request(
+      String method, ObjectNode payload, @Nullable Resume resume, Downstream client) {
+    return new Request(connection, session, sender, method, payload, resume, client, trace);
+  }
+
+  private static Map<String, String> trace(McpExchange exchange) {
+    String parent = exchange.header("traceparent");
+    String state = parent == null ? null : exchange.header("tracestate");
+    return parent == null
+        ? Map.of()
+        : state == null
+            ? Map.of("traceparent", parent)
+            : Map.of("traceparent", parent, "tracestate", state);
+  }
+
+  private static @Nullable String sender(McpExchange exchange, Message.Call call) {
+    String header = exchange.header("Toolgate-Sender");
+    JsonNode meta = call.meta(META_SENDER);
+    if (meta.isMissingNode() || meta.isNull()) {
+      return header;
+    }
+    if (!meta.isTextual() && !meta.isIntegralNumber()) {
+      throw Rejection.invalidParams(META_SENDER + " must be a string");
+    }
+    if (header != null && !header.equals(meta.asText())) {
+      throw Rejection.invalidParams(
+          "Toolgate-Sender and " + META_SENDER + " name different senders: send one of them");
+    }
+    return meta.asText();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.toolgate.endpoint.stateless;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Rejection;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
+import org.jspecify.annotations.Nullable;
+
+/** A stateless request that this process has received. It is sent only what it asked for. */
+record HttpRoundTrip(
+    McpExchange exchange, JsonNode id, JsonNode progressToken, @Nullable String logLevel)
+    implements RoundTrip {
+
+  static HttpRoundTrip of(McpExchange exchange, Message.Call call) {
+    JsonNode level = call.meta(Protocol.META_LOG_LEVEL);
+    if (!level.isMissingNode() && !Protocol.LOG_LEVELS.contains(level.asText())) {
+      throw Rejection.invalidParams(
+          Protocol.META_LOG_LEVEL + " must be one of " + String.join(", ", Protocol.LOG_LEVELS));
+    }
+    return new HttpRoundTrip(exchange, call.id(), call.meta("progressToken"), level.textValue());
+  }
+
+  @Override
+  public void notify(String method, ObjectNode params) {
+    if (method.equals("notifications/progress") && !progressToken.isMissingNode()) {
+      // A retry has a token of its own, while the server goes on with the first.
+      exchange.offer(
+          Rpc.notification(method, Json.shallowCopy(params).set("progressToken", progressToken)));
+    } else if (method.equals("notifications/message")
+        && logLevel != null
+        && Protocol.reaches(params, logLevel)) {
+      exchange.offer(Rpc.notification(method, params));
+    }
+  }
+
+  @Override
+  public void finish(Reply reply) {
+    int status =
+        switch (Rpc.code(reply)) {
+          case Protocol.METHOD_NOT_FOUND -> 404;
+          case Protocol.MISSING_CAPABILITY -> 400;
+          default -> 200;
+        };
+    exchange.finish(status, Rpc.response(id, reply));
+  }
+
+  /** In this revision a client cancels by closing its request. */
+  void onCancel(Runnable action) {
+    exchange.whenOver(
+        () -> {
+          if (exchange.gone()) {
+            action.run();
+          }
+        });
+  }
+}

@@ -1,0 +1,90 @@
+package dev.toolgate.endpoint.stateless;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.endpoint.notice.Interests;
+import dev.toolgate.endpoint.notice.Listener;
+import dev.toolgate.endpoint.notice.Listeners;
+import dev.toolgate.endpoint.notice.Watches;
+import dev.toolgate.endpoint.relay.RequestOrigin;
+import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.Rejection;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import jakarta.inject.Singleton;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** {@code subscriptions/listen}. A resource that the gate refuses is left out of what is agreed. */
+@Singleton
+final class ListenStreams {
+  private static final String RESOURCES = "resourceSubscriptions";
+
+  private final Listeners audience;
+  private final Watches watches;
+
+  ListenStreams(Listeners audience, Watches watches) {
+    this.audience = audience;
+    this.watches = watches;
+  }
+
+  void listen(McpExchange exchange, Message.Call call) {
+    if (!exchange.acceptsStream()) {
+      throw new Rejection(
+          406, Protocol.INVALID_REQUEST, "subscriptions/listen needs Accept: text/event-stream");
+    }
+    ObjectNode filter = Message.objectOrAbsent(call.params(), "notifications");
+    if (filter == null) {
+      throw Rejection.invalidParams("notifications is missing: say in it what to listen for");
+    }
+    Set<String> uris = uris(filter.path(RESOURCES));
+    RequestOrigin caller = RequestOrigin.of(exchange, null, call);
+    CompletableFuture<?>[] holds =
+        uris.stream()
+            .map(uri -> watches.hold(exchange, caller, uri))
+            .toArray(CompletableFuture[]::new);
+    exchange.failIf(
+        call.id(),
+        CompletableFuture.allOf(holds)
+            .thenRun(
+                () -> {
+                  uris.removeIf(uri -> !watches.holds(exchange, uri));
+                  open(exchange, call.id(), filter, uris);
+                }));
+  }
+
+  private void open(McpExchange exchange, JsonNode id, ObjectNode filter, Set<String> uris) {
+    exchange.whenOver(() -> watches.keepOnly(exchange, Set.of()));
+    List<String> lists =
+        Protocol.LISTS.stream()
+            .filter(list -> filter.path(list + "ListChanged").booleanValue())
+            .toList();
+    ObjectNode params = Json.object();
+    ObjectNode agreed = params.putObject("notifications");
+    lists.forEach(list -> agreed.put(list + "ListChanged", true));
+    if (!uris.isEmpty()) {
+      agreed.set(RESOURCES, Json.array(uris));
+    }
+    Listener listener = new Listener(exchange, new Interests(lists, uris, null), id);
+    audience.admit(
+        listener, () -> listener.tell("notifications/subscriptions/acknowledged", params));
+  }
+
+  private static Set<String> uris(JsonNode asked) {
+    boolean valid =
+        asked.isMissingNode()
+            || (asked.isArray()
+                && asked.size() <= Interests.MOST_URIS
+                && asked.valueStream().allMatch(JsonNode::isTextual));
+    if (!valid) {
+      throw Rejection.invalidParams(
+          RESOURCES + " must be an array of at most " + Interests.MOST_URIS + " URIs");
+    }
+    Set<String> uris = new LinkedHashSet<>();
+    asked.forEach(uri -> uris.add(uri.asText()));
+    return uris;
+  }
+}

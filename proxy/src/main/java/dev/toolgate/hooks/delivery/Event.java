@@ -1,9 +1,0 @@
-package dev.toolgate.hooks.delivery;
-
-/** Why something is sent. */
-public enum Event {
-  REQUESTED,
-  SETTLED,
-  /** A word back to someone who answered in a chat. */
-  REPLY
-}

@@ -1,0 +1,30 @@
+package dev.toolgate.protocol;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The client's side of one request in flight. Any thread may call it. */
+public interface Downstream {
+  /** The capabilities that the client declared. */
+  ObjectNode capabilities();
+
+  /** The least severe log level that the client wants, or null if it wants no log messages. */
+  @Nullable String logLevel();
+
+  /** Sends a notification that belongs to this request, such as its progress. */
+  void notify(String method, ObjectNode params);
+
+  /** Puts a server's request to the client. A client that cannot answer gives a failure reply. */
+  CompletableFuture<Reply> ask(String method, ObjectNode params);
+
+  /** Whether the client has cancelled the request or gone, so that it must not be forwarded. */
+  boolean cancelled();
+
+  /** Runs the action when the client cancels, or now if it already has. */
+  void onCancel(Runnable action);
+
+  /** Where to go on with the request after a wait: the event loop that it arrived on. */
+  Executor executor();
+}

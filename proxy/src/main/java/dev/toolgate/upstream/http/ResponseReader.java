@@ -1,0 +1,156 @@
+package dev.toolgate.upstream.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.json.Json;
+import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.MessageReader;
+import dev.toolgate.upstream.link.Outgoing;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a response's messages, as events or as one body, and then says how the response ended. */
+abstract class ResponseReader implements Receiver {
+  // The statuses by which HTTP says that a request was not acted on. A 5xx says no such thing.
+  private static final Set<Integer> REFUSALS =
+      Set.of(307, 308, 400, 401, 403, 404, 405, 406, 407, 411, 413, 414, 415, 421, 429, 431);
+  // "Invalid request", and the two codes that SDKs give to faults of their transports.
+  private static final Set<Integer> SESSION_ERRORS = Set.of(-32600, -32000, -32001);
+  private static final int COMPLAINT_BYTES = 16 << 10;
+  private static final CompletableFuture<Void> TAKEN = completedFuture(null);
+
+  private final MessageReader intake;
+  private @Nullable EventReader events;
+  private long length = -1;
+  private byte[] complaint = {};
+  private int status;
+  private @Nullable String challenge;
+  private @Nullable String location;
+
+  ResponseReader(MessageReader intake) {
+    this.intake = intake;
+  }
+
+  /** Runs after every message has been delivered. */
+  abstract void ended(@Nullable String failure);
+
+  void endpoint(String reference) {}
+
+  @Override
+  public void head(HttpResponse response) {
+    status = response.status().code();
+    if (!succeeded()) {
+      challenge = response.headers().get("WWW-Authenticate");
+      location = response.headers().get("Location");
+    } else if (requireNonNullElse(response.headers().get("Content-Type"), "")
+        .regionMatches(true, 0, Address.EVENTS, 0, Address.EVENTS.length())) {
+      events = new EventReader(intake, this::endpoint);
+    } else {
+      length = HttpUtil.getContentLength(response, -1L);
+    }
+  }
+
+  @Override
+  public final CompletableFuture<Void> data(byte[] bytes) {
+    if (!succeeded()) {
+      int kept = complaint.length;
+      complaint = Arrays.copyOf(complaint, Math.min(COMPLAINT_BYTES, kept + bytes.length));
+      System.arraycopy(bytes, 0, complaint, kept, complaint.length - kept);
+      return TAKEN;
+    }
+    if (events != null) {
+      events.feed(bytes);
+    } else if (bytes.length == length) {
+      intake.finish(bytes, 0, bytes.length);
+    } else {
+      intake.append(bytes, 0, bytes.length);
+    }
+    return intake.backlog();
+  }
+
+  @Override
+  public final void end(@Nullable String failure) {
+    if (events == null && failure == null) {
+      intake.finish();
+    }
+    intake.discard();
+    intake.then(() -> ended(failure));
+  }
+
+  /** 0 if no response came. */
+  final int status() {
+    return status;
+  }
+
+  final boolean succeeded() {
+    return status >= 200 && status < 300;
+  }
+
+  /** Null unless the response is a stream of events. */
+  final @Nullable EventReader events() {
+    return events;
+  }
+
+  /** Where a redirect that keeps the request as it is points. */
+  final @Nullable String redirect() {
+    return status == 307 || status == 308 ? location : null;
+  }
+
+  /** The body of an error response, if it is JSON. */
+  final JsonNode complaint() {
+    try {
+      return Json.read(complaint);
+    } catch (BadJson e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** The specification asks for 404; many servers answer 400, and say why. */
+  final boolean forgotSession() {
+    return status == 404
+        || (status == 400
+            && new String(complaint, UTF_8).toLowerCase(Locale.ROOT).contains("session"));
+  }
+
+  /** Whether a JSON-RPC error is about the session, and not about what the call looked for. */
+  final boolean blamesSession() {
+    JsonNode error = complaint().path("error");
+    return SESSION_ERRORS.contains(error.path("code").asInt())
+        && error.path("message").asText().toLowerCase(Locale.ROOT).contains("session");
+  }
+
+  final String problem(@Nullable String failure) {
+    if (status == 0 || succeeded()) {
+      return failure == null
+          ? "the server ended its response without an answer"
+          : "the connection failed: " + failure;
+    }
+    return "the server answered HTTP "
+        + status
+        + (location == null ? "" : ", a redirect that is not followed: set url to the new address");
+  }
+
+  final Ending ending(Ending.Kind otherwise, @Nullable String failure) {
+    return new Ending(
+        status == 401 ? Ending.Kind.UNAUTHORIZED : otherwise, problem(failure), challenge);
+  }
+
+  /** Settles a message that this response has not answered. */
+  final void settle(Outgoing message, @Nullable String failure) {
+    if (REFUSALS.contains(status)) {
+      message.refused(status, problem(failure));
+    } else {
+      message.fail(problem(failure));
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.toolgate.upstream.http;
+
+import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.upstream.link.Inbox;
+import dev.toolgate.upstream.link.MessageReader;
+import dev.toolgate.upstream.link.Outgoing;
+import io.netty.handler.codec.http.HttpMethod;
+import java.net.URI;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One session's HTTP requests to a server: with its configured headers, and ending together. */
+public final class SessionRequests {
+  private final UpstreamHttpClient wire;
+  private final Map<String, String> configured;
+  private final Supplier<@Nullable String> accessToken;
+  private final ByteBudget budget;
+  private final Set<HttpExchange> streams = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+
+  /** The supplier gives the OAuth token, if any, and must not block. */
+  public SessionRequests(
+      UpstreamHttpClient wire,
+      Map<String, String> configured,
+      Supplier<@Nullable String> accessToken,
+      ByteBudget budget) {
+    this.wire = wire;
+    this.configured = configured;
+    this.accessToken = accessToken;
+    this.budget = budget;
+  }
+
+  /** Headers to add to. Names that differ only in case replace each other. */
+  Map<String, String> headers(String accept) {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.put("User-Agent", "toolgate");
+    headers.putAll(configured);
+    headers.put("Accept", accept);
+    String token = accessToken.get();
+    if (token != null) {
+      headers.put("Authorization", "Bearer " + token);
+    }
+    return headers;
+  }
+
+  MessageReader intake(Inbox inbox, @Nullable Outgoing cause) {
+    return new MessageReader(inbox, cause, budget);
+  }
+
+  void post(URI url, Map<String, String> headers, Outgoing message, Receiver receiver) {
+    headers.put("Content-Type", "application/json");
+    message.onHangUp(
+        wire.exchange(HttpMethod.POST, url, headers, message.body(), receiver)::hangUp);
+  }
+
+  HttpExchange bodiless(
+      HttpMethod method, URI url, Map<String, String> headers, Receiver receiver) {
+    return wire.exchange(method, url, headers, new byte[0], receiver);
+  }
+
+  /** Opens a stream that lasts until the server ends it, or this is closed. */
+  void stream(URI url, Map<String, String> headers, Receiver receiver) {
+    streams.removeIf(HttpExchange::ended);
+    streams.add(bodiless(HttpMethod.GET, url, headers, receiver));
+    if (closed) {
+      close();
+    }
+  }
+
+  boolean closed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    streams.forEach(HttpExchange::hangUp);
+  }
+
+  /** Resolves an address that the server gave, unless it would take the headers elsewhere. */
+  static @Nullable URI within(URI base, String reference) {
+    try {
+      URI root = base.getRawPath().isEmpty() ? base.resolve("/") : base;
+      // URI.resolve drops the last segment before a bare query, which RFC 3986 keeps.
+      URI target =
+          root.resolve(reference.startsWith("?") ? root.getRawPath() + reference : reference);
+      return Origin.of(base).equals(Origin.of(target)) ? target : null;
+    } catch (IllegalArgumentException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.toolgate.upstream.session;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.upstream.link.Outgoing;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that waits for its answer.
+ *
+ * @param caller null for the gateway's own requests
+ * @param question the last request of the server's that was put to its client
+ */
+record PendingRequest(
+    Outgoing message,
+    String method,
+    @Nullable Caller caller,
+    AtomicReference<CompletableFuture<?>> question) {
+  PendingRequest(Outgoing message, String method, @Nullable Caller caller) {
+    this(message, method, caller, new AtomicReference<>(completedFuture(null)));
+  }
+
+  /** Of one client's calls, one that waits for an answer is the less likely to ask. */
+  boolean likelierToAskThan(PendingRequest other) {
+    return waits() == other.waits() ? message.id() > other.message.id() : !waits();
+  }
+
+  private boolean waits() {
+    return !requireNonNull(question.get()).isDone();
+  }
+
+  /** Whose request it is, and the progress token that they chose. */
+  record Caller(
+      String connection,
+      @Nullable String session,
+      Downstream client,
+      @Nullable JsonNode progressToken) {
+    boolean sameClient(Caller other) {
+      return session != null
+          && session.equals(other.session)
+          && connection.equals(other.connection);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.toolgate.upstream.session;
+
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_ELICITATION_CREATE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_ROOTS_LIST;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_SAMPLING_CREATE_MESSAGE;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.text.Visible;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a server may ask of a client: elicitation, and whatever its {@code relay} lists. */
+record RelayedFeatures(Set<String> features) {
+  private static final List<String> OPTIONAL = List.of("sampling", "roots");
+  private static final String TASKS = "io.modelcontextprotocol/tasks";
+
+  /** Why the request is not relayed, or null if it is. */
+  @Nullable String refusal(String method) {
+    return switch (method) {
+      case METHOD_ELICITATION_CREATE -> null;
+      case METHOD_SAMPLING_CREATE_MESSAGE -> unlessListed("sampling");
+      case METHOD_ROOTS_LIST -> unlessListed("roots");
+      default -> "Toolgate does not relay " + Visible.shortened(method, 60);
+    };
+  }
+
+  private @Nullable String unlessListed(String feature) {
+    return features.contains(feature)
+        ? null
+        : "Toolgate does not relay "
+            + feature
+            + " for this server; an admin can add it to the server's relay";
+  }
+
+  /** The most that any client could do for the server. */
+  ObjectNode utmost() {
+    ObjectNode capabilities = Json.object();
+    ObjectNode elicitation = capabilities.putObject("elicitation");
+    elicitation.putObject("form");
+    elicitation.putObject("url");
+    OPTIONAL.stream().filter(features::contains).forEach(capabilities::putObject);
+    if (capabilities.get("roots") instanceof ObjectNode roots) {
+      roots.put("listChanged", true);
+    }
+    return capabilities;
+  }
+
+  /** A client's capabilities, less those that the server could not use through the gateway. */
+  ObjectNode narrow(ObjectNode declared) {
+    ObjectNode capabilities = Json.shallowCopy(declared);
+    capabilities.remove("tasks");
+    for (String feature : OPTIONAL) {
+      if (!features.contains(feature)) {
+        capabilities.remove(feature);
+      }
+    }
+    if (declared.get("extensions") instanceof ObjectNode extensions && extensions.has(TASKS)) {
+      capabilities.set("extensions", Json.shallowCopy(extensions).without(TASKS));
+    }
+    return capabilities;
+  }
+}

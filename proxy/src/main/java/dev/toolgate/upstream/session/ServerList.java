@@ -1,0 +1,98 @@
+package dev.toolgate.upstream.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The lists that a server can have, and how each is read to its end. */
+public enum ServerList {
+  TOOLS(McpSchema.METHOD_TOOLS_LIST, "tools", "tools", "name"),
+  PROMPTS(McpSchema.METHOD_PROMPT_LIST, "prompts", "prompts", "name"),
+  RESOURCES(McpSchema.METHOD_RESOURCES_LIST, "resources", "resources", "uri"),
+  TEMPLATES(
+      McpSchema.METHOD_RESOURCES_TEMPLATES_LIST, "resources", "resourceTemplates", "uriTemplate");
+
+  private static final Logger LOG = LoggerFactory.getLogger(ServerList.class);
+  private static final int MOST_PAGES = 1000;
+  private static final int MOST_ITEMS = 10_000;
+  private static final int MOST_BYTES = 8 << 20;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final String method;
+  private final String capability;
+  private final String member;
+  private final String key;
+
+  ServerList(String method, String capability, String member, String key) {
+    this.method = method;
+    this.capability = capability;
+    this.member = member;
+    this.key = key;
+  }
+
+  /** Whether the notification says that this list has changed. */
+  public boolean changedBy(String notification) {
+    return notification.equals("notifications/" + capability + "/list_changed");
+  }
+
+  /** Blocks. Of items with the same name or URI the first counts. */
+  public List<ObjectNode> read(String server, ServerSession session, Peer peer) throws Unavailable {
+    // Some servers declare nothing at all, yet have tools.
+    if (!peer.has(capability) && !(this == TOOLS && peer.capabilities().isEmpty())) {
+      return List.of();
+    }
+    Map<String, ObjectNode> items = new LinkedHashMap<>();
+    Set<String> cursors = new HashSet<>();
+    long bytes = 0;
+    ObjectNode params = Json.object();
+    while (cursors.size() < MOST_PAGES && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+      JsonNode page = page(session, params);
+      for (JsonNode item : page.path(member)) {
+        if (item instanceof ObjectNode object
+            && item.path(key).isTextual()
+            && !items.containsKey(item.get(key).asText())) {
+          bytes += Json.bytes(item).length;
+          if (items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+            items.put(item.get(key).asText(), object);
+          }
+        }
+      }
+      JsonNode cursor = page.path("nextCursor");
+      boolean last = cursor.isNull() || cursor.isMissingNode() || !cursors.add(Json.digest(cursor));
+      if (last && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+        return List.copyOf(items.values());
+      }
+      params = Json.object().set("cursor", cursor);
+    }
+    LOG.warn(
+        "Server {}: {} was cut off at the limit of {} pages, {} items or {} MiB",
+        server,
+        method,
+        MOST_PAGES,
+        MOST_ITEMS,
+        MOST_BYTES >> 20);
+    return List.copyOf(items.values());
+  }
+
+  private JsonNode page(ServerSession session, ObjectNode params) throws Unavailable {
+    try {
+      return Unavailable.unlessResult(method, session.request(method, params, PATIENCE));
+    } catch (Unavailable e) {
+      if (e.code() == Protocol.METHOD_NOT_FOUND) {
+        return MissingNode.getInstance();
+      }
+      throw e;
+    }
+  }
+}

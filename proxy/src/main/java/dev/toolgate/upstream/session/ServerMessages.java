@@ -1,0 +1,144 @@
+package dev.toolgate.upstream.session;
+
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ELICITATION_COMPLETE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_MESSAGE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_PROGRESS;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_ROOTS_LIST;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.link.Outgoing;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a server's requests and notifications to the client that caused them, and to no other. */
+final class ServerMessages {
+  private static final int OPEN_QUESTIONS = 256;
+  private static final String UNATTRIBUTABLE =
+      "Toolgate cannot tell which client this request is for: it must come while the calls of exactly one client are running";
+
+  private final PendingRequests calls;
+  private final RelayedFeatures relay;
+  private final Roots roots;
+  private final Function<ObjectNode, CompletableFuture<Outcome>> toServer;
+  private final BiConsumer<String, ObjectNode> news;
+  private final Map<JsonNode, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
+  private final AtomicInteger unfinished = new AtomicInteger();
+
+  /** The news are the notifications that belong to no call. */
+  ServerMessages(
+      PendingRequests calls,
+      RelayedFeatures relay,
+      Roots roots,
+      Function<ObjectNode, CompletableFuture<Outcome>> toServer,
+      BiConsumer<String, ObjectNode> news) {
+    this.calls = calls;
+    this.relay = relay;
+    this.roots = roots;
+    this.toServer = toServer;
+    this.news = news;
+  }
+
+  void notification(String method, ObjectNode params, @Nullable Outgoing stream) {
+    switch (method) {
+      case METHOD_NOTIFICATION_PROGRESS -> {
+        PendingRequest.Caller caller = callerOf(calls.get(params.path("progressToken").asLong()));
+        if (caller != null && caller.progressToken() != null) {
+          caller.client().notify(method, params.set("progressToken", caller.progressToken()));
+        }
+      }
+      case METHOD_NOTIFICATION_MESSAGE, METHOD_NOTIFICATION_ELICITATION_COMPLETE -> {
+        PendingRequest.Caller caller = callerOf(calls.behind(stream));
+        if (caller != null) {
+          caller.client().notify(method, params);
+        } else if (stream == null && calls.idle()) {
+          news.accept(method, params);
+        }
+      }
+      case METHOD_NOTIFICATION_CANCELLED -> {
+        CompletableFuture<Reply> question = questions.get(params.path("requestId"));
+        if (question != null) {
+          question.cancel(false);
+        }
+      }
+      default -> news.accept(method, params);
+    }
+  }
+
+  void request(JsonNode id, String method, ObjectNode params, @Nullable Outgoing stream) {
+    // Each answer may take a connection, so a flood of requests goes unanswered.
+    if (unfinished.incrementAndGet() > OPEN_QUESTIONS) {
+      unfinished.decrementAndGet();
+      return;
+    }
+    PendingRequest call = calls.behind(stream);
+    CompletableFuture<Reply> question = ask(method, params, call);
+    questions.put(id, question);
+    CompletableFuture<Outcome> replied =
+        question
+            .thenCompose(reply -> toServer.apply(response(id, reply)))
+            .whenComplete(
+                (outcome, withdrawn) -> {
+                  questions.remove(id, question);
+                  unfinished.decrementAndGet();
+                });
+    if (method.equals(METHOD_ROOTS_LIST) && relay.refusal(method) == null) {
+      roots.asked(callerOf(call), replied);
+    }
+  }
+
+  private CompletableFuture<Reply> ask(
+      String method, ObjectNode params, @Nullable PendingRequest call) {
+    if (method.equals(METHOD_PING)) {
+      return completedFuture(Rpc.emptyResult());
+    }
+    String refusal = relay.refusal(method);
+    if (refusal != null) {
+      return completedFuture(Reply.failure(Protocol.METHOD_NOT_FOUND, refusal));
+    }
+    if (call == null || call.caller() == null) {
+      return completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, UNATTRIBUTABLE));
+    }
+    // An error would leave the server with the roots of the client before.
+    if (call.method().equals(Roots.CHANGED)
+        && method.equals(METHOD_ROOTS_LIST)
+        && !Roots.offeredBy(call.caller())) {
+      return completedFuture(new Reply.Result(Json.object().set("roots", Json.array())));
+    }
+    CompletableFuture<Reply> question = call.caller().client().ask(method, params);
+    call.question().set(question);
+    var unused =
+        call.message()
+            .outcome()
+            .thenRun(
+                () ->
+                    question.complete(
+                        Reply.failure(Protocol.INTERNAL_ERROR, "The call has ended")));
+    return question;
+  }
+
+  private static ObjectNode response(JsonNode id, Reply reply) {
+    return Rpc.response(
+        id,
+        reply instanceof Reply.InputNeeded
+            ? Reply.failure(Protocol.INTERNAL_ERROR, "The client gave no answer")
+            : reply);
+  }
+
+  private static PendingRequest.@Nullable Caller callerOf(@Nullable PendingRequest call) {
+    return call == null ? null : call.caller();
+  }
+}

@@ -1,0 +1,229 @@
+package dev.toolgate.upstream.session;
+
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.config.read.Durations;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Resume;
+import dev.toolgate.protocol.Rpc;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.Permit;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.link.Deadlines;
+import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.Inbox;
+import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.Transport;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.netty.util.Timeout;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON-RPC with one server over one transport. Requests get ids and progress tokens of their own,
+ * since many clients share the session. None is ever sent again.
+ */
+public final class ServerSession {
+  private static final Duration DELIVERY = Duration.ofSeconds(30);
+  private static final Set<String> USE_ROOTS =
+      Set.of("tools/call", "prompts/get", "resources/read");
+
+  private final ServerConfig server;
+  private final RelayedFeatures relay;
+  private final PendingRequests calls = new PendingRequests();
+  private final AtomicLong ids = new AtomicLong();
+  private final CompletableFuture<Transport> transport = new CompletableFuture<>();
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private final Roots roots =
+      new Roots(
+          calls, ids::incrementAndGet, () -> notifyServer(Roots.CHANGED, Json.object()).outcome());
+  private final Inbox inbox;
+  private volatile boolean stateless;
+
+  /** Opens a transport that delivers to the inbox. */
+  public interface Opener {
+    Transport open(Inbox inbox) throws IOException;
+  }
+
+  /** The news are the notifications that belong to no call. */
+  public ServerSession(ServerConfig server, Opener opener, BiConsumer<String, ObjectNode> news)
+      throws IOException {
+    this.server = server;
+    relay = new RelayedFeatures(server.relay());
+    inbox =
+        new MessageDispatcher(
+            calls,
+            relay,
+            new ServerMessages(calls, relay, roots, body -> tell(body).outcome(), news),
+            ending,
+            this::stateless);
+    transport.complete(opener.open(inbox));
+  }
+
+  public Transport transport() {
+    return transport.join();
+  }
+
+  /** Completes when the session takes no more requests. */
+  public CompletableFuture<Ending> ending() {
+    return ending;
+  }
+
+  public boolean stateless() {
+    return stateless;
+  }
+
+  void speakStateless() {
+    stateless = true;
+  }
+
+  RelayedFeatures relay() {
+    return relay;
+  }
+
+  /** Whether the server is working for no client. */
+  public boolean idle() {
+    return calls.idle();
+  }
+
+  /** A client's session has other roots than it last gave. */
+  public void rootsChanged(String session) {
+    roots.changed(session);
+  }
+
+  public CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
+    JsonNode token = permit.params().path("_meta").get("progressToken");
+    PendingRequest.Caller caller =
+        new PendingRequest.Caller(permit.connection(), permit.session(), client, token);
+    return roots.wanted() && USE_ROOTS.contains(permit.method())
+        ? roots.handTo(caller).thenCompose(ready -> send(permit, caller))
+        : send(permit, caller);
+  }
+
+  private CompletableFuture<Outcome> send(Permit permit, PendingRequest.Caller caller) {
+    Downstream client = caller.client();
+    if (client.cancelled()) {
+      return completedFuture(new Outcome.NotSent("the client cancelled the call"));
+    }
+    Resume resume = permit.resume();
+    if (!stateless && resume != null && resume.state() != null) {
+      return completedFuture(
+          new Outcome.NotSent("the server has been replaced since it asked for input"));
+    }
+    long id = ids.incrementAndGet();
+    ObjectNode params = permit.params();
+    if (caller.progressToken() != null) {
+      params = Json.shallowCopy(params);
+      Stateless.ownMeta(params).put("progressToken", id);
+    }
+    if (stateless) {
+      params = Stateless.params(params, relay, client, resume);
+    }
+    Outgoing message = request(id, permit.method(), params, permit.tool());
+    CompletableFuture<Outcome> outcome = message.outcome();
+    client.onCancel(() -> message.fail("the client cancelled the call"));
+    start(new PendingRequest(message, permit.method(), caller), server.timeout());
+    return outcome;
+  }
+
+  /** Sends a request of the gateway's own. To cancel it, fail the message. */
+  public Outgoing request(String method, ObjectNode params, Duration timeout) {
+    ObjectNode full = stateless ? Stateless.params(params, relay, null, null) : params;
+    Outgoing message = request(ids.incrementAndGet(), method, full, null);
+    start(new PendingRequest(message, method, null), timeout);
+    return message;
+  }
+
+  private Outgoing request(long id, String method, ObjectNode params, @Nullable Tool tool) {
+    ObjectNode body =
+        Json.object()
+            .put("jsonrpc", "2.0")
+            .put("id", id)
+            .put("method", method)
+            .set("params", params);
+    return new Outgoing(
+        id, Json.bytes(body), stateless ? Stateless.headers(method, params, tool) : Map.of());
+  }
+
+  private void start(PendingRequest call, Duration timeout) {
+    Outgoing message = call.message();
+    calls.add(call);
+    Timeout deadline =
+        Deadlines.after(
+            timeout,
+            () -> message.fail("the server did not answer within " + Durations.format(timeout)));
+    var unused =
+        message
+            .outcome()
+            .thenAccept(
+                outcome -> {
+                  deadline.cancel();
+                  settled(call, outcome);
+                });
+    // Checked after the call is registered, so that an ending either sees it or is seen by it.
+    if (ending.isDone()) {
+      message.fail(ending.join().reason());
+    } else if (!message.outcome().isDone()) {
+      transport().send(message);
+    }
+  }
+
+  private void settled(PendingRequest call, Outcome outcome) {
+    boolean running = outcome instanceof Outcome.Unknown && !call.message().answered();
+    calls.remove(call, running);
+    if (!(outcome instanceof Outcome.Answered)) {
+      call.message().hangUp();
+    }
+    boolean hangingUpCancels = stateless && transport().streamsPerRequest();
+    if (running
+        && !hangingUpCancels
+        && !ending.isDone()
+        && !call.method().equals(McpSchema.METHOD_INITIALIZE)) {
+      notifyServer(
+          METHOD_NOTIFICATION_CANCELLED, Json.object().put("requestId", call.message().id()));
+    }
+  }
+
+  Outgoing notifyServer(String method, ObjectNode params) {
+    return tell(Rpc.notification(method, params.isEmpty() ? null : params));
+  }
+
+  private Outgoing tell(ObjectNode body) {
+    Outgoing message = new Outgoing(0, Json.bytes(body), Map.of());
+    Timeout deadline =
+        Deadlines.after(
+            DELIVERY,
+            () -> {
+              message.fail("the server did not take a message");
+              message.hangUp();
+            });
+    transport().send(message);
+    var unused = message.outcome().thenRun(deadline::cancel);
+    return message;
+  }
+
+  /** Completes when the clients' calls now in flight have their outcomes. */
+  public CompletableFuture<Void> drained() {
+    return CompletableFuture.allOf(
+        calls.all().stream()
+            .filter(call -> call.caller() != null)
+            .map(call -> call.message().outcome())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Gives up the requests in flight, and takes no more. It does not close the transport. */
+  public void abandon(String reason) {
+    inbox.ended(new Ending(Ending.Kind.LOST, reason));
+  }
+}

@@ -1,0 +1,264 @@
+package dev.toolgate.upstream.supervision;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Redactor;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.store.StoreException;
+import dev.toolgate.upstream.Notice;
+import dev.toolgate.upstream.catalog.Pins;
+import dev.toolgate.upstream.http.UpstreamHttpClient;
+import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.upstream.link.Deadlines;
+import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.oauth.Credentials;
+import dev.toolgate.upstream.oauth.ServerGrants;
+import dev.toolgate.upstream.session.ServerSession;
+import dev.toolgate.upstream.session.Subscriptions;
+import dev.toolgate.upstream.session.Unavailable;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.netty.util.Timeout;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one server connected and its lists fresh, on a thread of its own. */
+final class ServerSupervisor {
+  private static final Logger LOG = LoggerFactory.getLogger(ServerSupervisor.class);
+  private static final Duration SLOW_START = Duration.ofSeconds(20);
+  private static final Duration STABLE = Duration.ofSeconds(10);
+  private static final Duration RELIST = Duration.ofMinutes(5);
+  private static final Duration RETRY_LIST = Duration.ofSeconds(5);
+  private static final Duration BETWEEN_LISTS = Duration.ofMillis(100);
+
+  private final ServerConfig server;
+  private final CatalogPublisher directory;
+  private final Credentials credentials;
+  private final Subscriptions subscriptions;
+  private final Inventory inventory;
+  private final SessionRouter switchboard;
+  private final SessionOpener dialer;
+  private final HealthReport report;
+  private final Semaphore wake = new Semaphore(0);
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private volatile boolean stopped;
+  private volatile boolean signedIn;
+  private int failures;
+
+  /** What all keepers share. */
+  record Shared(
+      CatalogPublisher directory,
+      Pins pins,
+      ServerGrants grants,
+      UpstreamHttpClient wire,
+      ByteBudget budget,
+      Redactor redactor) {}
+
+  /** It takes over the subscriptions of the keeper of the server's previous entry. */
+  ServerSupervisor(ServerConfig server, Shared shared, @Nullable ServerSupervisor previous) {
+    this.server = server;
+    directory = shared.directory();
+    credentials = new Credentials(server, shared.grants());
+    subscriptions = previous == null ? new Subscriptions() : previous.subscriptions;
+    inventory = new Inventory(server, shared.pins(), directory);
+    switchboard =
+        new SessionRouter(
+            server.name(), inventory, subscriptions, credentials, directory.mentions());
+    dialer = new SessionOpener(server, shared.wire(), shared.budget(), credentials, this::heard);
+    report = new HealthReport(server, text -> credentials.mask(shared.redactor().mask(text)));
+  }
+
+  ServerConfig server() {
+    return server;
+  }
+
+  SessionRouter switchboard() {
+    return switchboard;
+  }
+
+  Inventory inventory() {
+    return inventory;
+  }
+
+  Credentials credentials() {
+    return credentials;
+  }
+
+  HealthReport report() {
+    return report;
+  }
+
+  /** Waits for the previous process of that name, which may hold a port or a lock. */
+  void start(CompletableFuture<Void> after) {
+    Threads.start(
+        server.name(),
+        () -> {
+          try {
+            after.join();
+            run();
+          } finally {
+            switchboard.connect(null);
+            dialer.closeAll();
+            ended.complete(null);
+          }
+        });
+  }
+
+  /** Does not block. The future completes when nothing of the server is left. */
+  CompletableFuture<Void> stop(String reason) {
+    stopped = true;
+    dialer.stop(reason);
+    wake.release();
+    return ended;
+  }
+
+  void grantChanged() {
+    signedIn = true;
+    wake.release();
+  }
+
+  private void heard(String method, ObjectNode params) {
+    subscriptions.heard(method, params);
+    if (method.equals(McpSchema.METHOD_NOTIFICATION_RESOURCES_UPDATED)) {
+      directory.resourceUpdated(server.name(), params);
+    } else if (method.equals(McpSchema.METHOD_NOTIFICATION_MESSAGE)) {
+      directory.announce(new Notice.Log(server.name(), params));
+    } else if (inventory.heard(method) && wake.availablePermits() == 0) {
+      wake.release();
+    }
+  }
+
+  private void missedNews() {
+    inventory.doubtAll();
+    wake.release();
+  }
+
+  private void run() {
+    try {
+      inventory.restore();
+    } catch (JdbiException | StoreException e) {
+      LOG.debug("Server {}: its last known tools could not be read", server.name());
+    }
+    while (!stopped) {
+      long next = attempt().toNanos() + System.nanoTime();
+      dialer.retire();
+      while (!stopped && !signedIn && next - System.nanoTime() > 0) {
+        sleep(Duration.ofNanos(next - System.nanoTime()));
+      }
+    }
+  }
+
+  /** Connects, and serves until the session ends. Returns how long to wait before the next. */
+  private Duration attempt() {
+    String reason;
+    boolean served = false;
+    Timeout slow = Deadlines.after(SLOW_START, () -> report.slow(SLOW_START));
+    try {
+      signedIn = false;
+      credentials.renew();
+      SessionOpener.Line line = dialer.dial();
+      subscriptions.renew(line.session(), line.peer(), this::missedNews);
+      inventory.doubtAll();
+      inventory.refresh(line);
+      switchboard.connect(line);
+      report.ready(line.peer().revision(), credentials.missing());
+      credentials.accepted();
+      served = true;
+      reason = serve(line);
+    } catch (IOException e) {
+      reason = String.valueOf(e.getMessage());
+    } catch (JdbiException | StoreException e) {
+      reason = "the gateway's database failed, so its tools cannot be checked against their pins";
+    } catch (RuntimeException e) {
+      LOG.warn("Server {} could not be handled", server.name(), e);
+      reason = Threads.reason(e);
+    } finally {
+      slow.cancel();
+    }
+    return stopped ? Duration.ZERO : failed(reason, served);
+  }
+
+  private Duration failed(String reason, boolean served) {
+    ServerSession session = dialer.latest();
+    Ending ending = session == null ? null : session.ending().getNow(null);
+    boolean unauthorized = ending != null && ending.kind() == Ending.Kind.UNAUTHORIZED;
+    boolean mayRefresh = ending != null && unauthorized && credentials.rejected(ending.challenge());
+    int earlier = failures++;
+    if (mayRefresh || (served && session != null && switchboard.reopens(session))) {
+      return Duration.ofMillis(Math.min(earlier, 10) * 100L);
+    }
+    report.failed(
+        reason,
+        session == null ? "" : session.transport().errorOutput(),
+        unauthorized && credentials.maySignIn());
+    switchboard.connect(null);
+    // Trying a URL is cheap, starting a process is not, and refused credentials seldom mend.
+    long longest = unauthorized ? 60_000 : server.url() != null ? 8000 : 30_000;
+    return Duration.ofMillis(Math.min(longest, 250L << Math.min(earlier, 8)));
+  }
+
+  private String serve(SessionOpener.Line line) throws Unavailable {
+    CompletableFuture<Ending> ending = line.session().ending();
+    var unused = ending.thenRun(wake::release);
+    long began = System.nanoTime();
+    long relistAt = began + RELIST.toNanos();
+    while (!stopped && !ending.isDone()) {
+      if (signedIn) {
+        signedIn = false;
+        credentials.reload();
+        report.ready(line.peer().revision(), credentials.missing());
+      }
+      Duration pause = credentials.renewIfDue(Duration.ofNanos(relistAt - System.nanoTime()));
+      // Not every server announces changes, and one that hangs announces nothing.
+      if (relistAt - System.nanoTime() <= 0) {
+        inventory.doubtAll();
+      }
+      if (inventory.stale()) {
+        relistAt = System.nanoTime() + (refreshed(line) ? RELIST : RETRY_LIST).toNanos();
+        LockSupport.parkNanos(BETWEEN_LISTS.toNanos());
+      } else {
+        sleep(pause);
+      }
+      if (System.nanoTime() - began > STABLE.toNanos()) {
+        failures = 0;
+      }
+    }
+    return ending.isDone() ? ending.join().reason() : "it was stopped";
+  }
+
+  /**
+   * A server that fails to list while it works for a client may just be busy, and is left alone.
+   */
+  private boolean refreshed(SessionOpener.Line line) throws Unavailable {
+    try {
+      inventory.refresh(line);
+      return true;
+    } catch (Unavailable e) {
+      if (e.code() == 0 && line.session().idle()) {
+        throw e;
+      }
+    } catch (JdbiException | StoreException e) {
+      LOG.warn(
+          "Server {}: its changed tools cannot be checked against their pins for now",
+          server.name());
+    }
+    return false;
+  }
+
+  private void sleep(Duration most) {
+    try {
+      if (wake.tryAcquire(most.toNanos(), TimeUnit.NANOSECONDS)) {
+        wake.drainPermits();
+      }
+    } catch (InterruptedException e) {
+      stopped = true;
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.toolgate.upstream.supervision;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.sandbox.Confinement;
+import dev.toolgate.upstream.http.SessionRequests;
+import dev.toolgate.upstream.http.SseTransport;
+import dev.toolgate.upstream.http.StreamableHttp;
+import dev.toolgate.upstream.http.UpstreamHttpClient;
+import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.upstream.oauth.Credentials;
+import dev.toolgate.upstream.session.Handshake;
+import dev.toolgate.upstream.session.Peer;
+import dev.toolgate.upstream.session.ServerSession;
+import dev.toolgate.upstream.session.Unavailable;
+import dev.toolgate.upstream.stdio.Launch;
+import dev.toolgate.upstream.stdio.StdioTransport;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens sessions with one server, finding out which transport and revision it speaks. */
+final class SessionOpener {
+  private static final Set<Integer> NOT_STREAMABLE = Set.of(400, 404, 405);
+  private static final Duration PROBE = Duration.ofSeconds(5);
+
+  private final ServerConfig server;
+  private final UpstreamHttpClient wire;
+  private final ByteBudget budget;
+  private final Credentials credentials;
+  private final BiConsumer<String, ObjectNode> news;
+  private final Set<ServerSession> open = new HashSet<>();
+  private @Nullable String stopped;
+  private @Nullable ServerSession latest;
+
+  /** An open session, and what its server said of itself. */
+  record Line(ServerSession session, Peer peer) {}
+
+  SessionOpener(
+      ServerConfig server,
+      UpstreamHttpClient wire,
+      ByteBudget budget,
+      Credentials credentials,
+      BiConsumer<String, ObjectNode> news) {
+    this.server = server;
+    this.wire = wire;
+    this.budget = budget;
+    this.credentials = credentials;
+    this.news = news;
+  }
+
+  /** Blocks. */
+  Line dial() throws IOException {
+    latest = null;
+    URI url = server.url();
+    if (url == null) {
+      Launch launch = launch();
+      return shake(session(inbox -> new StdioTransport(server.name(), launch, inbox, budget)));
+    }
+    if (server.transport() == ServerConfig.Transport.SSE) {
+      return sse(url);
+    }
+    try {
+      return newest(url, shake(streamable(url)));
+    } catch (Unavailable refused) {
+      if (server.transport() != ServerConfig.Transport.AUTO
+          || !NOT_STREAMABLE.contains(refused.status())) {
+        throw refused;
+      }
+      retire();
+      try {
+        return sse(url);
+      } catch (Unavailable again) {
+        throw new Unavailable(refused.getMessage() + "; as HTTP+SSE, " + again.getMessage());
+      }
+    }
+  }
+
+  private Launch launch() throws IOException {
+    List<String> command = new ArrayList<>(server.args());
+    command.add(0, requireNonNull(server.command()));
+    Launch plain = Launch.of(command, server.env(), server.cwd());
+    return server.ceiling() == null
+        ? plain
+        : new Launch(
+            Confinement.command(server.ceiling(), plain.command()),
+            plain.environment(),
+            plain.directory());
+  }
+
+  private static Line shake(ServerSession session) throws Unavailable {
+    return new Line(session, Handshake.open(session));
+  }
+
+  private Line sse(URI url) throws IOException {
+    return shake(session(inbox -> new SseTransport(url, remote(), inbox)));
+  }
+
+  private ServerSession streamable(URI url) throws IOException {
+    return session(inbox -> new StreamableHttp(url, remote(), inbox));
+  }
+
+  private SessionRequests remote() {
+    return new SessionRequests(wire, server.headers(), credentials::accessToken, budget);
+  }
+
+  /** A server that speaks both generations is better used without a session to lose or to share. */
+  private Line newest(URI url, Line older) throws IOException {
+    if (!older.peer().revision().equals(Handshake.NEWEST_WITH_SESSIONS)) {
+      return older;
+    }
+    ServerSession probe = streamable(url);
+    Peer peer = Handshake.discover(probe, PROBE);
+    Line chosen = peer == null ? older : new Line(probe, peer);
+    close(peer == null ? probe : older.session());
+    latest = chosen.session();
+    return chosen;
+  }
+
+  private ServerSession session(ServerSession.Opener opener) throws IOException {
+    ServerSession session = new ServerSession(server, opener, news);
+    latest = session;
+    synchronized (this) {
+      open.add(session);
+      if (stopped != null) {
+        session.abandon(stopped);
+      }
+    }
+    return session;
+  }
+
+  /** The session of the last attempt, if it got so far. */
+  @Nullable ServerSession latest() {
+    return latest;
+  }
+
+  /** Ends the last session. A process ends now; requests over HTTP may still get their answers. */
+  void retire() {
+    ServerSession session = latest;
+    latest = null;
+    if (session == null) {
+      return;
+    }
+    if (server.url() == null) {
+      close(session);
+    } else {
+      var unused =
+          session
+              .drained()
+              .thenRunAsync(
+                  () -> close(session), task -> Threads.start(server.name() + "-close", task));
+    }
+  }
+
+  /** Gives up every request in flight, and makes {@link #dial} fail. Does not block. */
+  void stop(String reason) {
+    List<ServerSession> sessions;
+    synchronized (this) {
+      stopped = reason;
+      sessions = List.copyOf(open);
+    }
+    sessions.forEach(session -> session.abandon(reason));
+  }
+
+  /** Blocks until nothing of the server is left. */
+  void closeAll() {
+    List<ServerSession> sessions;
+    synchronized (this) {
+      sessions = List.copyOf(open);
+    }
+    sessions.forEach(this::close);
+  }
+
+  private void close(ServerSession session) {
+    session.abandon("the session with the server was closed");
+    synchronized (this) {
+      if (!open.remove(session)) {
+        return;
+      }
+    }
+    session.transport().close();
+  }
+}

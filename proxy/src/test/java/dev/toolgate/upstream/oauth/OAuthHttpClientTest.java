@@ -1,0 +1,69 @@
+package dev.toolgate.upstream.oauth;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which addresses in a server's metadata are used. */
+class OAuthHttpClientTest {
+  @ParameterizedTest
+  @CsvSource({
+    "https://mcp.example.com/mcp, https://auth.example.com/token",
+    "http://my_server:8000/mcp, http://my_server:8000/token",
+    "http://127.0.0.1:1/mcp, http://localhost:2/token",
+    "http://intranet.example/mcp, http://intranet.example:8443/token"
+  })
+  void anHttpsOrNeighbouringAddressIsUsed(URI server, String address) throws IOException {
+    assertThat(OAuthHttpClient.checked(address, server)).hasToString(address);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "http://auth.example.com/",
+        "http://mcp.example.com/",
+        "https://localhost/",
+        "http://127.0.0.1/",
+        "javascript:alert(1)",
+        "file:///x",
+        "",
+        "a b"
+      })
+  void anyOtherIsRefused(String address) {
+    assertThatThrownBy(
+            () -> OAuthHttpClient.checked(address, URI.create("https://mcp.example.com/mcp")))
+        .hasMessageContaining("no public https address");
+  }
+
+  @Test
+  void anAnswerPastOneMebibyteIsRefused() throws IOException {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(new byte[2 << 20]);
+          }
+        });
+    server.start();
+    try {
+      URI url = URI.create("http://localhost:" + server.getAddress().getPort() + "/");
+      assertThatThrownBy(() -> OAuthHttpClient.first(List.of(url)))
+          .hasMessageContaining("larger than 1 MiB");
+    } finally {
+      server.stop(0);
+    }
+  }
+}
