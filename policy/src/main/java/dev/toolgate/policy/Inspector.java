@@ -41,12 +41,12 @@ final class Inspector {
     this.policy = policy;
     this.call = call;
     this.terms = terms;
-    kind = call.spec().kind();
+    kind = call.spec().kindOf(call.arguments());
     site = call.local() ? Site.LOCAL : Site.REMOTE;
   }
 
   Inspection inspect() {
-    refuse(policy.unusable(call.name(), call.tool(), call.spec(), call.confined()));
+    refuse(policy.unusable(call.name(), call.tool(), kind, call.confined()));
     List<Argument> arguments = call.spec().extract(call.arguments());
     ToolKind acts = kindOfCall(arguments);
     if (acts != kind) {
@@ -58,7 +58,7 @@ final class Inspector {
     for (Argument argument : arguments) {
       if (argument.role() == Role.CWD && argument.value().isTextual()) {
         directories.add(argument);
-        base = directory(argument, start);
+        base = argument.declared() ? directory(argument, start) : base;
       }
     }
     for (Argument argument : arguments) {
@@ -67,7 +67,7 @@ final class Inspector {
       for (int i = 0; i < Math.min(directories.size(), MOST_DIRECTORIES); i++) {
         if (argument.role() != Role.CWD && !argument.name().equals(directories.get(i).name())) {
           judge(argument, directory(directories.get(i), start), start);
-          judged = true;
+          judged |= directories.get(i).declared();
         }
       }
       if (!judged) {

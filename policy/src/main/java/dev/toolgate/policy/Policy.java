@@ -127,7 +127,10 @@ public final class Policy {
 
   /** Why no call to the tool could pass, so that it is not listed; null if one could. */
   public @Nullable Refusal unusable(String name, String tool, ToolSpec toolSpec, boolean confined) {
-    ToolKind kind = toolSpec.kind();
+    return unusable(name, tool, toolSpec.kind(), confined);
+  }
+
+  @Nullable Refusal unusable(String name, String tool, ToolKind kind, boolean confined) {
     Refusal refusal =
         switch (kind) {
           case SHELL -> shellRefusal(confined);

@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param tree whether the tool acts on a directory's whole content: a move, copy or recursive
  *     delete
  * @param stdin the text that the call feeds to this command
+ * @param declared whether the tool's schema, profile or entry has it, exactly so spelt. The server
+ *     may ignore any other argument, so the call is judged both with and without it
  */
 public record Argument(
-    String name, Role role, JsonNode value, boolean tree, @Nullable String stdin) {
+    String name,
+    Role role,
+    JsonNode value,
+    boolean tree,
+    @Nullable String stdin,
+    boolean declared) {
+  public Argument(String name, Role role, JsonNode value, boolean tree, @Nullable String stdin) {
+    this(name, role, value, tree, stdin, true);
+  }
+
   public Argument(String name, Role role, JsonNode value, boolean tree) {
     this(name, role, value, tree, null);
   }

@@ -113,6 +113,11 @@ public final class ToolSpec {
     return kind;
   }
 
+  /** The kind of this call, which its arguments may make stricter than the tool's. */
+  public ToolKind kindOf(ObjectNode arguments) {
+    return kind;
+  }
+
   /** Every value of the call that has a role other than text, in the call's order. */
   public List<Argument> extract(ObjectNode arguments) {
     return Extraction.of(arguments, selectors, guesser);
