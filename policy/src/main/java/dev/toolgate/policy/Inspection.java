@@ -6,7 +6,6 @@ import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
-import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.rule.CallReport;
 import dev.toolgate.policy.text.Marks;
@@ -57,12 +56,12 @@ public final class Inspection {
 
   /** Whether the denial is to look like a missing file, without its rule or reason. */
   public boolean hidden() {
-    return finding.rule().equals(PathFirewall.HIDDEN);
+    return finding.kind() == Finding.Kind.HIDDEN_PATH;
   }
 
   /** The hidden path, as the call wrote it. */
   public @Nullable String hiddenPath() {
-    return hidden() ? report.paths().hiddenPath() : null;
+    return finding.path();
   }
 
   /** Whether a path in this call's result is to be left out, by its name or its target. */

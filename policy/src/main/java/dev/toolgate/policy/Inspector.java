@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes one call through the firewall, argument by argument. */
 final class Inspector {
   private static final Finding NO_OBJECTION =
-      new Finding(Verdict.ALLOW, "none", "No rule stands in the way.");
+      new Finding(Finding.Kind.NONE, Verdict.ALLOW, "none", "No rule stands in the way.");
   private static final int MOST_DIRECTORIES = 16;
 
   /** Windows's limit, which is the highest. */
@@ -77,6 +77,7 @@ final class Inspector {
     if (directories.size() > MOST_DIRECTORIES) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "limit.directories",
               "The call names more than "
                   + MOST_DIRECTORIES
@@ -163,10 +164,11 @@ final class Inspector {
       return;
     }
     Touch touch = new Touch(text, base, use, argument.tree(), site);
-    report.add(policy.paths.judge(touch, report.paths()));
+    policy.paths.judge(touch, report.paths()).forEach(report::add);
     if (policy.paths.cannotPlace(touch)) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "files",
               Marks.quote(text)
                   + " is relative, and the server's directory is unknown. Give an absolute path."));
@@ -193,6 +195,7 @@ final class Inspector {
     if (kind == ToolKind.TUNNEL && !policy.tunnels.allows(target)) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "tunnelTargets",
               Marks.quote(target)
                   + " is no target that this policy allows. Ask an admin to add it to `tunnelTargets`."));
@@ -205,6 +208,7 @@ final class Inspector {
     if (apps != null && apps.stream().noneMatch(name::equalsIgnoreCase)) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "guiApps",
               Marks.quote(name)
                   + " is no application that this policy allows. Use one of "
@@ -222,17 +226,23 @@ final class Inspector {
     if (!targetNamed && kind == ToolKind.TUNNEL) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "tunnelTargets",
               "The call names no host, so its target cannot be checked. Name one."));
     } else if (!targetNamed && limitedApps() != null) {
       report.add(
           Finding.deny(
+              Finding.Kind.FILES,
               "guiApps",
               "The call names no application, and this policy allows only "
                   + limitedApps()
                   + ". Name one."));
     } else if (kind == ToolKind.SHELL && !report.hasCommands()) {
-      policy.commands.missing(report);
+      policy.commands.unexamined(
+          "no argument of this shell tool is known to be its command", report);
+    }
+    if (report.paths().incomplete()) {
+      policy.commands.unexamined("it names more files than can be checked", report);
     }
     if (terms.alwaysAsks()) {
       ask(
@@ -278,18 +288,19 @@ final class Inspector {
   }
 
   private void ask(String rule, String reason) {
-    report.add(new Finding(Verdict.APPROVE, rule, reason));
+    report.add(new Finding(Finding.Kind.TOOL_TERMS, Verdict.APPROVE, rule, reason));
   }
 
   private void refuse(@Nullable Refusal refusal) {
     if (refusal != null) {
-      report.add(Finding.deny(refusal.rule(), refusal.reason()));
+      report.add(Finding.deny(Finding.Kind.FILES, refusal.rule(), refusal.reason()));
     }
   }
 
   private void malformed(Argument argument, String fault) {
     report.add(
         Finding.deny(
+            Finding.Kind.FILES,
             "malformed",
             "The argument "
                 + Marks.quote(argument.name())

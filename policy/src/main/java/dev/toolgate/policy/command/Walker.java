@@ -126,6 +126,7 @@ final class Walker {
     if (ForkBombs.forksItself(function.body(), function.name(), false)) {
       context.begin(List.of(function.name()), 0).finding =
           Finding.deny(
+              Finding.Kind.ALWAYS_DENIED,
               "always.fork-bomb",
               Marks.quote(function.name())
                   + " starts copies of itself without end, which no policy allows.");

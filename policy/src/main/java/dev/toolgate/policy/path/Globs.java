@@ -13,24 +13,34 @@ final class Globs {
 
   private Globs() {}
 
-  static List<String> expand(String path, Disk disk, PathReport report) {
+  static List<String> expand(String path, Disk disk, LookupBudget budget) {
     List<String> found = List.of(path.startsWith("/") ? "/" : path.substring(0, 2));
     for (String segment : Words.split(path.substring(found.get(0).length()), '/')) {
       List<String> next = new ArrayList<>();
       for (String directory : found) {
         if (!Marks.hasGlob(segment)) {
           next.add(Segments.child(directory, segment));
-        } else if (segment.length() <= LONGEST_GLOB && report.entriesLeft-- > 0) {
-          for (String name : disk.list(directory)) {
-            boolean visible = !name.startsWith(".") || segment.startsWith(".");
-            if (report.entriesLeft-- > 0 && visible && Wildcard.matches(segment, name)) {
-              next.add(Segments.child(directory, Marks.clean(name)));
-            }
-          }
+        } else if (!budget.exceeded()) {
+          addMatches(directory, segment, disk, budget, next);
         }
       }
       found = next;
     }
     return found;
+  }
+
+  private static void addMatches(
+      String directory, String glob, Disk disk, LookupBudget budget, List<String> matches) {
+    List<String> names = disk.list(directory);
+    if (!budget.list(names.size())
+        || !budget.require(names.isEmpty() || glob.length() <= LONGEST_GLOB)) {
+      return;
+    }
+    for (String name : names) {
+      boolean visible = !name.startsWith(".") || glob.startsWith(".");
+      if (visible && Wildcard.matches(glob, name) && budget.match()) {
+        matches.add(Segments.child(directory, Marks.clean(name)));
+      }
+    }
   }
 }

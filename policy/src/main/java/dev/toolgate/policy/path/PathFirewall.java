@@ -9,6 +9,7 @@ import dev.toolgate.policy.model.PolicySpec;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class PathFirewall {
   /** No kernel takes a longer path, so none is looked up. */
   static final int LONGEST_PATH = 4_096;
-
-  /** The rule behind a path that appears not to exist. */
-  public static final String HIDDEN = "deny";
 
   private static final PathSet STREAMS =
       new PathSet(
@@ -75,7 +73,7 @@ public final class PathFirewall {
   }
 
   public boolean hides(String text, String base, Site site) {
-    return paths(new Touch(Marks.clean(text), base, Use.READ, false, site), new PathReport())
+    return paths(new Touch(Marks.clean(text), base, Use.READ, false, site), new LookupBudget())
         .stream()
         .anyMatch(path -> !hidden.hits(Segments.of(path), false).isEmpty());
   }
@@ -91,27 +89,52 @@ public final class PathFirewall {
         && fence.at("", List.of(), false) != FileAccess.RW;
   }
 
-  /** The refusal, if there is one. What was learnt goes into the report either way. */
-  public @Nullable Finding judge(Touch touch, PathReport report) {
-    if (isStream(touch.text())) {
-      return null;
-    }
-    Finding refusal = null;
-    for (String path : paths(touch, report)) {
-      refusal = Finding.strictest(refusal, judge(path, touch, report));
-    }
-    return refusal;
+  /**
+   * Whether {@code acceptEdits} covers a change to the path: in every reading it is known to be in
+   * the workspace or a temporary directory. With no workspace, any known path is.
+   */
+  public boolean isRoutineEdit(Touch touch) {
+    LookupBudget budget = new LookupBudget();
+    return isStream(touch.text())
+        || (paths(touch, budget).stream().allMatch(this::isRoutine) && !budget.exceeded());
   }
 
-  private Collection<String> paths(Touch touch, PathReport report) {
+  /** The same for every path that the call changes. */
+  public boolean onlyRoutineEdits(PathReport report) {
+    return workspace.isEmpty()
+        || report.seen.stream().allMatch(seen -> !seen.use().changes() || isRoutine(seen.path()));
+  }
+
+  private boolean isRoutine(String path) {
+    return !Marks.hasUnknown(path)
+        && (workspace.isEmpty()
+            || Segments.withinAny(path, workspace)
+            || table.isTemporary(Segments.of(path)));
+  }
+
+  /** What stands against any reading of the path. What was learnt goes into the report. */
+  public List<Finding> judge(Touch touch, PathReport report) {
+    if (isStream(touch.text())) {
+      return List.of();
+    }
+    List<Finding> found = new ArrayList<>(0);
+    for (String path : paths(touch, report.budget)) {
+      judge(path, touch, report, found);
+    }
+    return found;
+  }
+
+  private Collection<String> paths(Touch touch, LookupBudget budget) {
     List<String> readings = roots.names().readings(touch.text(), touch.base());
     if (touch.site() != Site.LOCAL || roots.disk() == Disk.NONE) {
       return readings;
     }
     Set<String> paths = new LinkedHashSet<>(readings);
     for (String path : readings) {
-      if (Marks.hasGlob(path) && !Marks.hasUnknown(path) && path.length() <= LONGEST_PATH) {
-        for (String file : Globs.expand(path, roots.disk(), report)) {
+      if (Marks.hasGlob(path)
+          && !Marks.hasUnknown(path)
+          && budget.require(path.length() <= LONGEST_PATH)) {
+        for (String file : Globs.expand(path, roots.disk(), budget)) {
           paths.add(file);
           addTarget(file, paths);
         }
@@ -119,7 +142,17 @@ public final class PathFirewall {
       addTarget(path, paths);
     }
     if (touch.text().contains("..") || touch.text().indexOf('\\') >= 0) {
-      addTarget(roots.names().joined(touch.text(), touch.base()), paths);
+      String joined = roots.names().joined(touch.text(), touch.base());
+      // The kernel's limit is on the path as written, so it may take one that is longer when
+      // joined.
+      budget.require(joined.length() <= LONGEST_PATH || touch.text().length() > LONGEST_PATH);
+      addTarget(joined, paths);
+      if (Marks.hasGlob(joined)
+          && !Marks.hasUnknown(joined)
+          && joined.length() <= LONGEST_PATH
+          && joined.contains("/../")) {
+        Globs.expand(joined, roots.disk(), budget).forEach(file -> addTarget(file, paths));
+      }
     }
     return paths;
   }
@@ -139,7 +172,7 @@ public final class PathFirewall {
     }
   }
 
-  private @Nullable Finding judge(String path, Touch touch, PathReport report) {
+  private void judge(String path, Touch touch, PathReport report, List<Finding> found) {
     List<String> segments = Segments.of(path);
     Use use = touch.use();
     boolean inside = touch.site() != Site.CONTAINER && Segments.withinAny(path, workspace);
@@ -151,30 +184,34 @@ public final class PathFirewall {
     }
     if (use == Use.DELETE && (touch.tree() || Marks.hasGlob(path)) && table.isVital(segments)) {
       report.hazards().add(Hazard.SYSTEM_DIRECTORY);
-      return PathRefusals.wipe(path);
+      found.add(PathRefusals.wipe(path));
     }
     if (use.changes() && table.isRawDisk(segments)) {
-      return PathRefusals.rawDisk(path);
+      found.add(PathRefusals.rawDisk(path));
+    }
+    List<PathTrie.Hit<String>> hits = hidden.hits(segments, touch.tree());
+    boolean isHidden = !hits.isEmpty() && hits.get(0).depth() <= segments.size();
+    // This goes first, since any other denial would tell that the path exists.
+    if (isHidden) {
+      found.add(PathRefusals.hidden(touch, hits.get(0).value()));
     }
     Finding protection = protection(path, segments, touch, inside, report);
-    for (PathTrie.Hit<String> hit : hidden.hits(segments, touch.tree())) {
-      if (hit.depth() > segments.size()) {
-        return protection == null ? PathRefusals.holdsHidden(touch) : protection;
-      }
-      report.hiddenPath = report.hiddenPath == null ? Marks.show(touch.text()) : report.hiddenPath;
-      return PathRefusals.hidden(touch, hit.value());
+    if (protection != null) {
+      found.add(protection);
     }
-    if (protection != null || fence == null || use == Use.RUN || touch.site() == Site.CONTAINER) {
-      return protection;
+    if (!hits.isEmpty() && !isHidden) {
+      found.add(PathRefusals.holdsHidden(touch));
+    }
+    if (fence == null || use == Use.RUN || touch.site() == Site.CONTAINER) {
+      return;
     }
     FileAccess access =
         Marks.isUnknown(path.charAt(0)) ? fence.best() : fence.at(path, segments, touch.tree());
     if (access == null) {
-      return PathRefusals.outsideFiles(path);
+      found.add(PathRefusals.outsideFiles(path));
+    } else if (access == FileAccess.RO && use.changes()) {
+      found.add(PathRefusals.readOnly(path, touch.tree()));
     }
-    return access == FileAccess.RO && use.changes()
-        ? PathRefusals.readOnly(path, touch.tree())
-        : null;
   }
 
   private @Nullable Finding protection(

@@ -1,6 +1,7 @@
 package dev.toolgate.policy.path;
 
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.text.Marks;
 
 /** The wording of the path firewall's refusals. */
@@ -9,6 +10,7 @@ final class PathRefusals {
 
   static Finding wipe(String path) {
     return Finding.deny(
+        Finding.Kind.ALWAYS_DENIED,
         "always.wipe",
         "This would wipe "
             + Marks.quote(path)
@@ -17,6 +19,7 @@ final class PathRefusals {
 
   static Finding rawDisk(String path) {
     return Finding.deny(
+        Finding.Kind.ALWAYS_DENIED,
         "always.raw-disk",
         "This would write to the raw disk "
             + Marks.quote(path)
@@ -24,16 +27,22 @@ final class PathRefusals {
   }
 
   static Finding hidden(Touch touch, String glob) {
-    return Finding.deny(
-        PathFirewall.HIDDEN,
+    return new Finding(
+        Finding.Kind.HIDDEN_PATH,
+        Verdict.DENY,
+        "deny",
         Marks.quote(touch.text())
             + " is hidden by the glob `"
             + glob
-            + "`, so it appears not to exist.");
+            + "`, so it appears not to exist.",
+        null,
+        Marks.show(touch.text()),
+        false);
   }
 
   static Finding holdsHidden(Touch touch) {
     return Finding.deny(
+        Finding.Kind.FILES,
         "files",
         Marks.quote(touch.text())
             + " cannot be used as a whole. Name the files in it that you need.");
@@ -41,6 +50,7 @@ final class PathRefusals {
 
   static Finding outsideFiles(String path) {
     return Finding.deny(
+        Finding.Kind.FILES,
         "files",
         Marks.quote(path)
             + " is outside the directories that this policy may use. Work inside them, or ask an admin to add it to `files`.");
@@ -48,6 +58,7 @@ final class PathRefusals {
 
   static Finding readOnly(String path, boolean tree) {
     return Finding.deny(
+        Finding.Kind.FILES,
         "files",
         Marks.quote(path)
             + (tree ? " is, or holds a directory that is," : " is")
@@ -63,6 +74,7 @@ final class PathRefusals {
                 ? "No policy can open it."
                 : "Do without it, or ask an admin to list it under `unprotect`.";
     return Finding.deny(
+        Finding.Kind.PROTECTED_PATH,
         row.rule,
         what + ", so it may not be " + (use.changes() ? "changed" : "read") + ". " + next);
   }

@@ -8,7 +8,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What the paths of one call have turned out to be. */
 public final class PathReport {
@@ -16,18 +15,31 @@ public final class PathReport {
 
   final List<Seen> seen = new ArrayList<>();
   private final Set<Hazard> hazards = EnumSet.noneOf(Hazard.class);
-  @Nullable String hiddenPath;
 
-  /** How many more directory entries the call's globs may look at. */
-  int entriesLeft = 2_000;
+  final LookupBudget budget;
+
+  public PathReport() {
+    this(new LookupBudget());
+  }
+
+  private PathReport(LookupBudget budget) {
+    this.budget = budget;
+  }
+
+  /** A report of its own for a less likely reading, whose look-ups count against this call's. */
+  public PathReport aside() {
+    return new PathReport(budget);
+  }
+
+  /**
+   * Whether some file that the call may touch was not looked up, so that a link could be missed.
+   */
+  public boolean incomplete() {
+    return budget.exceeded();
+  }
 
   public Set<Hazard> hazards() {
     return hazards;
-  }
-
-  /** The first hidden path, as the call wrote it. */
-  public @Nullable String hiddenPath() {
-    return hiddenPath;
   }
 
   public List<PathUse> uses() {

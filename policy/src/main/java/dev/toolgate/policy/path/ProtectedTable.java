@@ -26,6 +26,7 @@ final class ProtectedTable {
   private final PathTrie<Entry> table;
   private final PathTrie<String> vital = new PathTrie<>();
   private final PathTrie<String> disks = new PathTrie<>();
+  private final PathTrie<String> temporary = new PathTrie<>();
   private final PathSet own;
 
   ProtectedTable(List<String> ownPaths, PolicyPaths roots) {
@@ -34,6 +35,7 @@ final class ProtectedTable {
     own = new PathSet(ownPaths, roots);
     patterns("vital", home).forEach(pattern -> vital.add(pattern, pattern));
     patterns("disks", home).forEach(pattern -> disks.add(pattern, pattern));
+    lines("temporary").forEach(pattern -> temporary.add(pattern, pattern));
   }
 
   private static PathTrie<Entry> load(String home) {
@@ -111,6 +113,19 @@ final class ProtectedTable {
     int depth = size;
     return vital.match(segments.subList(0, depth), false).stream()
         .anyMatch(hit -> hit.depth() == depth);
+  }
+
+  /**
+   * Whether the path is inside a temporary directory, and is not the directory or all that it
+   * holds.
+   */
+  boolean isTemporary(List<String> segments) {
+    return temporary.match(segments, false).stream()
+        .anyMatch(
+            hit ->
+                hit.exact()
+                    && hit.depth() < segments.size()
+                    && segments.get(hit.depth()).charAt(0) > Marks.LAST);
   }
 
   boolean isRawDisk(List<String> segments) {

@@ -90,6 +90,10 @@ public enum Trait {
   public @Nullable Finding finding(List<String> words) {
     return verdict == Verdict.ALLOW
         ? null
-        : new Finding(verdict, rule, Marks.quote(String.join(" ", words)) + " " + what + ".");
+        : new Finding(
+            verdict == Verdict.DENY ? Finding.Kind.ALWAYS_DENIED : Finding.Kind.DESTRUCTIVE,
+            verdict,
+            rule,
+            Marks.quote(String.join(" ", words)) + " " + what + ".");
   }
 }

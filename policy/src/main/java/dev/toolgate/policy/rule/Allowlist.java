@@ -77,15 +77,18 @@ final class Allowlist {
     return quote != 0
         ? feature(quote)
         : line.isEmpty()
-            ? Finding.deny(RULE, "The command is empty. Run one of " + programs + ".")
+            ? Finding.deny(
+                Finding.Kind.ALLOWLIST, RULE, "The command is empty. Run one of " + programs + ".")
             : null;
   }
 
   Finding program(Invocation command) {
     String word = command.words.isEmpty() ? "" : command.words.get(0);
     return command.start == 0 && command.alteredAt <= 0 && programs.contains(word)
-        ? new Finding(Verdict.ALLOW, RULE, Marks.quote(word) + " is listed.")
+        ? new Finding(
+            Finding.Kind.ALLOWLIST, Verdict.ALLOW, RULE, Marks.quote(word) + " is listed.")
         : Finding.deny(
+            Finding.Kind.ALLOWLIST,
             RULE,
             Marks.quote(command.alteredAt > 0 ? command.words.get(command.alteredAt) : word)
                 + " would run something that is not listed. Run one of "
@@ -120,6 +123,7 @@ final class Allowlist {
 
   private static Finding feature(String shown) {
     return Finding.deny(
+        Finding.Kind.ALLOWLIST,
         RULE,
         shown
             + " means something to a shell. This policy runs one listed program with plain words: no operator, substitution, expansion or redirection.");

@@ -10,7 +10,9 @@ import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathReport;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -26,21 +28,25 @@ public final class CallReport {
   /** Wrappers that write a file, for whose commands no rule has spoken yet. */
   final Set<Invocation> awaitingRule = new HashSet<>(0);
 
-  private @Nullable Finding finding;
-  private boolean needsConfirm;
+  private final Set<Finding> findings = new LinkedHashSet<>();
   boolean analysed = true;
   boolean parsed = true;
   boolean onlyReads = true;
   boolean anyUndecided;
 
-  public void add(@Nullable Finding another) {
-    needsConfirm |= another != null && another.verdict() == Verdict.CONFIRM;
-    finding = Finding.strictest(finding, another);
+  public void add(@Nullable Finding finding) {
+    if (finding != null) {
+      findings.add(finding);
+    }
   }
 
-  /** The strictest finding so far. */
+  /** Every finding so far, in the order in which they were made. */
+  public Collection<Finding> findings() {
+    return findings;
+  }
+
   public @Nullable Finding finding() {
-    return finding;
+    return findings.stream().reduce(Finding::strictest).orElse(null);
   }
 
   public PathReport paths() {
@@ -52,7 +58,7 @@ public final class CallReport {
   }
 
   public boolean needsConfirm() {
-    return needsConfirm;
+    return findings.stream().anyMatch(each -> each.verdict() == Verdict.CONFIRM);
   }
 
   public boolean hasCommands() {
@@ -73,7 +79,7 @@ public final class CallReport {
         kind,
         workspace,
         cwd,
-        List.copyOf(commands),
+        commands.stream().distinct().toList(),
         parts.stream().map(Supplier::get).distinct().toList(),
         paths.uses(),
         urls.stream().map(Marks::show).distinct().toList(),

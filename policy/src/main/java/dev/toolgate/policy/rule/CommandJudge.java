@@ -11,12 +11,14 @@ import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.path.PathReport;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.program.Programs;
 import dev.toolgate.policy.program.Trait;
 import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.text.Marks;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -115,9 +117,9 @@ public final class CommandJudge {
     return analysis;
   }
 
-  /** Records that a shell tool was called with no argument that is known to be its command. */
-  public void missing(CallReport report) {
-    report.add(unanalysable("no argument of this shell tool is known to be its command", report));
+  /** Records that part of a call, which need not be a command, cannot be worked out. */
+  public void unexamined(String why, CallReport report) {
+    report.add(unanalysable(why, report));
   }
 
   private Analysis analysis(CommandText command) {
@@ -191,13 +193,18 @@ public final class CommandJudge {
     report.onlyReads &= command.onlyReads && !command.diverted && !command.is(Trait.PRIVILEGED);
     report.urls().addAll(command.urls);
 
-    Finding finding = Finding.strictest(fixed(command, report), ruled);
+    List<Finding> found = fixed(command, report.paths());
     String obscurity = obscurity(command);
     if (obscurity != null) {
-      finding = Finding.strictest(finding, unanalysable(obscurity, report));
+      found.add(unanalysable(obscurity, report));
     }
+    // Of equally strict findings the first is reported, and a rule's reason is the admin's own.
     report.add(ruled);
-    report.add(finding);
+    found.forEach(report::add);
+    Finding finding = ruled;
+    for (Finding each : found) {
+      finding = Finding.strictest(finding, each);
+    }
     Finding shown = finding;
     if (shown != null || !command.words.isEmpty() || !command.touches.isEmpty()) {
       report.parts.add(
@@ -247,27 +254,29 @@ public final class CommandJudge {
   }
 
   /** What holds whatever the rules: the command's paths, and what is always denied or confirmed. */
-  private @Nullable Finding fixed(Invocation command, CallReport report) {
-    report.paths().hazards().addAll(command.hazards);
-    report.add(
-        command.finding == null || command.finding.verdict() == Verdict.DENY
-            ? null
-            : command.finding);
-    Finding finding = command.finding;
-    for (Touch touch : command.touches) {
-      finding = Finding.strictest(finding, paths.judge(touch, report.paths()));
+  private List<Finding> fixed(Invocation command, PathReport touched) {
+    touched.hazards().addAll(command.hazards);
+    List<Finding> found = new ArrayList<>(0);
+    if (command.finding != null) {
+      found.add(command.finding);
     }
-    return finding;
+    for (Touch touch : command.touches) {
+      found.addAll(paths.judge(touch, touched));
+    }
+    return found;
   }
 
   private void precaution(CommandText command, Dialect dialect, CallReport report) {
     Analysis analysis = analysis(command);
     analysis.read(command.source(), dialect, command.stdin(), command.cwd(), command.site());
+    // A misreading's paths are no facts about the call, so they stay out of its report.
+    PathReport aside = report.paths().aside();
+    if (analysis.tooDeep() || analysis.exhausted()) {
+      report.add(unanalysable("another shell would read it as too much to follow", report));
+    }
     for (Invocation each : analysis.invocations()) {
-      // A misreading's paths are no facts about the call, so they stay out of its report.
-      CallReport aside = new CallReport();
       Rules.Rule rule = rules.first(each, true);
-      report.add(fixed(each, aside));
+      fixed(each, aside).forEach(report::add);
       report.add(rule == null || rule.allows() ? null : finding(rule, each));
     }
   }
@@ -281,10 +290,11 @@ public final class CommandJudge {
             + " rule "
             + Marks.quote(source.match());
     return new Finding(
-        source.action(),
-        source.match(),
-        source.reason() == null ? text + "." : text + ": " + source.reason(),
-        source.place());
+            Finding.Kind.COMMAND_RULE,
+            source.action(),
+            source.match(),
+            source.reason() == null ? text + "." : text + ": " + source.reason())
+        .at(source.place());
   }
 
   private Finding unanalysable(String why, CallReport report) {
@@ -293,13 +303,17 @@ public final class CommandJudge {
     Verdict verdict =
         spec.allowlist() || presets.closing() != null ? Verdict.DENY : spec.unanalysable();
     return new Finding(
+        Finding.Kind.UNANALYSABLE,
         verdict,
         "commands.unanalysable",
-        "The command cannot be worked out: " + why + ". Spell it out if you can.");
+        (report.hasCommands() ? "The command" : "The call")
+            + " cannot be worked out: "
+            + why
+            + ". Spell it out if you can.");
   }
 
   private static void limit(CallReport report, String rule, String reason) {
     report.analysed = false;
-    report.add(Finding.deny(rule, reason));
+    report.add(Finding.deny(Finding.Kind.LIMIT, rule, reason));
   }
 }

@@ -84,6 +84,7 @@ final class Presets {
               case APPROVE, CONFIRM -> "has a person agree to.";
             };
         return new Finding(
+            Finding.Kind.PRESET,
             line.action(),
             "presets." + line.preset(),
             what + ", which the preset " + line.preset() + " " + outcome);
