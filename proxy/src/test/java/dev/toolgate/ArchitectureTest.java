@@ -118,7 +118,8 @@ class ArchitectureTest {
         .accessField(Protocol.class, "WITH_SESSIONS")
         .orShould()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.modelcontextprotocol..", "io.netty..")
+        .resideInAnyPackage(
+            "io.modelcontextprotocol..client..", "io.modelcontextprotocol..server..", "io.netty..")
         .check(MAIN);
   }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Rates the risk of calls: by the core rules, and by a model where one is configured. */
 public final class Guardian implements AutoCloseable {
@@ -33,11 +34,16 @@ public final class Guardian implements AutoCloseable {
   }
 
   /**
-   * Reviews one call. The future never fails, and completes within the timeout.
+   * Reviews one call. The Mono never fails, and completes within the timeout.
    *
    * @param mask hides the configured secrets; the well-known formats are masked in any case
    */
-  public CompletableFuture<Review> review(
+  public Mono<Review> review(
+      String toolName, ObjectNode arguments, Facts facts, UnaryOperator<String> mask) {
+    return Mono.fromFuture(() -> start(toolName, arguments, facts, mask), true);
+  }
+
+  private CompletableFuture<Review> start(
       String toolName, ObjectNode arguments, Facts facts, UnaryOperator<String> mask) {
     Review floor = Review.byCoreRules(facts);
     if (reviews == null) {

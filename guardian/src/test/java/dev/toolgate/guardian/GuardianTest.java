@@ -55,7 +55,7 @@ class GuardianTest {
   }
 
   private static CompletableFuture<Review> start(Guardian by, String text, Hazard... hazards) {
-    return by.review("mcp__a__b", Calls.text(text), Calls.facts(hazards), same -> same);
+    return by.review("mcp__a__b", Calls.text(text), Calls.facts(hazards), same -> same).toFuture();
   }
 
   private Review review(String provider, Hazard... hazards) {

@@ -15,8 +15,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The connections that work right now, indexed once for each configuration. */
 @Singleton
@@ -80,8 +80,8 @@ public final class Connections {
   }
 
   /** Also finds an OAuth access token, and a connection that another replica has only just made. */
-  public CompletableFuture<@Nullable Connection> lookUp(String bearer) {
-    return database.<@Nullable Connection>async(
+  public Mono<Connection> lookUp(String bearer) {
+    return database.async(
         () -> {
           String hash = Hashes.sha256Hex(bearer);
           AccessToken token = grants.accessToken(hash);

@@ -95,9 +95,9 @@ public final class Allowances {
     long now = clock.millis();
     if (now - activityNoted.getOrDefault(connection.identity(), 0L) > NOTE_ACTIVITY_EVERY) {
       activityNoted.put(connection.identity(), now);
-      database.async(
+      database.background(
           () ->
-              database.write(
+              database.update(
                   handle ->
                       handle.execute(
                           "UPDATE allowances SET active_at = ? WHERE connection_id = ? AND scope = 'SESSION' AND active_at > ?",
@@ -108,11 +108,7 @@ public final class Allowances {
   }
 
   public void sessionEnded(String session) {
-    database.async(
-        () -> {
-          select("session = ?", session).forEach(this::forget);
-          return true;
-        });
+    database.background(() -> select("session = ?", session).forEach(this::forget));
   }
 
   /** The person's own, or all for one who may decide requests; newest first. */

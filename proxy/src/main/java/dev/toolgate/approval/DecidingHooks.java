@@ -1,8 +1,8 @@
 package dev.toolgate.approval;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The hooks that are asked before a person is. */
 public interface DecidingHooks {
@@ -10,7 +10,7 @@ public interface DecidingHooks {
   boolean active();
 
   /** Takes the request as the API would show it. A failure counts as {@link Choice#ASK}. */
-  CompletableFuture<Ruling> decide(ObjectNode item);
+  Mono<Ruling> decide(ObjectNode item);
 
   /** What a hook may answer. */
   enum Choice {

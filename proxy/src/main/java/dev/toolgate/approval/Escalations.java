@@ -1,7 +1,5 @@
 package dev.toolgate.approval;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
@@ -23,10 +21,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
+import reactor.core.publisher.Mono;
 
 /** Demotes and promotes connections. The state is in SQL, and a copy in memory serves each call. */
 @Singleton
@@ -69,12 +67,14 @@ public final class Escalations {
   }
 
   /** Completes when the call's conduct is in force: at once, if it changes nothing. */
-  public CompletableFuture<Boolean> note(Connection connection, Conduct conduct) {
-    PolicyConfig.Escalation limits = connection.policy().escalation();
-    if (limits == null || of(connection).after(conduct, limits).equals(of(connection))) {
-      return completedFuture(false);
-    }
-    return database.async(() -> apply(connection, conduct));
+  public Mono<Void> note(Connection connection, Conduct conduct) {
+    return Mono.defer(
+        () -> {
+          PolicyConfig.Escalation limits = connection.policy().escalation();
+          return limits == null || of(connection).after(conduct, limits).equals(of(connection))
+              ? Mono.empty()
+              : database.async(() -> apply(connection, conduct)).then();
+        });
   }
 
   /** The person's own connections, or all for one who manages policies. */

@@ -45,13 +45,7 @@ final class ExpirySweeper {
           }
         });
     // At once, so that undoing a change revives nothing.
-    settings.listen(
-        config ->
-            database.async(
-                () -> {
-                  sweep(database.read(table::openHeads));
-                  return true;
-                }));
+    settings.listen(config -> database.background(() -> sweep(database.read(table::openHeads))));
   }
 
   private void sweepSuspects() {

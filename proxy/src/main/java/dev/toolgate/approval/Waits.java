@@ -1,8 +1,5 @@
 package dev.toolgate.approval;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.protocol.Downstream;
 import dev.toolgate.store.Database;
@@ -18,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Waits for requests to be settled. A wait holds no thread, and all on one request share each read.
@@ -45,9 +43,9 @@ public final class Waits implements AutoCloseable {
         Lifecycle.TOPIC,
         id -> {
           if (id.equals(Signals.ALL)) {
-            database.async(this::lookAtAll);
+            database.background(this::lookAtAll);
           } else if (waiting.containsKey(id)) {
-            database.async(() -> look(id));
+            database.background(() -> look(id));
           }
         });
     if (database.shared()) {
@@ -57,14 +55,37 @@ public final class Waits implements AutoCloseable {
   }
 
   /**
-   * The request once it is settled, the time is up or the client has gone; null if it is not this
+   * The request once it is settled, the time is up or the client has gone; empty if it is not this
    * connection's and sender's.
    */
-  public CompletableFuture<@Nullable Approval> settled(
+  public Mono<Approval> settled(
       String id, String identity, @Nullable String sender, Duration most, Downstream client) {
-    // Registered before the first read, so that no decision falls between the two.
-    CompletableFuture<@Nullable Approval> news = new CompletableFuture<>();
-    Waiter waiter = new Waiter(news);
+    // The waiter is registered before the first read, so that no decision falls between the two.
+    return Mono.using(
+        () -> register(id),
+        waiter ->
+            database
+                .<Approval>async(() -> find(id))
+                .filter(
+                    approval ->
+                        approval.subject().identity().equals(identity)
+                            && Objects.equals(approval.sender(), sender))
+                .flatMap(approval -> await(approval, waiter, most, client)),
+        waiter -> unregister(id, waiter));
+  }
+
+  private Mono<Approval> await(Approval approval, Waiter waiter, Duration most, Downstream client) {
+    if (approval.status() != Status.PENDING || most.isZero() || closed) {
+      return Mono.just(approval);
+    }
+    CompletableFuture<@Nullable Approval> news = waiter.news();
+    client.onCancel(() -> news.complete(null));
+    return Mono.fromFuture(news.completeOnTimeout(null, most.toMillis(), TimeUnit.MILLISECONDS))
+        .defaultIfEmpty(approval.withoutDetails());
+  }
+
+  private Waiter register(String id) {
+    Waiter waiter = new Waiter(new CompletableFuture<>());
     waiting.compute(
         id,
         (key, waiters) -> {
@@ -72,53 +93,35 @@ public final class Waits implements AutoCloseable {
           all.add(waiter);
           return all;
         });
-    return database
-        .<@Nullable Approval>async(() -> find(id))
-        .<@Nullable Approval>thenCompose(
-            approval -> {
-              if (approval == null
-                  || !approval.subject().identity().equals(identity)
-                  || !Objects.equals(approval.sender(), sender)) {
-                return completedFuture(null);
-              }
-              if (approval.status() != Status.PENDING || most.isZero() || closed) {
-                return completedFuture(approval);
-              }
-              Approval pending = approval.withoutDetails();
-              client.onCancel(() -> news.complete(null));
-              return news.completeOnTimeout(null, most.toMillis(), TimeUnit.MILLISECONDS)
-                  .thenApply(heard -> requireNonNullElse(heard, pending));
-            })
-        .whenComplete(
-            (approval, error) ->
-                waiting.computeIfPresent(
-                    id,
-                    (key, waiters) -> {
-                      waiters.remove(waiter);
-                      return waiters.isEmpty() ? null : waiters;
-                    }));
+    return waiter;
+  }
+
+  private void unregister(String id, Waiter waiter) {
+    waiting.computeIfPresent(
+        id,
+        (key, waiters) -> {
+          waiters.remove(waiter);
+          return waiters.isEmpty() ? null : waiters;
+        });
   }
 
   private @Nullable Approval find(String id) {
     return database.<@Nullable Approval>read(handle -> lifecycle.find(handle, id));
   }
 
-  private boolean look(String id) {
+  private void look(String id) {
     Approval approval = find(id);
-    boolean settled = approval != null && approval.status() != Status.PENDING;
-    if (settled) {
+    if (approval != null && approval.status() != Status.PENDING) {
       waiting.getOrDefault(id, Set.of()).forEach(waiter -> waiter.news().complete(approval));
     }
-    return settled;
   }
 
-  private boolean lookAtAll() {
+  private void lookAtAll() {
     Set<String> ids = new HashSet<>(waiting.keySet());
     if (!ids.isEmpty()) {
       database.read(table::pendingIds).forEach(ids::remove);
     }
     ids.forEach(this::look);
-    return true;
   }
 
   /** Ends every wait, now and from now on, with the request still pending. */

@@ -15,12 +15,12 @@ import jakarta.inject.Singleton;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Writes the hash-chained log. */
 @Singleton
@@ -45,8 +45,9 @@ public final class Audit implements AutoCloseable {
    *
    * @param caller the executor that this is called on, whose other calls may share the commit
    */
-  public CompletableFuture<@Nullable Void> record(Event event, Executor caller) {
-    return writer.add(entry(event), caller);
+  public Mono<Void> record(Event event, Executor caller) {
+    // Many records share the commit's future, so one subscriber must not cancel it.
+    return Mono.fromFuture(() -> writer.add(entry(event), caller), true);
   }
 
   /** Records as part of the caller's transaction. */

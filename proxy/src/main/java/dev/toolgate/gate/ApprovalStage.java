@@ -66,10 +66,11 @@ final class ApprovalStage implements Stage {
       case ALLOW, CONFIRM ->
           call.policy().escalation() == null
               ? Stage.stop(unconfirmed(call))
-              : database.<@Nullable Refusal>async(() -> unlessDenied(call));
+              : database.<Refusal>async(() -> unlessDenied(call)).toFuture();
       case APPROVE ->
           database
               .async(() -> ask(call, asks.draft(call, decision)))
+              .toFuture()
               .<@Nullable Refusal>thenCompose(answer -> answer);
       case DENY ->
           Stage.stop(
@@ -107,9 +108,10 @@ final class ApprovalStage implements Stage {
     }
     return decider
         .decide(approvals.item(draft))
+        .toFuture()
         .exceptionally(error -> new DecidingHooks.Ruling(DecidingHooks.Choice.ASK, "", null))
         .<@Nullable Refusal>thenCompose(
-            ruling -> database.<@Nullable Refusal>async(() -> ruled(call, draft, ruling)));
+            ruling -> database.<Refusal>async(() -> ruled(call, draft, ruling)).toFuture());
   }
 
   private @Nullable Refusal ruled(ToolCall call, Approval draft, DecidingHooks.Ruling ruling) {

@@ -62,6 +62,7 @@ final class FirewallStage implements Stage {
     if (attempt.policy().escalation() != null && inspection.touchesManualPath()) {
       return escalations
           .note(attempt.connection(), Escalations.Conduct.TRESPASS)
+          .toFuture()
           .<@Nullable Refusal>thenApply(demoted -> refusal);
     }
     return Stage.stop(refusal);

@@ -77,6 +77,7 @@ final class Forwarder {
     // Another replica's signal of a revocation may still be on its way.
     return database
         .async(settings::reload)
+        .toFuture()
         .thenComposeAsync(
             config -> commitAndSend(passed, lost), passed.attempt().request().client().executor());
   }
@@ -104,14 +105,15 @@ final class Forwarder {
           .grounds()
           .put("approval", approval.id())
           .set("approvedBy", Json.array(approval.approvedBy()));
-      return database.async(() -> requests.use(approval, forwarded));
+      return database.async(() -> requests.use(approval, forwarded)).toFuture();
     }
     if (ticket != null) {
       passed.grounds().put("continues", ticket.id());
-      return database.async(() -> continuations.use(ticket, forwarded));
+      return database.async(() -> continuations.use(ticket, forwarded)).toFuture();
     }
     return audit
         .record(forwarded, passed.attempt().request().client().executor())
+        .toFuture()
         .thenApply(committed -> true);
   }
 
@@ -152,7 +154,7 @@ final class Forwarder {
     String obstacle = obstacle(passed);
     CompletableFuture<Outcome> outcome =
         obstacle == null
-            ? upstreams.forward(passed, request.client())
+            ? upstreams.forward(passed, request.client()).toFuture()
             : completedFuture(new Outcome.NotSent(obstacle));
     return outcome
         .thenCompose(
@@ -178,7 +180,9 @@ final class Forwarder {
       audit.note(finished(passed, detail, word(answered.reply()), null));
       Reply reply = screening.screen(passed, answered.reply());
       return reply instanceof Reply.InputNeeded needed
-          ? database.async(() -> continuations.seal(needed, passed.binding().get()))
+          ? database
+              .<Reply>async(() -> continuations.seal(needed, passed.binding().get()))
+              .toFuture()
           : completedFuture(reply);
     }
     if (outcome instanceof Outcome.NotSent notSent) {
@@ -196,18 +200,20 @@ final class Forwarder {
   }
 
   private CompletableFuture<Boolean> giveBack(Passed passed, Event finished) {
-    return database.async(
-        () -> {
-          if (passed.approval() != null) {
-            requests.restore(passed.approval(), finished);
-          } else {
-            audit.note(finished);
-          }
-          if (passed.continues() != null) {
-            continuations.restore(passed.continues());
-          }
-          return true;
-        });
+    return database
+        .async(
+            () -> {
+              if (passed.approval() != null) {
+                requests.restore(passed.approval(), finished);
+              } else {
+                audit.note(finished);
+              }
+              if (passed.continues() != null) {
+                continuations.restore(passed.continues());
+              }
+              return true;
+            })
+        .toFuture();
   }
 
   private Event finished(

@@ -18,6 +18,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
 
 /** The only way from a client to an upstream server. */
 @Singleton
@@ -49,15 +50,18 @@ public final class Gate {
     this.allowances = allowances;
   }
 
-  /** Never blocks, and the future never fails. */
-  public CompletableFuture<Reply> handle(Request request) {
-    return traces.around(request, this::answer);
+  /**
+   * Never blocks, and always gives a reply. The subscription must not be cancelled: a client
+   * cancels through its {@code Downstream}.
+   */
+  public Mono<Reply> handle(Request request) {
+    return Mono.fromFuture(() -> traces.around(request, this::answer), true);
   }
 
   private CompletableFuture<Reply> answer(Request request) {
     CompletableFuture<Reply> reply;
     try {
-      CompletableFuture<Void> started = upstreams.started();
+      CompletableFuture<Void> started = upstreams.started().toFuture();
       reply =
           started.isDone()
               ? route(request)

@@ -62,7 +62,7 @@ final class GuardianStage implements Stage {
     }
     Approval.Subject subject = call.subject();
     CompletableFuture<@Nullable Approval> prior =
-        database.<@Nullable Approval>async(() -> requests.live(subject));
+        database.<Approval>async(() -> requests.live(subject)).toFuture();
     if (rule.mode() == GuardianMode.MONITOR) {
       Facts facts = call.facts();
       prior.thenAccept(
@@ -89,6 +89,7 @@ final class GuardianStage implements Stage {
     return reviewer
         .guardian()
         .review(call.tool.fullName(), call.arguments, facts, redactor::mask)
+        .toFuture()
         .thenApply(
             review -> {
               ObjectNode detail =

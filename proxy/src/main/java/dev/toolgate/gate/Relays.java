@@ -164,7 +164,7 @@ final class Relays {
             Json.object(),
             () -> "",
             result -> result);
-    return upstreams.forward(passed, request.client()).thenApply(outcome -> done);
+    return upstreams.forward(passed, request.client()).toFuture().thenApply(outcome -> done);
   }
 
   CompletableFuture<Reply> completion(Request request) {

@@ -180,6 +180,9 @@ final class ToolCalls {
   private CompletableFuture<Reply> noted(ToolCall call, @Nullable Conduct conduct, Reply reply) {
     return conduct == null
         ? completedFuture(reply)
-        : escalations.note(call.request.connection(), conduct).handle((done, error) -> reply);
+        : escalations
+            .note(call.request.connection(), conduct)
+            .toFuture()
+            .handle((done, error) -> reply);
   }
 }

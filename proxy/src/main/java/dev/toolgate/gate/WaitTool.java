@@ -80,6 +80,7 @@ final class WaitTool {
             request.chatSender(),
             most,
             request.client())
+        .toFuture()
         .thenApply(
             approval ->
                 approval == null

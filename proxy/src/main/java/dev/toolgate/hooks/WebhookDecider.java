@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Asks all deciding webhooks at once. The strictest answer wins: one denial denies, and a call is
@@ -48,7 +49,11 @@ final class WebhookDecider implements DecidingHooks, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<Ruling> decide(ObjectNode item) {
+  public Mono<Ruling> decide(ObjectNode item) {
+    return Mono.fromFuture(() -> askAll(item));
+  }
+
+  private CompletableFuture<Ruling> askAll(ObjectNode item) {
     List<Webhook> hooks =
         channels.ofType(Webhook.class).stream().filter(hook -> hook.config().decides()).toList();
     if (hooks.isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.toolgate.protocol;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The client's side of one request in flight. Any thread may call it. */
 public interface Downstream {
@@ -16,8 +16,11 @@ public interface Downstream {
   /** Sends a notification that belongs to this request, such as its progress. */
   void notify(String method, ObjectNode params);
 
-  /** Puts a server's request to the client. A client that cannot answer gives a failure reply. */
-  CompletableFuture<Reply> ask(String method, ObjectNode params);
+  /**
+   * Puts a server's request to the client. A client that cannot answer gives a failure reply.
+   * Cancelling the subscription withdraws the question.
+   */
+  Mono<Reply> ask(String method, ObjectNode params);
 
   /** Whether the client has cancelled the request or gone, so that it must not be forwarded. */
   boolean cancelled();

@@ -33,7 +33,9 @@ final class HealthRoute {
     String status =
         stopping
             ? "stopping"
-            : !upstreams.started().isDone() ? "starting" : answers() ? "up" : "no database";
+            : !upstreams.started().toFuture().isDone()
+                ? "starting"
+                : answers() ? "up" : "no database";
     return Bodies.ok(Json.object().put("status", status)).status(status.equals("up") ? 200 : 503);
   }
 

@@ -20,7 +20,7 @@ final class ShellWarning {
 
   ShellWarning(Upstreams upstreams) {
     this.upstreams = upstreams;
-    upstreams.started().thenRun(this::look);
+    upstreams.started().subscribe(null, null, this::look);
     upstreams.listen(
         notice -> {
           if (notice instanceof Notice.ListChanged) {

@@ -27,15 +27,20 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
 
 /**
  * Connections, migrations and transactions, on SQLite or PostgreSQL.
  *
  * <p>Writers take turns, also across replicas, so a transaction that reads and then writes needs no
- * further locking and behaves the same on both databases. All methods but {@link #async} block, and
- * throw {@link JdbiException} or {@link StoreException} when the database fails.
+ * further locking and behaves the same on both databases. All methods but {@link #async} and {@link
+ * #background} block, and throw {@link JdbiException} or {@link StoreException} when the database
+ * fails.
  */
 public final class Database implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int THREADS = 4;
 
   private final SqlDialect dialect;
@@ -181,10 +186,28 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs blocking work away from the event loops. */
-  public <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> work) {
+  /**
+   * Runs blocking work away from the event loops, once for each subscription. A null result gives
+   * an empty Mono. Cancelling the subscription neither stops nor interrupts the work.
+   */
+  public <T> Mono<T> async(Supplier<? extends @Nullable T> work) {
+    return Mono.fromFuture(() -> submit(work), true);
+  }
+
+  /** Starts blocking work that nothing waits for. Its failure is only logged. */
+  public void background(Runnable work) {
+    async(
+            () -> {
+              work.run();
+              return true;
+            })
+        .subscribe(null, error -> LOG.debug("Background work on the database failed", error));
+  }
+
+  // A future also reports errors such as OutOfMemoryError, which Reactor's schedulers would lose.
+  private <T> CompletableFuture<T> submit(Supplier<? extends @Nullable T> work) {
     try {
-      return CompletableFuture.supplyAsync(work, workers);
+      return CompletableFuture.supplyAsync(work::get, workers);
     } catch (RejectedExecutionException e) {
       return CompletableFuture.failedFuture(
           new StoreException("the database is overloaded or closed"));

@@ -59,11 +59,10 @@ public final class Signals implements AutoCloseable {
     } else if (database.shared()) {
       database
           .async(() -> send(topic, payload))
-          .exceptionally(
-              error -> {
-                LOG.warn("Other replicas were not told of a change: {}", Threads.reason(error));
-                return 0;
-              });
+          .subscribe(
+              null,
+              error ->
+                  LOG.warn("Other replicas were not told of a change: {}", Threads.reason(error)));
     }
     database.afterCommit(() -> deliver(topic, payload));
   }

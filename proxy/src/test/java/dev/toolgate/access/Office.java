@@ -129,7 +129,7 @@ public final class Office {
 
   /** The connection that a request with this token would be served as. */
   public static Connection connection(String token) {
-    return bean(Connections.class).lookUp(token).join();
+    return bean(Connections.class).lookUp(token).block();
   }
 
   public static Problem refusal(ThrowingCallable call) {

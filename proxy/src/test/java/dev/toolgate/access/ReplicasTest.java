@@ -53,7 +53,7 @@ class ReplicasTest {
   void whatOneReplicaDoesHoldsOnTheOther() {
     FirstStart.Welcome welcome = one.bean(FirstStart.class).enrol("default");
     assertThat(two.bean(FirstStart.class).enrol("default")).isNull();
-    assertThat(two.bean(Connections.class).lookUp(welcome.token()).join().identity())
+    assertThat(two.bean(Connections.class).lookUp(welcome.token()).block().identity())
         .isEqualTo(one.bean(Connections.class).byToken(welcome.token()).identity());
     Actor owner = two.bean(People.class).find(welcome.owner());
 
@@ -71,7 +71,7 @@ class ReplicasTest {
 
     JsonNode tokens = grant(owner);
     String access = tokens.path("access_token").asText();
-    assertThat(one.bean(Connections.class).lookUp(access).join().user()).isEqualTo(owner.name());
+    assertThat(one.bean(Connections.class).lookUp(access).block().user()).isEqualTo(owner.name());
     post(two, "revoke", "token=" + access + "&client_id=" + tokens.path("client").asText());
     await().until(() -> one.bean(Connections.class).byToken(access) == null);
 

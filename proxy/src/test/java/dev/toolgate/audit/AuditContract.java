@@ -84,7 +84,7 @@ abstract class AuditContract {
 
   private void write(int count) {
     IntStream.range(0, count)
-        .mapToObj(n -> audit.record(call("common", "call " + n), Runnable::run))
+        .mapToObj(n -> audit.record(call("common", "call " + n), Runnable::run).toFuture())
         .toList()
         .forEach(CompletableFuture::join);
   }
@@ -109,8 +109,8 @@ abstract class AuditContract {
   void writersOfEveryKindShareOneChain() {
     try (Audit other = writer()) {
       for (int round = 0; round < 10; round++) {
-        audit.record(call("a", "grouped"), Runnable::run).join();
-        other.record(call("b", "another process"), Runnable::run).join();
+        audit.record(call("a", "grouped"), Runnable::run).block();
+        other.record(call("b", "another process"), Runnable::run).block();
         database.update(handle -> audit.record(handle, call("c", "in a transaction")));
       }
     }
@@ -145,7 +145,7 @@ abstract class AuditContract {
         .record(
             call("odd\0\nname", SECRET + "-that-is-long-enough " + token + " \0\ud800 한"),
             Runnable::run)
-        .join();
+        .block();
     String stored = all(ANY, 10).get(0).toJson().at("/arguments/text").asText();
     assertThat(stored).doesNotContain(SECRET, token).endsWith(" \0\ud800 한");
     assertThat(verify().intact()).isTrue();
@@ -153,10 +153,10 @@ abstract class AuditContract {
 
   @Test
   void aSearchFindsTheSameBeforeAndAfterBlocksAreSummarised() {
-    audit.record(call("rare", "100%_Sure \"quoted\""), Runnable::run).join();
+    audit.record(call("rare", "100%_Sure \"quoted\""), Runnable::run).block();
     write(2100);
     clock.advance(Duration.ofHours(2));
-    audit.record(call("rare", "late"), Runnable::run).join();
+    audit.record(call("rare", "late"), Runnable::run).block();
     for (int pass = 0; pass < 2; pass++) {
       assertThat(all(ANY, 700))
           .extracting(AuditRecord::seq)

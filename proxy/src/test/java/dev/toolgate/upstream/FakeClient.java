@@ -1,7 +1,5 @@
 package dev.toolgate.upstream;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Downstream;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import reactor.core.publisher.Mono;
 
 /** A client's side of one request, which records what it is told and accepts what it is asked. */
 final class FakeClient implements Downstream {
@@ -51,15 +50,14 @@ final class FakeClient implements Downstream {
   }
 
   @Override
-  public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+  public Mono<Reply> ask(String method, ObjectNode params) {
     notify(method, params);
     if (root != null) {
-      return completedFuture(
-          new Reply.Result(Rig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
+      return Mono.just(new Reply.Result(Rig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
     }
     return silent
-        ? new CompletableFuture<>()
-        : completedFuture(new Reply.Result(Json.object().put("answeredBy", connection)));
+        ? Mono.never()
+        : Mono.just(new Reply.Result(Json.object().put("answeredBy", connection)));
   }
 
   @Override

@@ -76,7 +76,7 @@ class PinsTest {
 
     Permit stale =
         new Rig.Pass("shifty", "tools/call", json("{'name':'echo'}"), null, "agent", null, judged);
-    assertThat(rig.upstreams().forward(stale, new FakeClient("agent")).join())
+    assertThat(rig.upstreams().forward(stale, new FakeClient("agent")).block())
         .isInstanceOf(Outcome.NotSent.class);
   }
 

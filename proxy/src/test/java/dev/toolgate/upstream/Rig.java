@@ -102,6 +102,7 @@ final class Rig implements AutoCloseable {
         .forward(
             new Pass(server, method, params, resume, client.connection, client.session, tool),
             client)
+        .toFuture()
         .orTimeout(60, TimeUnit.SECONDS);
   }
 

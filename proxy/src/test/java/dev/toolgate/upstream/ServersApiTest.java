@@ -36,7 +36,7 @@ class ServersApiTest {
   @BeforeAll
   static void start() {
     rig = new Rig(FILE.formatted("full", Json.text(STEADY.entry()), Json.text(EDITED.entry())));
-    rig.upstreams().started().join();
+    rig.upstreams().started().block();
   }
 
   @AfterAll

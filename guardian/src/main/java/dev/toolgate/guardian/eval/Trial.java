@@ -27,7 +27,10 @@ public record Trial(Example example, Review review, Duration latency) {
     Facts facts = POLICY.inspect(call).facts();
     long start = System.nanoTime();
     Review review =
-        guardian.review(call.name(), call.arguments(), facts, UnaryOperator.identity()).join();
+        guardian
+            .review(call.name(), call.arguments(), facts, UnaryOperator.identity())
+            .blockOptional()
+            .orElseThrow();
     return new Trial(example, review, Duration.ofNanos(System.nanoTime() - start));
   }
 

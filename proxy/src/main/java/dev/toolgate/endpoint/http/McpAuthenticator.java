@@ -44,6 +44,7 @@ final class McpAuthenticator {
     }
     return connections
         .lookUp(token)
+        .toFuture()
         .handle(
             (found, error) -> {
               if (found != null) {

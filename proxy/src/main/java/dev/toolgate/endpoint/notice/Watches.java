@@ -93,6 +93,7 @@ public final class Watches {
 
   private CompletableFuture<Reply> send(String method, RequestOrigin caller, String uri) {
     return gate.handle(
-        caller.request(method, Json.object().put("uri", uri), null, BaseDownstream.absent()));
+            caller.request(method, Json.object().put("uri", uri), null, BaseDownstream.absent()))
+        .toFuture();
   }
 }

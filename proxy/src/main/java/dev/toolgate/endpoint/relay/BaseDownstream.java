@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** What the client's side of a request does alike in every revision. */
 public abstract class BaseDownstream implements Downstream {
@@ -36,7 +37,7 @@ public abstract class BaseDownstream implements Downstream {
       public void notify(String method, ObjectNode params) {}
 
       @Override
-      public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+      public Mono<Reply> ask(String method, ObjectNode params) {
         return cannotAsk("No client is waiting for this request");
       }
     };
@@ -90,13 +91,13 @@ public abstract class BaseDownstream implements Downstream {
   }
 
   /** The answer that a server gets in place of the client's. */
-  protected static CompletableFuture<Reply> cannotAsk(String why) {
-    return CompletableFuture.completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, why));
+  protected static Mono<Reply> cannotAsk(String why) {
+    return Mono.just(Reply.failure(Protocol.INTERNAL_ERROR, why));
   }
 
   /** Servers that ask mid-call date from when a missing capability was an unknown method. */
-  protected static CompletableFuture<Reply> unsupported(Reply.Failure objection) {
-    return CompletableFuture.completedFuture(
+  protected static Mono<Reply> unsupported(Reply.Failure objection) {
+    return Mono.just(
         Reply.failure(Protocol.METHOD_NOT_FOUND, objection.error().path("message").asText()));
   }
 }

@@ -124,11 +124,13 @@ public final class Mailbox {
         lastErrand
             .thenCompose(
                 unused ->
-                    database.async(
-                        () -> {
-                          errand.run();
-                          return true;
-                        }))
+                    database
+                        .async(
+                            () -> {
+                              errand.run();
+                              return true;
+                            })
+                        .toFuture())
             .exceptionally(
                 error -> {
                   LOG.warn("A message between replicas was lost: {}", Threads.reason(error));

@@ -34,6 +34,7 @@ public final class ServerDescription {
     capabilities.putObject("logging");
     return upstreams
         .started()
+        .toFuture()
         .thenApply(started -> result.put("instructions", instructions(connection)));
   }
 

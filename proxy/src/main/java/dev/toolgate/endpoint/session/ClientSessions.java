@@ -209,14 +209,13 @@ final class ClientSessions {
 
   private <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> work) {
     return database
-        .async(work)
-        .exceptionally(
+        .<T>async(work)
+        .onErrorMap(
+            error -> !(error instanceof Rejection),
             error -> {
-              if (error.getCause() instanceof Rejection rejection) {
-                throw rejection;
-              }
               LOG.warn("Sessions cannot be read or stored: {}", Threads.reason(error));
-              throw Rejection.unavailable("Toolgate's database is not available");
-            });
+              return Rejection.unavailable("Toolgate's database is not available");
+            })
+        .toFuture();
   }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * A session's request in flight. Where a stateless server wants input, the client is asked in the
@@ -86,7 +87,11 @@ final class SessionCall extends BaseDownstream {
   }
 
   @Override
-  public CompletableFuture<Reply> ask(String method, ObjectNode params) {
+  public Mono<Reply> ask(String method, ObjectNode params) {
+    return Mono.defer(() -> askNow(method, params));
+  }
+
+  private Mono<Reply> askNow(String method, ObjectNode params) {
     Reply.Failure objection = objection(method, params);
     if (objection != null) {
       return unsupported(objection);
@@ -99,12 +104,13 @@ final class SessionCall extends BaseDownstream {
         outcome.whenComplete(
             (reply, error) ->
                 answer.complete(Reply.failure(Protocol.INTERNAL_ERROR, "The call is over")));
-    return answer;
+    return Mono.fromFuture(answer);
   }
 
   private void send(@Nullable Resume resume) {
     var unused =
         gate.handle(caller.request(method, payload, resume, this))
+            .toFuture()
             .whenComplete(
                 (reply, error) -> {
                   if (error != null) {
@@ -137,7 +143,8 @@ final class SessionCall extends BaseDownstream {
     Map<String, CompletableFuture<Reply>> answers = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> request : needed.requests().properties()) {
       JsonNode question = request.getValue();
-      answers.put(request.getKey(), ask(question.path("method").asText(), paramsOf(question)));
+      answers.put(
+          request.getKey(), ask(question.path("method").asText(), paramsOf(question)).toFuture());
     }
     var unused =
         CompletableFuture.allOf(answers.values().toArray(CompletableFuture[]::new))

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * A stateless client's call in the gate. When an older server asks something in the middle of it,
@@ -69,7 +70,11 @@ final class StatelessCall extends BaseDownstream {
   }
 
   @Override
-  public synchronized CompletableFuture<Reply> ask(String asking, ObjectNode params) {
+  public Mono<Reply> ask(String asking, ObjectNode params) {
+    return Mono.defer(() -> enqueue(asking, params));
+  }
+
+  private synchronized Mono<Reply> enqueue(String asking, ObjectNode params) {
     Reply.Failure objection = objection(asking, params);
     if (objection != null) {
       undeclared = Rpc.code(objection) == Protocol.MISSING_CAPABILITY ? objection : undeclared;
@@ -86,7 +91,7 @@ final class StatelessCall extends BaseDownstream {
     questions.put("input-" + ++asked, question);
 
     askSoon();
-    return question.answer();
+    return Mono.fromFuture(question.answer());
   }
 
   /** The gate has answered. If the call is parked, the answer waits for the retry. */

@@ -94,7 +94,9 @@ public final class StatelessEndpoint {
     leg.exchange()
         .failIf(
             message.id(),
-            gate.handle(caller.request(method, payload, resume, call)).thenAccept(call::complete));
+            gate.handle(caller.request(method, payload, resume, call))
+                .toFuture()
+                .thenAccept(call::complete));
   }
 
   private static void checkRevision(McpExchange exchange, Message.Call call) {

@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Takes a server's requests and notifications to the client that caused them, and to no other. */
 final class ServerMessages {
@@ -118,15 +119,12 @@ final class ServerMessages {
         && !Roots.offeredBy(call.caller())) {
       return completedFuture(new Reply.Result(Json.object().set("roots", Json.array())));
     }
-    CompletableFuture<Reply> question = call.caller().client().ask(method, params);
+    Mono<Reply> ended =
+        Mono.fromFuture(call.message().outcome(), true)
+            .map(outcome -> Reply.failure(Protocol.INTERNAL_ERROR, "The call has ended"));
+    CompletableFuture<Reply> question =
+        call.caller().client().ask(method, params).or(ended).toFuture();
     call.question().set(question);
-    var unused =
-        call.message()
-            .outcome()
-            .thenRun(
-                () ->
-                    question.complete(
-                        Reply.failure(Protocol.INTERNAL_ERROR, "The call has ended")));
     return question;
   }
 

@@ -31,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
 
 /** Runs the servers that the configuration names, each by itself, and follows its changes. */
 @Context
@@ -137,7 +138,11 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
+  public Mono<Outcome> forward(Permit permit, Downstream client) {
+    return Mono.fromFuture(() -> send(permit, client), true).cache();
+  }
+
+  private CompletableFuture<Outcome> send(Permit permit, Downstream client) {
     ServerSupervisor keeper = keepers.get(permit.server());
     if (keeper == null) {
       return completedFuture(new Outcome.NotSent("the server has been removed or disabled"));
@@ -165,8 +170,8 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<Void> started() {
-    return started;
+  public Mono<Void> started() {
+    return started.isDone() ? Mono.empty() : Mono.fromFuture(started, true);
   }
 
   /** Ends every server's processes. Calls still in flight get an unknown outcome. */
