@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.upstream.Permit;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -108,6 +111,7 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
+  /** The SDK's message records, keys and codes are allowed; its sessions and transports are not. */
   @Test
   void theCoreKnowsNoProtocolRevision() {
     noClasses()
@@ -117,10 +121,42 @@ class ArchitectureTest {
         .should()
         .accessField(Protocol.class, "WITH_SESSIONS")
         .orShould()
+        .accessField(Protocol.class, "REVISIONS")
+        .orShould()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "io.modelcontextprotocol..client..", "io.modelcontextprotocol..server..", "io.netty..")
+        .haveNameMatching(
+            "io\\.netty\\..*|io\\.modelcontextprotocol\\.(?!\\w+\\.(McpSchema|JsonRpc)\\b).*")
         .check(MAIN);
+  }
+
+  @Test
+  void noFuturePassesBetweenPackages() {
+    assertThat(
+            MAIN.stream()
+                .filter(type -> !exempt(type) && visibleOutsideItsPackage(type))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(
+                    member ->
+                        member.getModifiers().contains(JavaModifier.PUBLIC)
+                            || member.getModifiers().contains(JavaModifier.PROTECTED))
+                .filter(
+                    member ->
+                        member.getAllInvolvedRawTypes().stream()
+                            .anyMatch(
+                                type ->
+                                    type.isAssignableTo(Future.class)
+                                        || type.isAssignableTo(CompletionStage.class)))
+                .map(JavaMember::getFullName))
+        .isEmpty();
+  }
+
+  private static boolean exempt(JavaClass type) {
+    return type.getPackageName().matches("dev\\.toolgate\\.(gate(\\..*)?|policy)");
+  }
+
+  private static boolean visibleOutsideItsPackage(JavaClass type) {
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && type.getEnclosingClass().map(ArchitectureTest::visibleOutsideItsPackage).orElse(true);
   }
 
   private static int rank(JavaClass type) {

@@ -84,7 +84,7 @@ public final class Main {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"toolgate " + Protocol.implementation().path("version").asText()};
+      return new String[] {"toolgate " + Protocol.implementation().version()};
     }
   }
 }

@@ -86,7 +86,7 @@ public final class Device {
           } else {
             intake.append(bytes, offset, length);
           }
-          intake.backlog().join();
+          intake.backlog().block();
         });
   }
 

@@ -1,5 +1,8 @@
 package dev.toolgate.device;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,8 +13,8 @@ import dev.toolgate.json.Json;
 import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.tool.ToolSpec;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.text.Visible;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,8 +62,7 @@ final class DeviceFilter {
   Ruling rule(String method, ObjectNode params) {
     List<String> known = PARAMETERS.get(method);
     if (known == null) {
-      return Ruling.invalid(
-          Protocol.METHOD_NOT_FOUND, "Method not found: " + Visible.shortened(method, 60));
+      return Ruling.invalid(METHOD_NOT_FOUND, "Method not found: " + Visible.shortened(method, 60));
     }
     // Some servers read "Arguments" as "arguments", so a key that is not judged must not arrive.
     params
@@ -73,13 +75,13 @@ final class DeviceFilter {
     }
     for (JsonNode declared :
         List.of(
-            params.path("capabilities"), params.path("_meta").path(Protocol.META_CAPABILITIES))) {
+            params.path("capabilities"), params.path("_meta").path(MetaKeys.CLIENT_CAPABILITIES))) {
       if (declared instanceof ObjectNode capabilities) {
         capabilities.remove(List.of("roots", "tasks", "extensions"));
       }
     }
     if (params.path("inputResponses").valueStream().anyMatch(DeviceFilter::namesRoots)) {
-      return Ruling.invalid(Protocol.INVALID_PARAMS, "This device passes on no roots");
+      return Ruling.invalid(INVALID_PARAMS, "This device passes on no roots");
     }
     return switch (method) {
       case "initialize", "server/discover" -> new Ruling.Pass(this::announce);
@@ -110,7 +112,7 @@ final class DeviceFilter {
       String method, ObjectNode params, @Nullable JsonNode commands, boolean approved) {
     JsonNode arguments = params.hasNonNull("arguments") ? params.get("arguments") : Json.object();
     if (!params.path("name").isTextual() || !arguments.isObject()) {
-      return Ruling.invalid(Protocol.INVALID_PARAMS, "Expected a name, and arguments as an object");
+      return Ruling.invalid(INVALID_PARAMS, "Expected a name, and arguments as an object");
     }
     String name = params.path("name").asText();
     ToolSpec spec = listed.containsKey(name) ? listed.get(name) : describe(name, null);
@@ -143,7 +145,7 @@ final class DeviceFilter {
   private Ruling resources(Iterable<JsonNode> uris) {
     for (JsonNode uri : uris) {
       if (!uri.isTextual()) {
-        return Ruling.invalid(Protocol.INVALID_PARAMS, "Expected a uri as a string");
+        return Ruling.invalid(INVALID_PARAMS, "Expected a uri as a string");
       }
       Denial denial = ceiling.checkResource(uri.asText(), directory);
       if (denial != null) {

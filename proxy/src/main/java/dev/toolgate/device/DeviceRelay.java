@@ -1,20 +1,31 @@
 package dev.toolgate.device;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.PARSE_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_ELICITATION_CREATE;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_PROGRESS;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SAMPLING_CREATE_MESSAGE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_INITIALIZED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.gate.Refusal;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.Outgoing;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,15 +35,16 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries messages between the client and the server, and drops what it does not know. The server
- * sees the relay's own ids, so no choice of id can pair an answer with another request's filter.
+ * Carries messages between the client and the server, and drops what it does not know. Each
+ * envelope is built anew, so that no member passes unseen. The server sees the relay's own ids, so
+ * no choice of id can pair an answer with another request's filter.
  */
 final class DeviceRelay implements Inbox {
-  private static final String CANCELLED = "notifications/cancelled";
+
   private static final Set<String> NOTIFICATIONS =
-      Set.of("notifications/initialized", "notifications/progress");
+      Set.of(METHOD_NOTIFICATION_INITIALIZED, METHOD_NOTIFICATION_PROGRESS);
   private static final Set<String> QUESTIONS =
-      Set.of("ping", "elicitation/create", "sampling/createMessage");
+      Set.of(METHOD_PING, METHOD_ELICITATION_CREATE, METHOD_SAMPLING_CREATE_MESSAGE);
 
   private final DeviceFilter guard;
   private final RefusalLog log;
@@ -57,18 +69,15 @@ final class DeviceRelay implements Inbox {
   void fromClient(byte[] line) {
     if (line.length > Limits.REQUEST_BYTES) {
       String limit = (Limits.REQUEST_BYTES >> 20) + " MiB";
-      refuse(
-          Messages.idOf(line),
-          Protocol.INVALID_REQUEST,
-          "The request is larger than the limit of " + limit);
+      refuse(Rpc.idIn(line), INVALID_REQUEST, "The request is larger than the limit of " + limit);
       return;
     }
     JsonNode message;
     try {
       message = Json.readRequest(line, 0, line.length);
     } catch (BadJson e) {
-      int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
-      refuse(Messages.idOf(line), code, e.getMessage());
+      int code = e.syntax() ? PARSE_ERROR : INVALID_REQUEST;
+      refuse(Rpc.idIn(line), code, e.getMessage());
       return;
     }
     JsonNode id = message.path("id");
@@ -76,21 +85,21 @@ final class DeviceRelay implements Inbox {
     JsonNode params = message.hasNonNull("params") ? message.get("params") : Json.object();
     boolean named = id.isTextual() || id.isNumber();
     if (named && method.isMissingNode()) {
-      String member = message.has("error") ? "error" : "result";
+
       if (questions.remove(id)) {
-        server.send(Messages.answer(id, member, message.path(member)));
+        server.send(Rpc.response(id, Rpc.reply(message)));
       }
     } else if (!method.isTextual() || !params.isObject() || (!named && !id.isMissingNode())) {
       refuse(
-          named ? id : NullNode.getInstance(),
-          Protocol.INVALID_REQUEST,
+          named ? id : null,
+          INVALID_REQUEST,
           "Expected one JSON-RPC message on each line; batches are not accepted");
     } else if (named) {
       request(id, method.asText(), (ObjectNode) params);
-    } else if (method.asText().equals(CANCELLED)) {
+    } else if (method.asText().equals(METHOD_NOTIFICATION_CANCELLED)) {
       cancel((ObjectNode) params);
     } else if (NOTIFICATIONS.contains(method.asText())) {
-      server.send(Messages.call(method.asText(), params));
+      server.send(notification(method.asText(), params));
     }
   }
 
@@ -109,7 +118,7 @@ final class DeviceRelay implements Inbox {
     try {
       ruling = guard.rule(method, params);
     } catch (RuntimeException e) {
-      refuse(id, Protocol.INTERNAL_ERROR, "The call could not be checked: " + Threads.reason(e));
+      refuse(id, INTERNAL_ERROR, "The call could not be checked: " + Threads.reason(e));
       return;
     }
     if (ruling instanceof Ruling.Refuse refusal) {
@@ -117,7 +126,7 @@ final class DeviceRelay implements Inbox {
       client.send(Rpc.response(id, refusal.reply()));
     } else if (ruling instanceof Ruling.Pass pass) {
       pending.put(++lastId, new Pending(id, pass.filter()));
-      server.send(Messages.call(method, params).put("id", lastId));
+      server.send(Rpc.request(lastId, method, params.isEmpty() ? null : params));
     }
   }
 
@@ -127,14 +136,14 @@ final class DeviceRelay implements Inbox {
         (id, request) -> {
           if (request.clientId().equals(cancelled)) {
             pending.remove(id);
-            server.send(Messages.call(CANCELLED, params.put("requestId", id)));
+            server.send(notification(METHOD_NOTIFICATION_CANCELLED, params.put("requestId", id)));
           }
         });
   }
 
-  private void refuse(JsonNode id, int code, String why) {
+  private void refuse(@Nullable JsonNode id, int code, String why) {
     log.refused(why);
-    client.send(Messages.error(id, code, why));
+    client.send(error(id, code, why));
   }
 
   @Override
@@ -149,12 +158,11 @@ final class DeviceRelay implements Inbox {
       notified(method, message.path("params"));
     } else if (QUESTIONS.contains(method)) {
       questions.add(id);
-      client.send(Messages.call(method, message.path("params")).set("id", id));
+      client.send(notification(method, message.path("params")).set("id", id));
     } else {
       // A client's roots would widen a file server's reach. This thread must go on reading.
       String why = Visible.shortened(method, 60) + " is not relayed by this device";
-      CompletableFuture.runAsync(
-          () -> server.send(Messages.error(id, Protocol.METHOD_NOT_FOUND, why)));
+      CompletableFuture.runAsync(() -> server.send(error(id, METHOD_NOT_FOUND, why)));
     }
   }
 
@@ -172,13 +180,12 @@ final class DeviceRelay implements Inbox {
     }
     if (message.get("result") instanceof ObjectNode result) {
       nameSubscription(result);
-      client.send(Messages.answer(request.clientId(), "result", request.filter().apply(result)));
-    } else if (message.path("error").isObject()) {
-      client.send(Messages.answer(request.clientId(), "error", message.path("error")));
-    } else {
       client.send(
-          Messages.error(
-              request.clientId(), Protocol.INTERNAL_ERROR, "The server's answer has no result"));
+          Rpc.response(request.clientId(), new Reply.Result(request.filter().apply(result))));
+    } else if (message.get("error") instanceof ObjectNode error) {
+      client.send(Rpc.response(request.clientId(), new Reply.Failure(error)));
+    } else {
+      client.send(error(request.clientId(), INTERNAL_ERROR, "The server's answer has no result"));
     }
     pending.remove(id);
     if (pending.isEmpty()) {
@@ -188,7 +195,7 @@ final class DeviceRelay implements Inbox {
 
   private void notified(String method, JsonNode params) {
     nameSubscription(params);
-    if (method.equals(CANCELLED)
+    if (method.equals(METHOD_NOTIFICATION_CANCELLED)
         && params instanceof ObjectNode named
         && !questions.remove(params.path("requestId"))) {
       // It is no question of the server's, so it ends one of the client's subscriptions.
@@ -199,16 +206,16 @@ final class DeviceRelay implements Inbox {
       named.set("requestId", listening.clientId());
     }
     if (!guard.hides(params.path("uri"))) {
-      client.send(Messages.call(method, params));
+      client.send(notification(method, params));
     }
   }
 
   /** A stateless subscription goes by the id of the request that opened it. */
   private void nameSubscription(JsonNode carrier) {
     if (carrier.get("_meta") instanceof ObjectNode meta) {
-      Pending listening = pending.get(meta.path(Protocol.META_SUBSCRIPTION).asLong());
+      Pending listening = pending.get(meta.path(MetaKeys.SUBSCRIPTION_ID).asLong());
       if (listening != null) {
-        meta.set(Protocol.META_SUBSCRIPTION, listening.clientId());
+        meta.set(MetaKeys.SUBSCRIPTION_ID, listening.clientId());
       }
     }
   }
@@ -219,11 +226,19 @@ final class DeviceRelay implements Inbox {
         outcome instanceof Outcome.TooLarge large
             ? large.reason()
             : "the server's answer is not valid JSON";
-    answered(id, Messages.error(NullNode.getInstance(), Protocol.INTERNAL_ERROR, why));
+    answered(id, error(null, INTERNAL_ERROR, why));
   }
 
   @Override
   public void ended(Ending ending) {
     idle.complete(true);
+  }
+
+  private static ObjectNode notification(String method, JsonNode params) {
+    return Rpc.notification(method, params.isEmpty() ? null : params);
+  }
+
+  private static ObjectNode error(@Nullable JsonNode id, int code, String message) {
+    return Rpc.response(id, Reply.failure(code, message));
   }
 }

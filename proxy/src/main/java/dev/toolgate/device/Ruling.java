@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig.Denial;
 import dev.toolgate.gate.Refusal;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.function.UnaryOperator;
 
 /** What becomes of one request. */
@@ -27,7 +27,8 @@ sealed interface Ruling {
             ? Refusal.denied("ceiling", denial.rule(), denial.reason())
             : Refusal.missing(denial.hiddenPath(), command);
     Reply reply = refusal.to(method, params);
-    if (reply instanceof Reply.Result answer && params.path("_meta").has(Protocol.META_VERSION)) {
+    if (reply instanceof Reply.Result answer
+        && params.path("_meta").has(MetaKeys.PROTOCOL_VERSION)) {
       answer.result().put("resultType", "complete");
     }
     return new Refuse(reply, denial.rule() + ": " + denial.reason());

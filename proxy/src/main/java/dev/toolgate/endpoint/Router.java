@@ -1,5 +1,10 @@
 package dev.toolgate.endpoint;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_INITIALIZE;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.toolgate.endpoint.http.McpExchange;
@@ -9,6 +14,7 @@ import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.endpoint.session.SessionEndpoint;
 import dev.toolgate.endpoint.stateless.StatelessEndpoint;
 import dev.toolgate.protocol.Protocol;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import jakarta.inject.Singleton;
 
 /** Tells the two generations of the protocol apart, request by request. */
@@ -69,7 +75,7 @@ final class Router implements Routes {
       stateless.call(exchange, call);
     } else {
       requireOpen();
-      if (call.method().equals("initialize")) {
+      if (call.method().equals(METHOD_INITIALIZE)) {
         sessions.initialize(exchange, call);
       } else {
         sessions.post(exchange, call);
@@ -78,19 +84,19 @@ final class Router implements Routes {
   }
 
   private static boolean isStateless(McpExchange exchange, Message.Call call) {
-    JsonNode declared = call.meta(Protocol.META_VERSION);
+    JsonNode declared = call.meta(MetaKeys.PROTOCOL_VERSION);
     if (!declared.isMissingNode()) {
       return !hasSession(exchange) || !Protocol.WITH_SESSIONS.contains(declared.asText());
     }
-    if (call.method().equals("initialize") || hasSession(exchange)) {
+    if (call.method().equals(METHOD_INITIALIZE) || hasSession(exchange)) {
       return false;
     }
-    String header = exchange.header(Protocol.VERSION_HEADER);
+    String header = exchange.header(MCP_PROTOCOL_VERSION);
     return header != null && !Protocol.WITH_SESSIONS.contains(header);
   }
 
   private static boolean hasSession(McpExchange exchange) {
-    return exchange.header(Protocol.SESSION_HEADER) != null;
+    return exchange.header(MCP_SESSION_ID) != null;
   }
 
   private static void requireSession(McpExchange exchange) {
@@ -98,7 +104,7 @@ final class Router implements Routes {
       exchange.answerHeader("Allow", "POST");
       throw new Rejection(
           405,
-          Protocol.INVALID_REQUEST,
+          INVALID_REQUEST,
           "This is a Streamable HTTP endpoint: POST to it. GET and DELETE need an Mcp-Session-Id");
     }
   }

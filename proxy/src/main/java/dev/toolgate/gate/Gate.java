@@ -1,11 +1,12 @@
 package dev.toolgate.gate;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Allowances;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.text.Visible;
@@ -108,7 +109,7 @@ public final class Gate {
       default ->
           completedFuture(
               Reply.failure(
-                  Protocol.METHOD_NOT_FOUND,
+                  METHOD_NOT_FOUND,
                   "Method not found: " + Visible.shortened(request.method(), 80)));
     };
   }
@@ -125,6 +126,6 @@ public final class Gate {
     }
     LOG.error("A check failed unexpectedly", cause);
     return Reply.failure(
-        Protocol.INTERNAL_ERROR, "Toolgate could not check this request, so it was not forwarded.");
+        INTERNAL_ERROR, "Toolgate could not check this request, so it was not forwarded.");
   }
 }

@@ -1,10 +1,11 @@
 package dev.toolgate.gate;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,6 @@ final class Params {
   }
 
   static Reply invalid(String message) {
-    return Reply.failure(Protocol.INVALID_PARAMS, message);
+    return Reply.failure(INVALID_PARAMS, message);
   }
 }

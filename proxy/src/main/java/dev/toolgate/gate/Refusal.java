@@ -1,10 +1,12 @@
 package dev.toolgate.gate;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import java.net.URI;
 import java.time.Duration;
@@ -150,8 +152,7 @@ public record Refusal(String text, @Nullable ObjectNode decision) {
     if (decision == null) {
       return Relays.noSuchResource(params.path("uri").asText());
     }
-    Reply.Failure failure =
-        Reply.failure(isDenial() ? Protocol.INVALID_PARAMS : Protocol.INTERNAL_ERROR, text);
+    Reply.Failure failure = Reply.failure(isDenial() ? INVALID_PARAMS : INTERNAL_ERROR, text);
     failure.error().putObject("data").set(META, decision);
     return failure;
   }

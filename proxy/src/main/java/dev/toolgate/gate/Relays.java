@@ -1,5 +1,6 @@
 package dev.toolgate.gate;
 
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.RESOURCE_NOT_FOUND;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,7 +15,6 @@ import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ToolSpec;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.telemetry.Metrics;
@@ -64,7 +64,7 @@ final class Relays {
   }
 
   static Reply noSuchResource(String uri) {
-    Reply.Failure failure = Reply.failure(Protocol.RESOURCE_NOT_FOUND, "Resource not found");
+    Reply.Failure failure = Reply.failure(RESOURCE_NOT_FOUND, "Resource not found");
     failure.error().putObject("data").put("uri", uri);
     return failure;
   }

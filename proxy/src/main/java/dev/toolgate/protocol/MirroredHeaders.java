@@ -1,8 +1,13 @@
 package dev.toolgate.protocol;
 
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_PROMPTS_GET;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_READ;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.modelcontextprotocol.modern.McpHttp.Headers;
+import io.modelcontextprotocol.modern.ToolParamHeaderAnnotations;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -18,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * tool's schema marks with {@code x-mcp-header}.
  */
 public final class MirroredHeaders {
-  private static final String OPEN = "=?base64?";
-  private static final String CLOSE = "?=";
+  private static final String OPEN = Headers.BASE64_VALUE_PREFIX;
+  private static final String CLOSE = Headers.BASE64_VALUE_SUFFIX;
   private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,20}(\\.\\d{1,20})?");
 
@@ -37,7 +42,7 @@ public final class MirroredHeaders {
             headers.put(name, encode(value.asText()));
           }
         });
-    headers.put("Mcp-Method", encode(method));
+    headers.put(Headers.MCP_METHOD, encode(method));
     return headers;
   }
 
@@ -47,8 +52,8 @@ public final class MirroredHeaders {
       JsonNode params,
       @Nullable JsonNode tool,
       Function<String, @Nullable String> received) {
-    if (!method.equals(received.apply("Mcp-Method"))) {
-      return "Mcp-Method";
+    if (!method.equals(received.apply(Headers.MCP_METHOD))) {
+      return Headers.MCP_METHOD;
     }
     Map<String, JsonNode> expected = new LinkedHashMap<>();
     mirror(params, method, tool, expected::put);
@@ -63,8 +68,9 @@ public final class MirroredHeaders {
   private static void mirror(
       JsonNode params, String method, @Nullable JsonNode tool, BiConsumer<String, JsonNode> to) {
     switch (method) {
-      case "tools/call", "prompts/get" -> to.accept("Mcp-Name", params.path("name"));
-      case "resources/read" -> to.accept("Mcp-Name", params.path("uri"));
+      case METHOD_TOOLS_CALL, METHOD_PROMPTS_GET ->
+          to.accept(Headers.MCP_NAME, params.path("name"));
+      case METHOD_RESOURCES_READ -> to.accept(Headers.MCP_NAME, params.path("uri"));
       default -> {}
     }
     if (tool != null) {
@@ -76,9 +82,9 @@ public final class MirroredHeaders {
       JsonNode schema, JsonNode arguments, BiConsumer<String, JsonNode> to) {
     for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
       JsonNode value = arguments.path(property.getKey());
-      String header = property.getValue().path("x-mcp-header").textValue();
+      String header = property.getValue().path(ToolParamHeaderAnnotations.KEYWORD).textValue();
       if (header != null && TOKEN.matcher(header).matches()) {
-        to.accept("Mcp-Param-" + header, value);
+        to.accept(Headers.MCP_PARAM_PREFIX + header, value);
       }
       mirrorArguments(property.getValue(), value, to);
     }

@@ -5,45 +5,36 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.ElicitFormRequest;
+import io.modelcontextprotocol.modern.McpSchema.LoggingLevel;
+import io.modelcontextprotocol.spec.McpSchema.Implementation;
+import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the MCP revisions call things, for the two edges that translate between them. */
+/** What Toolgate knows of the MCP revisions beyond the SDK's constants and records. */
 public final class Protocol {
   /** The revision with no handshake, in which every request describes its client. */
-  public static final String STATELESS = "2026-07-28";
+  public static final String STATELESS = McpSchema.LATEST_PROTOCOL_VERSION;
 
   /** The revisions that begin with {@code initialize}, newest first. */
   public static final List<String> WITH_SESSIONS =
-      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
+      List.of(
+          ProtocolVersions.MCP_2025_11_25,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2024_11_05);
 
-  public static final String VERSION_HEADER = "MCP-Protocol-Version";
-  public static final String SESSION_HEADER = "Mcp-Session-Id";
+  /** Every revision that a client may use, newest first. */
+  public static final List<String> REVISIONS =
+      Stream.concat(Stream.of(STATELESS), WITH_SESSIONS.stream()).toList();
 
-  public static final String META_VERSION = "io.modelcontextprotocol/protocolVersion";
-  public static final String META_CAPABILITIES = "io.modelcontextprotocol/clientCapabilities";
-  public static final String META_CLIENT = "io.modelcontextprotocol/clientInfo";
-  public static final String META_SERVER = "io.modelcontextprotocol/serverInfo";
-  public static final String META_LOG_LEVEL = "io.modelcontextprotocol/logLevel";
-  public static final String META_SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId";
-
-  public static final int PARSE_ERROR = -32700;
-  public static final int INVALID_REQUEST = -32600;
-  public static final int METHOD_NOT_FOUND = -32601;
-  public static final int INVALID_PARAMS = -32602;
-  public static final int INTERNAL_ERROR = -32603;
-  public static final int RESOURCE_NOT_FOUND = -32002;
-  public static final int HEADER_MISMATCH = -32020;
-  public static final int MISSING_CAPABILITY = -32021;
-  public static final int UNSUPPORTED_VERSION = -32022;
-  public static final int URL_ELICITATION_REQUIRED = -32042;
-
-  /** The lists whose changes are announced. */
-  public static final List<String> LISTS = List.of("tools", "prompts", "resources");
-
-  /** Least severe first. */
+  /** The log levels as messages name them, least severe first. */
   public static final List<String> LOG_LEVELS =
-      List.of("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency");
+      Stream.of(LoggingLevel.values()).map(level -> level.name().toLowerCase(Locale.ROOT)).toList();
 
   private static final String VERSION =
       requireNonNullElse(Protocol.class.getPackage().getImplementationVersion(), "unreleased");
@@ -51,8 +42,8 @@ public final class Protocol {
   private Protocol() {}
 
   /** How Toolgate introduces itself, as a client or as a server. */
-  public static ObjectNode implementation() {
-    return JsonNodeFactory.instance.objectNode().put("name", "toolgate").put("version", VERSION);
+  public static Implementation implementation() {
+    return Implementation.builder("toolgate", VERSION).build();
   }
 
   /** Whether a log message is at the level or above it. */
@@ -71,8 +62,8 @@ public final class Protocol {
     String part = null;
     if (name.equals("elicitation")) {
       // An empty declaration dates from before there were modes, and means forms.
-      String mode = params.path("mode").asText("form");
-      part = mode.equals("form") && declared.isEmpty() ? null : mode;
+      String mode = params.path("mode").asText(ElicitFormRequest.MODE);
+      part = mode.equals(ElicitFormRequest.MODE) && declared.isEmpty() ? null : mode;
     } else if (name.equals("sampling") && (params.has("tools") || params.has("toolChoice"))) {
       part = "tools";
     }

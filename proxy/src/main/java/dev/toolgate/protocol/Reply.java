@@ -1,7 +1,7 @@
 package dev.toolgate.protocol;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.json.Json;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse.JSONRPCError;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to an MCP request, in no particular protocol revision. */
@@ -22,6 +22,11 @@ public sealed interface Reply {
       implements Reply {}
 
   static Failure failure(int code, String message) {
-    return new Failure(Json.object().put("code", code).put("message", message));
+    return failure(code, message, null);
+  }
+
+  /** The data is a tree or one of the SDK's records. */
+  static Failure failure(int code, String message, @Nullable Object data) {
+    return new Failure(SdkMessages.tree(new JSONRPCError(code, message, data)));
   }
 }

@@ -1,30 +1,73 @@
 package dev.toolgate.protocol;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.json.Json;
+import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** JSON-RPC envelopes. */
+/**
+ * JSON-RPC envelopes. Params are a tree, which is shared and not copied, or one of the SDK's
+ * records.
+ */
 public final class Rpc {
   private Rpc() {}
 
-  public static ObjectNode notification(String method, @Nullable ObjectNode params) {
-    ObjectNode message = Json.object().put("jsonrpc", "2.0").put("method", method);
-    return params == null ? message : message.set("params", params);
+  public static ObjectNode notification(String method, @Nullable Object params) {
+    return SdkMessages.tree(new JSONRPCNotification(method, params));
   }
 
-  public static ObjectNode request(String id, String method, @Nullable ObjectNode params) {
-    return notification(method, params).put("id", id);
+  /** The id is a string, an integer or a long. */
+  public static ObjectNode request(Object id, String method, @Nullable Object params) {
+    return SdkMessages.tree(new JSONRPCRequest(method, id, params));
   }
 
   /** The id is null where the request's could not be read. The reply is a result or a failure. */
   public static ObjectNode response(@Nullable JsonNode id, Reply reply) {
-    ObjectNode message = Json.object().put("jsonrpc", "2.0").set("id", id);
-    return reply instanceof Reply.Result done
-        ? message.set("result", done.result())
-        : message.set("error", ((Reply.Failure) reply).error());
+    // The SDK takes no decimal or very long id, so the peer's own replaces the 0.
+    if (reply instanceof Reply.Result done) {
+      return SdkMessages.tree(JSONRPCResponse.result(0, done.result())).set("id", id);
+    }
+    // The SDK's response would drop a null id, and the members of an error that it does not know.
+    ObjectNode message = Json.object().put("jsonrpc", JsonRpc.JSONRPC_VERSION).set("id", id);
+    return message.set("error", ((Reply.Failure) reply).error());
+  }
+
+  /**
+   * The id of a message that is broken or past a limit, and so has no tree; null if none is found.
+   */
+  public static @Nullable JsonNode idIn(byte[] message) {
+    JsonFactory deep =
+        JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100_000).build())
+            .build();
+    try (JsonParser parser = deep.createParser(message)) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        JsonToken value = parser.nextToken();
+        if (key.equals("id") && value == JsonToken.VALUE_STRING) {
+          return TextNode.valueOf(parser.getText());
+        }
+        if (key.equals("id") && value.isNumeric()) {
+          return Json.read(parser.getText());
+        }
+        parser.skipChildren();
+      }
+    } catch (IOException broken) {
+      // JSON-RPC then asks for a null id.
+    }
+    return null;
   }
 
   /** What a response says. */
@@ -34,12 +77,7 @@ public final class Rpc {
     }
     return response.get("result") instanceof ObjectNode result
         ? new Reply.Result(result)
-        : Reply.failure(Protocol.INVALID_REQUEST, "The response has no result object");
-  }
-
-  /** Every revision that a client may use, newest first. */
-  public static ArrayNode revisions() {
-    return Json.array(Protocol.WITH_SESSIONS).insert(0, Protocol.STATELESS);
+        : Reply.failure(INVALID_REQUEST, "The response has no result object");
   }
 
   public static Reply emptyResult() {

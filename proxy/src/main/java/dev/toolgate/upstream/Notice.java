@@ -1,13 +1,14 @@
 package dev.toolgate.upstream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.protocol.ListKind;
 
 /** News from a server that belongs to no request. */
 public sealed interface Notice {
   String server();
 
-  /** The catalog has changed. The list is {@code tools}, {@code prompts} or {@code resources}. */
-  record ListChanged(String server, String list) implements Notice {}
+  /** The catalog has changed. */
+  record ListChanged(String server, ListKind list) implements Notice {}
 
   /** The parameters' {@code uri} is the listed one too. */
   record ResourceUpdated(String server, String listedUri, ObjectNode params) implements Notice {}

@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.testing.Ceilings;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.upstream.Outcome;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -218,14 +218,14 @@ class RelayTest {
         "{'id':'s','method':'subscriptions/listen','params':{'notifications':{'toolsListChanged':true}}}");
     server(
         "{'method':'notifications/tools/list_changed','params':{'_meta':{'%s':1}}}"
-            .formatted(Protocol.META_SUBSCRIPTION));
-    assertThat(last(toClient).at("/params/_meta").path(Protocol.META_SUBSCRIPTION).asText())
+            .formatted(MetaKeys.SUBSCRIPTION_ID));
+    assertThat(last(toClient).at("/params/_meta").path(MetaKeys.SUBSCRIPTION_ID).asText())
         .isEqualTo("s");
     client("{'method':'notifications/cancelled','params':{'requestId':'s'}}");
     assertThat(last(toServer).at("/params/requestId").asInt()).isEqualTo(1);
     client(
         "{'id':2,'method':'tools/call','params':{'name':'click','_meta':{'%s':'2026-07-28'}}}"
-            .formatted(Protocol.META_VERSION));
+            .formatted(MetaKeys.PROTOCOL_VERSION));
     assertThat(last(toClient).at("/result/resultType").asText()).isEqualTo("complete");
   }
 

@@ -6,6 +6,7 @@ import static dev.toolgate.upstream.Rig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.json.Json;
+import dev.toolgate.protocol.ListKind;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -116,6 +117,6 @@ class ServersApiTest {
             () -> EDITED.received("\"initialize\"").size() == 2 && rig.upstreams().ready("edited"));
     assertThat(STEADY.received("\"initialize\"")).hasSize(1);
     assertThat(rig.tool("steady", "echo").listedName()).isEqualTo("steady__echo");
-    assertThat(rig.notices).contains(new Notice.ListChanged("steady", "tools"));
+    assertThat(rig.notices).contains(new Notice.ListChanged("steady", ListKind.TOOLS));
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Resume;
 import java.util.List;
@@ -152,7 +153,7 @@ class TransportsTest {
   void aChangedListIsReadAndAnnounced(String server) {
     rig.notices.clear();
     rig.call(server, "grow", "{'text':'grown'}");
-    soon().until(() -> rig.notices.contains(new Notice.ListChanged(server, "tools")));
+    soon().until(() -> rig.notices.contains(new Notice.ListChanged(server, ListKind.TOOLS)));
     assertThat(text(rig.call(server, "grown", "{}"))).isEqualTo("grown");
   }
 

@@ -1,5 +1,11 @@
 package dev.toolgate.endpoint.bridge;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.PARSE_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_INITIALIZE;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SUBSCRIPTIONS_LISTEN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,8 +13,8 @@ import dev.toolgate.concurrent.Threads;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,23 +70,23 @@ public final class Bridge {
     try {
       message = Json.read(bytes);
     } catch (BadJson e) {
-      int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
-      output.respond(Message.idIn(bytes), Reply.failure(code, e.getMessage()));
+      int code = e.syntax() ? PARSE_ERROR : INVALID_REQUEST;
+      output.respond(Rpc.idIn(bytes), Reply.failure(code, e.getMessage()));
       return;
     }
     String method = message.path("method").asText();
-    InFlightMessage flight = new InFlightMessage(method.equals("subscriptions/listen"));
+    InFlightMessage flight = new InFlightMessage(method.equals(METHOD_SUBSCRIPTIONS_LISTEN));
     JsonNode id = message.has("method") ? Message.idOf(message) : null;
     if (id != null) {
       flights.put(id, flight);
     }
-    if (method.equals("notifications/cancelled")) {
+    if (method.equals(METHOD_NOTIFICATION_CANCELLED)) {
       InFlightMessage cancelled = flights.remove(message.path("params").path("requestId"));
       if (cancelled != null) {
         cancelled.abort();
       }
     }
-    if (method.equals("initialize")) {
+    if (method.equals(METHOD_INITIALIZE)) {
       fly(flight, id, message, bytes); // What follows needs its session.
     } else {
       threads.execute(() -> fly(flight, id, message, bytes));
@@ -94,13 +100,13 @@ public final class Bridge {
         deliver(flight, id, message, bytes);
       }
     } catch (GatewayClient.NotSent | IllegalArgumentException e) {
-      fail(flight, id, Reply.failure(Protocol.INTERNAL_ERROR, Threads.reason(e)));
+      fail(flight, id, Reply.failure(INTERNAL_ERROR, Threads.reason(e)));
     } catch (IOException | InterruptedException e) {
       fail(
           flight,
           id,
           Reply.failure(
-              Protocol.INTERNAL_ERROR,
+              INTERNAL_ERROR,
               "The connection to Toolgate broke before it answered, so the outcome is unknown. The request was not sent again"));
     } finally {
       flight.end();
@@ -118,7 +124,7 @@ public final class Bridge {
       stateless.listen(flight, message, bytes);
       return;
     }
-    if (!sessionless && message.path("method").asText().equals("initialize")) {
+    if (!sessionless && message.path("method").asText().equals(METHOD_INITIALIZE)) {
       output.write(session.initialize(message));
       return;
     }

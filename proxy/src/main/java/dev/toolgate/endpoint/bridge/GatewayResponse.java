@@ -1,12 +1,14 @@
 package dev.toolgate.endpoint.bridge;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -49,21 +51,21 @@ final class GatewayResponse implements AutoCloseable {
   ObjectNode error() {
     if (refusedWith(401)) {
       return Reply.failure(
-              Protocol.INVALID_REQUEST,
+              INVALID_REQUEST,
               "Toolgate refused TOOLGATE_TOKEN: it must be the token of a connection that is not revoked")
           .error();
     }
     return refusal != null
         ? refusal
         : Reply.failure(
-                Protocol.INTERNAL_ERROR,
+                INTERNAL_ERROR,
                 "%s answered with HTTP status %d and not as Toolgate does, so the outcome is unknown. Check TOOLGATE_URL"
                     .formatted(response.uri(), response.statusCode()))
             .error();
   }
 
   @Nullable String session() {
-    return response.headers().firstValue(Protocol.SESSION_HEADER).orElse(null);
+    return response.headers().firstValue(MCP_SESSION_ID).orElse(null);
   }
 
   /** Null at the end. The gateway writes each message on one line. */

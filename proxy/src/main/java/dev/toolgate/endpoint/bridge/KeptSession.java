@@ -1,9 +1,16 @@
 package dev.toolgate.endpoint.bridge;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_LOGGING_SET_LEVEL;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_INITIALIZED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_UNSUBSCRIBE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.concurrent.Threads;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Rpc;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -54,9 +61,9 @@ final class KeptSession {
   void remember(JsonNode request) {
     String uri = request.path("params").path("uri").asText();
     switch (request.path("method").asText()) {
-      case "logging/setLevel" -> set("level", request);
-      case "resources/subscribe" -> set("uri " + uri, request);
-      case "resources/unsubscribe" -> set("uri " + uri, null);
+      case METHOD_LOGGING_SET_LEVEL -> set("level", request);
+      case METHOD_RESOURCES_SUBSCRIBE -> set("uri " + uri, request);
+      case METHOD_RESOURCES_UNSUBSCRIBE -> set("uri " + uri, null);
       default -> {}
     }
   }
@@ -85,8 +92,7 @@ final class KeptSession {
             "The server at TOOLGATE_URL opened no session: is it Toolgate?");
       }
       String revision = response.path("result").path("protocolVersion").asText();
-      return new Opened(
-          response, Map.of(Protocol.SESSION_HEADER, id, Protocol.VERSION_HEADER, revision));
+      return new Opened(response, Map.of(MCP_SESSION_ID, id, MCP_PROTOCOL_VERSION, revision));
     }
   }
 
@@ -98,14 +104,14 @@ final class KeptSession {
     }
     if (lost.equals(headers)) {
       Map<String, String> fresh = open(hello).headers();
-      link.post(fresh, Rpc.notification("notifications/initialized", null)).close();
+      link.post(fresh, Rpc.notification(METHOD_NOTIFICATION_INITIALIZED, null)).close();
       for (JsonNode setting : settings.values()) {
         ObjectNode params = setting.withObjectProperty("params");
         link.post(fresh, Rpc.request(OWN_ID, setting.path("method").asText(), params)).close();
       }
       headers = fresh;
-      for (String list : Protocol.LISTS) {
-        output.write(Rpc.notification("notifications/" + list + "/list_changed", null));
+      for (ListKind list : ListKind.ALL) {
+        output.write(Rpc.notification(list.notification(), null));
       }
     }
     return true;

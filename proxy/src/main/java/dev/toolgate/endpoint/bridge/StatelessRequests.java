@@ -1,14 +1,22 @@
 package dev.toolgate.endpoint.bridge;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.HEADER_MISMATCH;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_LIST;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.MirroredHeaders;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.PaginatedRequest;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,18 +34,19 @@ final class StatelessRequests {
   }
 
   static boolean isStateless(JsonNode message) {
-    return message.path("params").path("_meta").has(Protocol.META_VERSION);
+    return message.path("params").path("_meta").has(MetaKeys.PROTOCOL_VERSION);
   }
 
   /** Which arguments a tool wants in headers is looked up when the gateway first misses one. */
   GatewayResponse post(JsonNode request, byte[] bytes) throws IOException, InterruptedException {
     GatewayResponse answer = link.post(headers(request), bytes);
-    if (!answer.refusedWith(400)
-        || answer.error().path("code").asInt() != Protocol.HEADER_MISMATCH) {
+    if (!answer.refusedWith(400) || answer.error().path("code").asInt() != HEADER_MISMATCH) {
       return answer;
     }
-    ObjectNode params = Json.object().set("_meta", request.path("params").path("_meta"));
-    ObjectNode list = Rpc.request("toolgate-stdio", "tools/list", params);
+    Map<String, Object> meta = new LinkedHashMap<>();
+    request.path("params").path("_meta").forEachEntry(meta::put);
+    ObjectNode list =
+        Rpc.request("toolgate-stdio", METHOD_TOOLS_LIST, new PaginatedRequest(null, meta));
     try (GatewayResponse listing = link.post(headers(list), list)) {
       for (JsonNode message = listing.next(); message != null; message = listing.next()) {
         message.path("result").path("tools").forEach(tool -> tools.put(nameIn(tool), tool));
@@ -76,12 +85,11 @@ final class StatelessRequests {
 
   /** In place of a second acknowledgement: anything may have changed while the stream was down. */
   private void announceChanges(ObjectNode acknowledgement) {
-    for (Map.Entry<String, JsonNode> agreed : acknowledgement.path("notifications").properties()) {
-      if (agreed.getValue().booleanValue()) {
+    for (ListKind list : ListKind.ALL) {
+      if (acknowledgement.path("notifications").path(list.filterKey()).booleanValue()) {
         output.write(
             Rpc.notification(
-                "notifications/" + agreed.getKey().replace("ListChanged", "/list_changed"),
-                Json.shallowCopy(acknowledgement).without("notifications")));
+                list.notification(), Json.shallowCopy(acknowledgement).without("notifications")));
       }
     }
   }
@@ -89,9 +97,10 @@ final class StatelessRequests {
   private Map<String, String> headers(JsonNode request) {
     String method = request.path("method").asText();
     JsonNode params = request.path("params");
-    JsonNode tool = method.equals("tools/call") ? tools.get(nameIn(params)) : null;
+    JsonNode tool = method.equals(METHOD_TOOLS_CALL) ? tools.get(nameIn(params)) : null;
     Map<String, String> headers = new HashMap<>(MirroredHeaders.of(method, params, tool));
-    headers.put(Protocol.VERSION_HEADER, params.path("_meta").path(Protocol.META_VERSION).asText());
+    headers.put(
+        MCP_PROTOCOL_VERSION, params.path("_meta").path(MetaKeys.PROTOCOL_VERSION).asText());
     return headers;
   }
 

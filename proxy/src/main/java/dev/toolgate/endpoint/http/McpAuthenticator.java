@@ -1,10 +1,11 @@
 package dev.toolgate.endpoint.http;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.origin.HostCheck;
-import dev.toolgate.protocol.Protocol;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +31,7 @@ final class McpAuthenticator {
       return CompletableFuture.failedFuture(
           new Rejection(
               403,
-              Protocol.INVALID_REQUEST,
+              INVALID_REQUEST,
               "The Host or Origin is not this gateway's: use its publicUrl, or set publicUrl to this address"));
     }
     String token = token(exchange);
@@ -75,7 +76,7 @@ final class McpAuthenticator {
     exchange.answerHeader(
         "WWW-Authenticate",
         token(exchange) == null ? challenge : challenge + ", error=\"invalid_token\"");
-    return new Rejection(401, Protocol.INVALID_REQUEST, message);
+    return new Rejection(401, INVALID_REQUEST, message);
   }
 
   private static @Nullable String token(McpExchange exchange) {

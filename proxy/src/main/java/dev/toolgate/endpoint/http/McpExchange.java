@@ -14,7 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * One HTTP request to {@code /mcp} and its answer, which is plain JSON until there is something to
@@ -134,14 +136,20 @@ public final class McpExchange {
     finish(rejection.status(), Rpc.response(id == null ? requestId : id, rejection.reply()));
   }
 
-  /** Makes sure that the request is answered even if the work on it fails. */
-  public void failIf(@Nullable JsonNode id, CompletableFuture<?> work) {
+  /**
+   * Subscribes to the work, and gives its value, or null if it has none, to the next step. If
+   * either fails, the request is answered with the error. The subscription is never cancelled.
+   */
+  public <T> void after(@Nullable JsonNode id, Mono<T> work, Consumer<@Nullable T> next) {
+    // A future reports a step's OutOfMemoryError, which Reactor would throw past its subscriber.
     var unused =
-        work.exceptionally(
-            error -> {
-              fail(id, error);
-              return null;
-            });
+        work.toFuture()
+            .thenAccept(next)
+            .exceptionally(
+                error -> {
+                  fail(id, error);
+                  return null;
+                });
   }
 
   void authenticated(Connection connection) {

@@ -1,12 +1,14 @@
 package dev.toolgate.endpoint.http;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.PARSE_ERROR;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;
-import dev.toolgate.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
@@ -114,7 +116,7 @@ final class RequestReader {
       refuse(
           state == State.WAITING
               ? Rejection.unavailable("The gateway is busy with other large requests")
-              : new Rejection(408, Protocol.INVALID_REQUEST, "The request's body came too slowly"));
+              : new Rejection(408, INVALID_REQUEST, "The request's body came too slowly"));
       socket.resume();
     }
     return true;
@@ -176,7 +178,7 @@ final class RequestReader {
   private static Rejection tooLarge() {
     return new Rejection(
         413,
-        Protocol.INVALID_REQUEST,
+        INVALID_REQUEST,
         "The request is larger than the limit of " + (Limits.REQUEST_BYTES >> 20) + " MiB");
   }
 
@@ -215,10 +217,10 @@ final class RequestReader {
         shared.routes().delete(exchange);
       } else {
         exchange.answerHeader("Allow", "GET, POST, DELETE");
-        throw new Rejection(405, Protocol.INVALID_REQUEST, "Send MCP messages with POST");
+        throw new Rejection(405, INVALID_REQUEST, "Send MCP messages with POST");
       }
     } catch (BadJson e) {
-      int code = e.syntax() ? Protocol.PARSE_ERROR : Protocol.INVALID_REQUEST;
+      int code = e.syntax() ? PARSE_ERROR : INVALID_REQUEST;
       exchange.fail(null, new Rejection(400, code, e.getMessage()));
     } catch (RuntimeException | OutOfMemoryError e) {
       exchange.fail(null, e);

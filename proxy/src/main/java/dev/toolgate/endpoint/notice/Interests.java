@@ -1,6 +1,6 @@
 package dev.toolgate.endpoint.notice;
 
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a listener wants to hear of.
  *
- * @param lists some of {@link Protocol#LISTS}
  * @param logLevel for log messages that belong to no request; null for none
  */
-public record Interests(List<String> lists, Set<String> uris, @Nullable String logLevel) {
+public record Interests(List<ListKind> lists, Set<String> uris, @Nullable String logLevel) {
 
   public static final int MOST_URIS = 1000;
 }

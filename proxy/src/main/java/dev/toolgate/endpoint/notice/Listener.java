@@ -1,14 +1,21 @@
 package dev.toolgate.endpoint.notice;
 
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_MESSAGE;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_RESOURCES_UPDATED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.json.Json;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Notice;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.SubscriptionsListenResult;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that is open for notifications: a session's GET, or a {@code subscriptions/listen}. */
@@ -53,10 +60,7 @@ public final class Listener {
             : Rpc.response(
                 subscription,
                 new Reply.Result(
-                    Rpc.withMeta(
-                        Json.object().put("resultType", "complete"),
-                        Protocol.META_SUBSCRIPTION,
-                        subscription))));
+                    SdkMessages.tree(SubscriptionsListenResult.forSubscription(subscription)))));
   }
 
   synchronized void hear(Notice notice) {
@@ -66,12 +70,12 @@ public final class Listener {
       }
     } else if (notice instanceof Notice.ResourceUpdated update) {
       if (mayHear(update.server()) && interests.uris().contains(update.listedUri())) {
-        tell("notifications/resources/updated", update.params());
+        tell(METHOD_NOTIFICATION_RESOURCES_UPDATED, update.params());
       }
     } else if (notice instanceof Notice.Log log) {
       String level = interests.logLevel();
       if (level != null && mayHear(log.server()) && Protocol.reaches(log.params(), level)) {
-        exchange.offer(notification("notifications/message", log.params()));
+        exchange.offer(notification(METHOD_NOTIFICATION_MESSAGE, log.params()));
       }
     }
   }
@@ -89,8 +93,8 @@ public final class Listener {
     return connection.suspended() == null && connection.reaches(server);
   }
 
-  private void listChanged(String list) {
-    tell("notifications/" + list + "/list_changed", null);
+  private void listChanged(ListKind list) {
+    tell(list.notification(), null);
   }
 
   private ObjectNode notification(String method, @Nullable ObjectNode params) {
@@ -98,7 +102,6 @@ public final class Listener {
       return Rpc.notification(method, params);
     }
     ObjectNode untagged = params == null ? Json.object() : params;
-    return Rpc.notification(
-        method, Rpc.withMeta(untagged, Protocol.META_SUBSCRIPTION, subscription));
+    return Rpc.notification(method, Rpc.withMeta(untagged, MetaKeys.SUBSCRIPTION_ID, subscription));
   }
 }

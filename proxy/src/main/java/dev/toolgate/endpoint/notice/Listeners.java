@@ -2,11 +2,12 @@ package dev.toolgate.endpoint.notice;
 
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Upstreams;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.HashSet;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +40,7 @@ public final class Listeners {
 
   /** Tells a listener of the lists that may have changed while it had no stream. */
   public void catchUp(Listener listener, long since) {
-    Set<String> told = new HashSet<>();
+    Set<ListKind> told = EnumSet.noneOf(ListKind.class);
     changedAt.forEach(
         (change, time) -> {
           if (time > since

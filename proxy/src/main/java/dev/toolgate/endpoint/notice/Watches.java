@@ -1,10 +1,16 @@
 package dev.toolgate.endpoint.notice;
 
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_UNSUBSCRIBE;
+
 import dev.toolgate.endpoint.relay.BaseDownstream;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.gate.Gate;
-import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.SdkMessages;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.SubscribeRequest;
+import io.modelcontextprotocol.spec.McpSchema.UnsubscribeRequest;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import reactor.core.publisher.Mono;
 
 /**
  * This process's subscriptions to resources, by the session or stream that holds them. Upstream
@@ -29,14 +36,21 @@ public final class Watches {
   }
 
   /** Holding a resource again changes nothing. One that is refused is not held. */
-  public synchronized CompletableFuture<Reply> hold(
+  public Mono<Reply> hold(Object holder, RequestOrigin caller, String uri) {
+    return Mono.fromFuture(() -> acquire(holder, caller, uri), true);
+  }
+
+  private synchronized CompletableFuture<Reply> acquire(
       Object holder, RequestOrigin caller, String uri) {
     Map<String, Hold> held = byHolder.computeIfAbsent(holder, unused -> new HashMap<>());
     Hold known = held.get(uri);
     if (known != null) {
       return known.reply();
     }
-    Hold hold = new Hold(caller, send("resources/subscribe", caller, uri));
+    Hold hold =
+        new Hold(
+            caller,
+            send(METHOD_RESOURCES_SUBSCRIBE, SubscribeRequest.builder(uri).build(), caller));
     held.put(uri, hold);
     return hold.reply()
         .thenApply(
@@ -61,7 +75,11 @@ public final class Watches {
               .thenAccept(
                   reply -> {
                     if (reply instanceof Reply.Result) {
-                      var ignored = send("resources/unsubscribe", hold.caller(), uri);
+                      var ignored =
+                          send(
+                              METHOD_RESOURCES_UNSUBSCRIBE,
+                              UnsubscribeRequest.builder(uri).build(),
+                              hold.caller());
                     }
                   });
     }
@@ -91,9 +109,10 @@ public final class Watches {
     }
   }
 
-  private CompletableFuture<Reply> send(String method, RequestOrigin caller, String uri) {
+  private CompletableFuture<Reply> send(
+      String method, McpSchema.Request params, RequestOrigin caller) {
     return gate.handle(
-            caller.request(method, Json.object().put("uri", uri), null, BaseDownstream.absent()))
+            caller.request(method, SdkMessages.tree(params), null, BaseDownstream.absent()))
         .toFuture();
   }
 }

@@ -1,5 +1,12 @@
 package dev.toolgate.endpoint.relay;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.MISSING_REQUIRED_CLIENT_CAPABILITY;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_ELICITATION_CREATE;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_ROOTS_LIST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SAMPLING_CREATE_MESSAGE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
@@ -7,6 +14,7 @@ import dev.toolgate.protocol.Downstream;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.text.Visible;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -17,7 +25,7 @@ import reactor.core.publisher.Mono;
 /** What the client's side of a request does alike in every revision. */
 public abstract class BaseDownstream implements Downstream {
   private static final Set<String> QUESTIONS =
-      Set.of("elicitation/create", "sampling/createMessage", "roots/list");
+      Set.of(METHOD_ELICITATION_CREATE, METHOD_SAMPLING_CREATE_MESSAGE, METHOD_ROOTS_LIST);
 
   private final CompletableFuture<@Nullable Void> cancellation = new CompletableFuture<>();
   private final ObjectNode capabilities;
@@ -76,28 +84,25 @@ public abstract class BaseDownstream implements Downstream {
   public final Reply.@Nullable Failure objection(String method, JsonNode params) {
     if (!QUESTIONS.contains(method)) {
       return Reply.failure(
-          Protocol.METHOD_NOT_FOUND, "A client cannot be asked " + Visible.shortened(method, 60));
+          METHOD_NOT_FOUND, "A client cannot be asked " + Visible.shortened(method, 60));
     }
     ObjectNode lacking = Protocol.lacking(capabilities, method, params);
     if (lacking == null) {
       return null;
     }
-    Reply.Failure failure =
-        Reply.failure(
-            Protocol.MISSING_CAPABILITY,
-            "The server needs " + method + ", which the client has not declared that it supports");
-    failure.error().putObject("data").set("requiredCapabilities", lacking);
-    return failure;
+    return Reply.failure(
+        MISSING_REQUIRED_CLIENT_CAPABILITY,
+        "The server needs " + method + ", which the client has not declared that it supports",
+        Map.of("requiredCapabilities", lacking));
   }
 
   /** The answer that a server gets in place of the client's. */
   protected static Mono<Reply> cannotAsk(String why) {
-    return Mono.just(Reply.failure(Protocol.INTERNAL_ERROR, why));
+    return Mono.just(Reply.failure(INTERNAL_ERROR, why));
   }
 
   /** Servers that ask mid-call date from when a missing capability was an unknown method. */
   protected static Mono<Reply> unsupported(Reply.Failure objection) {
-    return Mono.just(
-        Reply.failure(Protocol.METHOD_NOT_FOUND, objection.error().path("message").asText()));
+    return Mono.just(Reply.failure(METHOD_NOT_FOUND, objection.error().path("message").asText()));
   }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
 
 /**
  * Carries letters to the process that holds a call in flight, since a client's next request may
@@ -36,7 +37,7 @@ public final class Mailbox {
   private final Signals signals;
   private final Sealer sealer;
   private final Clock clock;
-  private CompletableFuture<Boolean> lastErrand = CompletableFuture.completedFuture(true);
+  private CompletableFuture<Boolean> lastTask = CompletableFuture.completedFuture(true);
 
   Mailbox(Database database, Signals signals, Sealer sealer, Scheduler chores, Clock clock) {
     this.database = database;
@@ -48,7 +49,7 @@ public final class Mailbox {
           TOPIC,
           to -> {
             if (to.equals(address) || to.equals(Signals.ALL)) {
-              var unused = inTurn(this::collect);
+              inTurn(this::collect, () -> {});
             }
           });
       chores.every(UNCLAIMED, "drop unclaimed messages between replicas", this::dropUnclaimed);
@@ -64,28 +65,33 @@ public final class Mailbox {
     readers.put(subject, reader);
   }
 
-  /** Completes with false if the letter certainly will not arrive. */
-  public CompletableFuture<Boolean> post(String to, String subject, ObjectNode letter) {
+  /** Does not block. The sender does not learn whether the letter arrives. */
+  public void post(String to, String subject, ObjectNode letter) {
+    post(to, subject, letter, () -> {});
+  }
+
+  /** Does not block. Runs {@code ifLost} if the letter certainly will not arrive. */
+  public void post(String to, String subject, ObjectNode letter, Runnable ifLost) {
     letter.put("subject", subject);
     if (to.equals(address)) {
       deliver(letter);
-      return CompletableFuture.completedFuture(true);
+    } else if (database.shared()) {
+      inTurn(() -> store(to, letter), ifLost);
+    } else {
+      ifLost.run();
     }
-    if (!database.shared()) {
-      return CompletableFuture.completedFuture(false);
-    }
-    return inTurn(
-        () -> {
-          String sealed = sealer.seal(TOPIC + to, Json.text(letter));
-          database.update(
-              handle ->
-                  handle.execute(
-                      "INSERT INTO replica_mail (address, sealed, posted_at) VALUES (?, ?, ?)",
-                      to,
-                      sealed,
-                      clock.millis()));
-          signals.publish(TOPIC, to);
-        });
+  }
+
+  private void store(String to, ObjectNode letter) {
+    String sealed = sealer.seal(TOPIC + to, Json.text(letter));
+    database.update(
+        handle ->
+            handle.execute(
+                "INSERT INTO replica_mail (address, sealed, posted_at) VALUES (?, ?, ?)",
+                to,
+                sealed,
+                clock.millis()));
+    signals.publish(TOPIC, to);
   }
 
   private void collect() {
@@ -119,23 +125,31 @@ public final class Mailbox {
         handle -> handle.execute("DELETE FROM replica_mail WHERE posted_at < ?", before));
   }
 
-  private synchronized CompletableFuture<Boolean> inTurn(Runnable errand) {
-    lastErrand =
-        lastErrand
-            .thenCompose(
-                unused ->
-                    database
-                        .async(
-                            () -> {
-                              errand.run();
-                              return true;
-                            })
-                        .toFuture())
-            .exceptionally(
-                error -> {
-                  LOG.warn("A message between replicas was lost: {}", Threads.reason(error));
-                  return false;
-                });
-    return lastErrand;
+  /** Runs the task after all earlier ones, which keeps the letters in order. */
+  private void inTurn(Runnable task, Runnable ifFailed) {
+    CompletableFuture<Boolean> succeeded;
+    synchronized (this) {
+      succeeded = lastTask.thenCompose(unused -> attempt(task).toFuture());
+      lastTask = succeeded;
+    }
+    var unused =
+        succeeded.thenAccept(
+            done -> {
+              if (!done) {
+                ifFailed.run();
+              }
+            });
+  }
+
+  private Mono<Boolean> attempt(Runnable task) {
+    return database
+        .async(
+            () -> {
+              task.run();
+              return true;
+            })
+        .doOnError(
+            error -> LOG.warn("A message between replicas was lost: {}", Threads.reason(error)))
+        .onErrorReturn(false);
   }
 }

@@ -8,8 +8,8 @@ import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.Request;
 import dev.toolgate.protocol.Downstream;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Resume;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,10 @@ public record RequestOrigin(
   private static final List<String> OWN_META =
       List.of(
           META_SENDER,
-          Protocol.META_VERSION,
-          Protocol.META_CAPABILITIES,
-          Protocol.META_CLIENT,
-          Protocol.META_LOG_LEVEL);
+          MetaKeys.PROTOCOL_VERSION,
+          MetaKeys.CLIENT_CAPABILITIES,
+          MetaKeys.CLIENT_INFO,
+          MetaKeys.LOG_LEVEL);
 
   public static RequestOrigin of(
       McpExchange exchange, @Nullable String session, Message.Call call) {

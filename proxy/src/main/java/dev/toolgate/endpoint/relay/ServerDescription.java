@@ -1,13 +1,25 @@
 package dev.toolgate.endpoint.relay;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Upstreams;
+import io.modelcontextprotocol.modern.McpSchema.CacheScope;
+import io.modelcontextprotocol.modern.McpSchema.DiscoverResult;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.ServerCapabilities;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.InitializeResult;
 import jakarta.inject.Singleton;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
 
-/** What Toolgate tells a client of itself, in answer to {@code initialize} or discovery. */
+/**
+ * What Toolgate tells a client of itself, in answer to {@code initialize} or discovery. It declares
+ * every capability, since a server that offers one can be added at any time.
+ */
 @Singleton
 public final class ServerDescription {
   private static final String INSTRUCTIONS =
@@ -23,19 +35,50 @@ public final class ServerDescription {
     this.upstreams = upstreams;
   }
 
-  /** Declares everything, since a server that offers it can be added at any time. */
-  public CompletableFuture<ObjectNode> to(Connection connection) {
-    ObjectNode result = Json.object();
-    ObjectNode capabilities = result.putObject("capabilities");
-    capabilities.putObject("tools").put("listChanged", true);
-    capabilities.putObject("prompts").put("listChanged", true);
-    capabilities.putObject("resources").put("subscribe", true).put("listChanged", true);
-    capabilities.putObject("completions");
-    capabilities.putObject("logging");
+  /** The result of {@code initialize}, once the servers have started. */
+  public Mono<Reply> initialized(Connection connection, String revision) {
+    var capabilities =
+        McpSchema.ServerCapabilities.builder()
+            .tools(true)
+            .prompts(true)
+            .resources(true, true)
+            .completions()
+            .logging()
+            .build();
+    return onceStarted(
+        () ->
+            InitializeResult.builder(revision, capabilities, Protocol.implementation())
+                .instructions(instructions(connection))
+                .build());
+  }
+
+  /**
+   * The result of {@code server/discover}, once the servers have started. It is not to be cached.
+   */
+  public Mono<Reply> discovered(Connection connection) {
+    var capabilities =
+        new ServerCapabilities(
+            null,
+            new ServerCapabilities.Logging(),
+            new ServerCapabilities.Completions(),
+            new ServerCapabilities.Prompts(true),
+            new ServerCapabilities.Resources(true, true),
+            new ServerCapabilities.Tools(true),
+            null);
+    return onceStarted(
+        () ->
+            DiscoverResult.builder(Protocol.REVISIONS, capabilities)
+                .instructions(instructions(connection))
+                .ttlMs(0L)
+                .cacheScope(CacheScope.PRIVATE)
+                .meta(Map.of(MetaKeys.SERVER_INFO, Protocol.implementation()))
+                .build());
+  }
+
+  private Mono<Reply> onceStarted(Supplier<Object> result) {
     return upstreams
         .started()
-        .toFuture()
-        .thenApply(started -> result.put("instructions", instructions(connection)));
+        .then(Mono.fromSupplier(() -> new Reply.Result(SdkMessages.tree(result.get()))));
   }
 
   private String instructions(Connection connection) {

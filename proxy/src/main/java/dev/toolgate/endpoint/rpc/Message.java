@@ -1,16 +1,11 @@
 package dev.toolgate.endpoint.rpc;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
-import java.io.IOException;
+import io.modelcontextprotocol.modern.JsonRpc;
 import org.jspecify.annotations.Nullable;
 
 /** A well-formed JSON-RPC message from a client. */
@@ -29,7 +24,7 @@ public sealed interface Message {
 
   /** Throws a {@link Rejection} that says what is wrong with anything else. */
   static Message of(JsonNode json) {
-    if (!"2.0".equals(json.path("jsonrpc").textValue())) {
+    if (!JsonRpc.JSONRPC_VERSION.equals(json.path("jsonrpc").textValue())) {
       throw Rejection.invalidRequest("Expected a JSON-RPC message: an object with jsonrpc \"2.0\"");
     }
     if (!json.has("method") && (json.has("result") || json.has("error"))) {
@@ -58,30 +53,6 @@ public sealed interface Message {
   static @Nullable JsonNode idOf(JsonNode json) {
     JsonNode id = json.path("id");
     return id.isTextual() || id.isNumber() ? id : null;
-  }
-
-  /** As {@link #idOf}, of a message that is past a limit and so has no tree. */
-  static @Nullable JsonNode idIn(byte[] message) {
-    JsonFactory deep =
-        JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100_000).build())
-            .build();
-    try (JsonParser parser = deep.createParser(message)) {
-      parser.nextToken();
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        JsonToken value = parser.nextToken();
-        if (key.equals("id") && value == JsonToken.VALUE_STRING) {
-          return TextNode.valueOf(parser.getText());
-        }
-        if (key.equals("id") && value.isNumeric()) {
-          return Json.read(parser.getText());
-        }
-        parser.skipChildren();
-      }
-    } catch (IOException broken) {
-      // JSON-RPC then asks for a null id.
-    }
-    return null;
   }
 
   /** A member that is an object. Null counts as absent, and any other value is refused. */

@@ -1,9 +1,14 @@
 package dev.toolgate.endpoint.rpc;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.UNSUPPORTED_PROTOCOL_VERSION;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
-import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.modern.McpSchema.UnsupportedProtocolVersionData;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,34 +25,36 @@ public final class Rejection extends RuntimeException {
   private final ObjectNode error;
 
   public Rejection(int status, int code, String message) {
-    super(message, null, false, false);
+    this(status, Reply.failure(code, message));
+  }
+
+  private Rejection(int status, Reply.Failure failure) {
+    super(failure.error().path("message").asText(), null, false, false);
     this.status = status;
-    this.error = Reply.failure(code, message).error();
+    this.error = failure.error();
   }
 
   public static Rejection invalidRequest(String message) {
-    return new Rejection(400, Protocol.INVALID_REQUEST, message);
+    return new Rejection(400, INVALID_REQUEST, message);
   }
 
   public static Rejection invalidParams(String message) {
-    return new Rejection(400, Protocol.INVALID_PARAMS, message);
+    return new Rejection(400, INVALID_PARAMS, message);
   }
 
   /** The request was not acted on, and may be sent again. */
   public static Rejection unavailable(String why) {
-    return new Rejection(
-        503, Protocol.INTERNAL_ERROR, why + ". Nothing was run: try again shortly");
+    return new Rejection(503, INTERNAL_ERROR, why + ". Nothing was run: try again shortly");
   }
 
   public static Rejection unsupportedRevision(String requested) {
-    Rejection rejection =
-        new Rejection(
-            400,
-            Protocol.UNSUPPORTED_VERSION,
+    return new Rejection(
+        400,
+        Reply.failure(
+            UNSUPPORTED_PROTOCOL_VERSION,
             "Unsupported protocol version. Requests with no session use %s; earlier revisions begin with initialize"
-                .formatted(Protocol.STATELESS));
-    rejection.error.putObject("data").put("requested", requested).set("supported", Rpc.revisions());
-    return rejection;
+                .formatted(Protocol.STATELESS),
+            new UnsupportedProtocolVersionData(Protocol.REVISIONS, requested)));
   }
 
   /** The rejection that was thrown. Anything else is a fault of ours, which the log explains. */
@@ -57,7 +64,7 @@ public final class Rejection extends RuntimeException {
       return rejection;
     }
     LOG.error("A request to /mcp failed", error);
-    return new Rejection(500, Protocol.INTERNAL_ERROR, "Internal error: see Toolgate's log");
+    return new Rejection(500, INTERNAL_ERROR, "Internal error: see Toolgate's log");
   }
 
   public int status() {

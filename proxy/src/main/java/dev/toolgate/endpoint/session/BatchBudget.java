@@ -1,9 +1,10 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.limits.Limits;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Rpc;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,7 @@ final class BatchBudget {
         "The request was carried out, but its answer is withheld: a batch's answers may take "
             + (Limits.RESULT_BYTES >> 20)
             + " MiB together. Send requests with large answers one at a time";
-    return Rpc.response(
-        response.get("id"), new Rejection(200, Protocol.INTERNAL_ERROR, why).reply());
+    return Rpc.response(response.get("id"), new Rejection(200, INTERNAL_ERROR, why).reply());
   }
 
   private synchronized boolean take(long size) {

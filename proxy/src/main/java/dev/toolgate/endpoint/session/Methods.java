@@ -1,5 +1,13 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_LOGGING_SET_LEVEL;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ROOTS_LIST_CHANGED;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_UNSUBSCRIBE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
@@ -57,9 +65,9 @@ final class Methods {
       questions.answer(session.id(), answer);
     } else if (message instanceof Message.Notification notice) {
       switch (notice.method()) {
-        case "notifications/cancelled" ->
+        case METHOD_NOTIFICATION_CANCELLED ->
             calls.cancel(session.id(), notice.params().path("requestId"));
-        case "notifications/roots/list_changed" -> signals.publish(ROOTS_CHANGED, session.id());
+        case METHOD_NOTIFICATION_ROOTS_LIST_CHANGED -> signals.publish(ROOTS_CHANGED, session.id());
         default -> {}
       }
     }
@@ -69,10 +77,10 @@ final class Methods {
   private CompletableFuture<? extends @Nullable Reply> call(
       McpExchange exchange, ClientSession session, Message.Call call) {
     return switch (call.method()) {
-      case "ping" -> CompletableFuture.completedFuture(Rpc.emptyResult());
-      case "logging/setLevel" -> setLevel(session, call.params().path("level").asText());
-      case "resources/subscribe" -> subscribe(exchange, session, call);
-      case "resources/unsubscribe" -> unsubscribe(session, call.params().path("uri").asText());
+      case METHOD_PING -> CompletableFuture.completedFuture(Rpc.emptyResult());
+      case METHOD_LOGGING_SET_LEVEL -> setLevel(session, call.params().path("level").asText());
+      case METHOD_RESOURCES_SUBSCRIBE -> subscribe(exchange, session, call);
+      case METHOD_RESOURCES_UNSUBSCRIBE -> unsubscribe(session, call.params().path("uri").asText());
       default -> calls.run(exchange, session, call);
     };
   }
@@ -94,6 +102,7 @@ final class Methods {
     add(Json.shallowCopy(session.subscriptions()), uri, caller);
     return watches
         .hold(session.id(), caller, uri)
+        .toFuture()
         .thenCompose(
             reply ->
                 reply instanceof Reply.Result
@@ -124,6 +133,6 @@ final class Methods {
   }
 
   private static CompletableFuture<Reply> invalid(String message) {
-    return CompletableFuture.completedFuture(Reply.failure(Protocol.INVALID_PARAMS, message));
+    return CompletableFuture.completedFuture(Reply.failure(INVALID_PARAMS, message));
   }
 }

@@ -1,10 +1,15 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_READ;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_LIST;
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.RESOURCE_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 
@@ -19,17 +24,16 @@ final class OlderForms {
   static Reply of(String method, Reply reply) {
     if (reply instanceof Reply.Result done) {
       return switch (method) {
-        case "tools/call" -> withObjectContent(done);
-        case "tools/list" -> withObjectSchemas(done);
+        case METHOD_TOOLS_CALL -> withObjectContent(done);
+        case METHOD_TOOLS_LIST -> withObjectSchemas(done);
         default -> reply;
       };
     }
     if (reply instanceof Reply.Failure failure
-        && method.equals("resources/read")
-        && Rpc.code(reply) == Protocol.INVALID_PARAMS
+        && method.equals(METHOD_RESOURCES_READ)
+        && Rpc.code(reply) == INVALID_PARAMS
         && failure.error().path("data").has("uri")) {
-      return new Reply.Failure(
-          Json.shallowCopy(failure.error()).put("code", Protocol.RESOURCE_NOT_FOUND));
+      return new Reply.Failure(Json.shallowCopy(failure.error()).put("code", RESOURCE_NOT_FOUND));
     }
     return reply;
   }

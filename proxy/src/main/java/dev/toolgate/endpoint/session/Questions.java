@@ -1,13 +1,15 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.Mailbox;
 import dev.toolgate.endpoint.rpc.Message;
-import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.modern.McpSchema.CancelledNotificationParams;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -46,16 +48,15 @@ final class Questions {
     open.put(key, answer);
     stream.send(Rpc.request(key.id(), method, params));
     Reply late =
-        Reply.failure(
-            Protocol.INTERNAL_ERROR, "The client gave no answer in " + MINUTES + " minutes");
+        Reply.failure(INTERNAL_ERROR, "The client gave no answer in " + MINUTES + " minutes");
     var unused =
         answer
             .completeOnTimeout(late, MINUTES, TimeUnit.MINUTES)
             .whenComplete(
                 (reply, error) -> {
                   if (open.remove(key) != null) {
-                    ObjectNode withdrawn = Json.object().put("requestId", key.id());
-                    stream.send(Rpc.notification("notifications/cancelled", withdrawn));
+                    var withdrawn = new CancelledNotificationParams(key.id(), null);
+                    stream.send(Rpc.notification(METHOD_NOTIFICATION_CANCELLED, withdrawn));
                   }
                 });
     return answer;
@@ -66,7 +67,7 @@ final class Questions {
     Matcher id = ID.matcher(answer.id().asText());
     if (id.matches()) {
       ObjectNode letter = Rpc.response(answer.id(), answer.reply()).put("session", session);
-      var unused = mailbox.post(id.group(1), ANSWER, letter);
+      mailbox.post(id.group(1), ANSWER, letter);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_MESSAGE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connections;
@@ -13,6 +16,7 @@ import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Resume;
 import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.spec.McpSchema.ElicitUrlRequest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -80,7 +84,7 @@ final class SessionCall extends BaseDownstream {
   public void notify(String method, ObjectNode params) {
     String level = logLevel();
     if (level == null
-        || !method.equals("notifications/message")
+        || !method.equals(METHOD_NOTIFICATION_MESSAGE)
         || Protocol.reaches(params, level)) {
       exchange.offer(Rpc.notification(method, params));
     }
@@ -102,8 +106,7 @@ final class SessionCall extends BaseDownstream {
     CompletableFuture<Reply> answer = questions.ask(exchange, session.id(), method, params);
     var unused =
         outcome.whenComplete(
-            (reply, error) ->
-                answer.complete(Reply.failure(Protocol.INTERNAL_ERROR, "The call is over")));
+            (reply, error) -> answer.complete(Reply.failure(INTERNAL_ERROR, "The call is over")));
     return Mono.fromFuture(answer);
   }
 
@@ -129,8 +132,7 @@ final class SessionCall extends BaseDownstream {
     if (++rounds > MOST_ROUNDS) {
       outcome.complete(
           Reply.failure(
-              Protocol.INTERNAL_ERROR,
-              "The server still wanted input after " + MOST_ROUNDS + " rounds"));
+              INTERNAL_ERROR, "The server still wanted input after " + MOST_ROUNDS + " rounds"));
       return;
     }
     for (JsonNode request : needed.requests()) {
@@ -172,7 +174,8 @@ final class SessionCall extends BaseDownstream {
   /** 2025-11-25 requires an id of an elicitation by URL, which later revisions dropped. */
   private static ObjectNode paramsOf(JsonNode request) {
     ObjectNode params = request.get("params") instanceof ObjectNode given ? given : Json.object();
-    return params.path("mode").asText().equals("url") && !params.has("elicitationId")
+    return params.path("mode").asText().equals(ElicitUrlRequest.MODE)
+            && !params.has("elicitationId")
         ? Json.shallowCopy(params).put("elicitationId", Hashes.randomId(16))
         : params;
   }

@@ -1,5 +1,9 @@
 package dev.toolgate.endpoint.session;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,19 +13,20 @@ import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
-import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.spec.ProtocolVersions;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Streamable HTTP as it is in the revisions with sessions, 2024-11-05 to 2025-11-25. */
 @Singleton
 public final class SessionEndpoint {
-  private static final String BATCH_REVISION = "2025-03-26";
+  private static final String BATCH_REVISION = ProtocolVersions.MCP_2025_03_26;
   private static final int MOST_IN_BATCH = 100;
   private static final int CAPABILITY_CHARACTERS = 16 << 10;
 
@@ -58,19 +63,12 @@ public final class SessionEndpoint {
           "capabilities is larger than the limit of " + (CAPABILITY_CHARACTERS >> 10) + " KiB");
     }
 
-    exchange.failIf(
+    exchange.after(
         call.id(),
-        sessions
-            .open(exchange.connection().identity(), revision, capabilities)
-            .thenAcceptBoth(
-                introduction.to(exchange.connection()),
-                (id, result) -> {
-                  result
-                      .put("protocolVersion", revision)
-                      .set("serverInfo", Protocol.implementation());
-                  exchange.answerHeader(Protocol.SESSION_HEADER, id);
-                  exchange.finish(200, Rpc.response(call.id(), new Reply.Result(result)));
-                }));
+        Mono.fromFuture(sessions.open(exchange.connection().identity(), revision, capabilities))
+            .doOnNext(id -> exchange.answerHeader(MCP_SESSION_ID, id))
+            .then(introduction.initialized(exchange.connection(), revision)),
+        result -> exchange.finish(200, Rpc.response(call.id(), result)));
   }
 
   public void post(McpExchange exchange, Message message) {
@@ -79,11 +77,10 @@ public final class SessionEndpoint {
         exchange,
         id,
         session ->
-            exchange.failIf(
+            exchange.after(
                 id,
-                methods
-                    .handle(exchange, session, message)
-                    .thenAccept(response -> finish(exchange, id != null, response))));
+                Mono.fromFuture(methods.handle(exchange, session, message)),
+                response -> finish(exchange, id != null, response)));
   }
 
   public void batch(McpExchange exchange, ArrayNode batch) {
@@ -95,7 +92,7 @@ public final class SessionEndpoint {
 
   public void listen(McpExchange exchange) {
     if (!exchange.acceptsStream()) {
-      throw new Rejection(406, Protocol.INVALID_REQUEST, "GET needs Accept: text/event-stream");
+      throw new Rejection(406, INVALID_REQUEST, "GET needs Accept: text/event-stream");
     }
     within(exchange, null, session -> streams.open(exchange, session));
   }
@@ -105,8 +102,10 @@ public final class SessionEndpoint {
         exchange,
         null,
         session ->
-            exchange.failIf(
-                null, sessions.end(session.id()).thenRun(() -> exchange.finish(200, null))));
+            exchange.after(
+                null,
+                Mono.fromFuture(sessions.end(session.id())),
+                ended -> exchange.finish(200, null)));
   }
 
   /** Whether any call is in the gate, even one whose client has gone. */
@@ -141,8 +140,10 @@ public final class SessionEndpoint {
           }
           finish(exchange, false, responses.isEmpty() ? null : responses);
         };
-    exchange.failIf(
-        null, CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new)).thenRun(answer));
+    exchange.after(
+        null,
+        Mono.fromFuture(CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new))),
+        done -> answer.run());
   }
 
   private static void finish(McpExchange exchange, boolean request, @Nullable JsonNode response) {
@@ -154,12 +155,12 @@ public final class SessionEndpoint {
 
   private void within(
       McpExchange exchange, @Nullable JsonNode requestId, Consumer<ClientSession> work) {
-    String id = exchange.header(Protocol.SESSION_HEADER);
+    String id = exchange.header(MCP_SESSION_ID);
     if (id == null) {
       throw Rejection.invalidRequest(
           "Mcp-Session-Id is missing: send initialize first, and then the id that it returns");
     }
-    String revision = exchange.header(Protocol.VERSION_HEADER);
+    String revision = exchange.header(MCP_PROTOCOL_VERSION);
     if (revision != null && !Protocol.WITH_SESSIONS.contains(revision)) {
       throw Rejection.unsupportedRevision(revision);
     }
@@ -168,7 +169,7 @@ public final class SessionEndpoint {
           // Another connection's session is as unknown as one that never was.
           if (session == null || !session.connection().equals(exchange.connection().identity())) {
             throw new Rejection(
-                404, Protocol.INVALID_REQUEST, "The session is unknown or over: initialize again");
+                404, INVALID_REQUEST, "The session is unknown or over: initialize again");
           }
           work.accept(session);
         };
@@ -176,7 +177,10 @@ public final class SessionEndpoint {
     if (found.isDone()) {
       checked.accept(found.join());
     } else {
-      exchange.failIf(requestId, found.thenAcceptAsync(checked, exchange.executor()));
+      exchange.after(
+          requestId,
+          Mono.fromFuture(found.thenApplyAsync(session -> session, exchange.executor())),
+          checked);
     }
   }
 }

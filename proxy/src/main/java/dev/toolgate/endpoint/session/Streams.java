@@ -7,7 +7,7 @@ import dev.toolgate.endpoint.notice.Listener;
 import dev.toolgate.endpoint.notice.Listeners;
 import dev.toolgate.endpoint.notice.Watches;
 import dev.toolgate.endpoint.relay.RequestOrigin;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.store.Scheduler;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Notice;
@@ -59,7 +59,7 @@ final class Streams {
     upstreams.listen(
         notice -> {
           // A server that was not up when the stream opened can be subscribed to now.
-          if (notice instanceof Notice.ListChanged change && change.list().equals("resources")) {
+          if (notice instanceof Notice.ListChanged change && change.list() == ListKind.RESOURCES) {
             reload(Signals.ALL);
           }
         });
@@ -114,7 +114,7 @@ final class Streams {
       RequestOrigin caller =
           new RequestOrigin(
               listener.connection(), session.id(), entry.getValue().textValue(), Map.of());
-      var unused = watches.hold(session.id(), caller, entry.getKey());
+      watches.hold(session.id(), caller, entry.getKey()).subscribe();
     }
   }
 
@@ -142,6 +142,6 @@ final class Streams {
   private static Interests interests(ClientSession session) {
     Set<String> uris = new HashSet<>();
     session.subscriptions().fieldNames().forEachRemaining(uris::add);
-    return new Interests(Protocol.LISTS, uris, session.logLevel());
+    return new Interests(ListKind.ALL, uris, session.logLevel());
   }
 }

@@ -1,5 +1,9 @@
 package dev.toolgate.endpoint.stateless;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED;
+import static io.modelcontextprotocol.modern.McpSchema.SubscriptionFilter.RESOURCE_SUBSCRIPTIONS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
@@ -10,18 +14,18 @@ import dev.toolgate.endpoint.notice.Watches;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
-import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
+import dev.toolgate.protocol.SdkMessages;
+import io.modelcontextprotocol.modern.McpSchema.SubscriptionsAcknowledgedParams;
 import jakarta.inject.Singleton;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import reactor.core.publisher.Mono;
 
 /** {@code subscriptions/listen}. A resource that the gate refuses is left out of what is agreed. */
 @Singleton
 final class ListenStreams {
-  private static final String RESOURCES = "resourceSubscriptions";
 
   private final Listeners audience;
   private final Watches watches;
@@ -34,43 +38,32 @@ final class ListenStreams {
   void listen(McpExchange exchange, Message.Call call) {
     if (!exchange.acceptsStream()) {
       throw new Rejection(
-          406, Protocol.INVALID_REQUEST, "subscriptions/listen needs Accept: text/event-stream");
+          406, INVALID_REQUEST, "subscriptions/listen needs Accept: text/event-stream");
     }
     ObjectNode filter = Message.objectOrAbsent(call.params(), "notifications");
     if (filter == null) {
       throw Rejection.invalidParams("notifications is missing: say in it what to listen for");
     }
-    Set<String> uris = uris(filter.path(RESOURCES));
+    Set<String> uris = uris(filter.path(RESOURCE_SUBSCRIPTIONS));
     RequestOrigin caller = RequestOrigin.of(exchange, null, call);
-    CompletableFuture<?>[] holds =
-        uris.stream()
-            .map(uri -> watches.hold(exchange, caller, uri))
-            .toArray(CompletableFuture[]::new);
-    exchange.failIf(
+    exchange.after(
         call.id(),
-        CompletableFuture.allOf(holds)
-            .thenRun(
-                () -> {
-                  uris.removeIf(uri -> !watches.holds(exchange, uri));
-                  open(exchange, call.id(), filter, uris);
-                }));
+        Mono.whenDelayError(uris.stream().map(uri -> watches.hold(exchange, caller, uri)).toList()),
+        held -> {
+          uris.removeIf(uri -> !watches.holds(exchange, uri));
+          open(exchange, call.id(), filter, uris);
+        });
   }
 
   private void open(McpExchange exchange, JsonNode id, ObjectNode filter, Set<String> uris) {
     exchange.whenOver(() -> watches.keepOnly(exchange, Set.of()));
-    List<String> lists =
-        Protocol.LISTS.stream()
-            .filter(list -> filter.path(list + "ListChanged").booleanValue())
-            .toList();
-    ObjectNode params = Json.object();
-    ObjectNode agreed = params.putObject("notifications");
-    lists.forEach(list -> agreed.put(list + "ListChanged", true));
-    if (!uris.isEmpty()) {
-      agreed.set(RESOURCES, Json.array(uris));
-    }
+    List<ListKind> lists =
+        ListKind.ALL.stream().filter(list -> filter.path(list.filterKey()).booleanValue()).toList();
+    ObjectNode params =
+        SdkMessages.tree(new SubscriptionsAcknowledgedParams(ListKind.filter(lists, uris), null));
     Listener listener = new Listener(exchange, new Interests(lists, uris, null), id);
     audience.admit(
-        listener, () -> listener.tell("notifications/subscriptions/acknowledged", params));
+        listener, () -> listener.tell(METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED, params));
   }
 
   private static Set<String> uris(JsonNode asked) {
@@ -81,7 +74,7 @@ final class ListenStreams {
                 && asked.valueStream().allMatch(JsonNode::isTextual));
     if (!valid) {
       throw Rejection.invalidParams(
-          RESOURCES + " must be an array of at most " + Interests.MOST_URIS + " URIs");
+          RESOURCE_SUBSCRIPTIONS + " must be an array of at most " + Interests.MOST_URIS + " URIs");
     }
     Set<String> uris = new LinkedHashSet<>();
     asked.forEach(uri -> uris.add(uri.asText()));

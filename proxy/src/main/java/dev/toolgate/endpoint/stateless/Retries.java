@@ -45,21 +45,17 @@ final class Retries {
             .put("from", mailbox.address())
             .put("place", place.id())
             .set("responses", responses);
-    var unused =
-        mailbox
-            .post(place.address(), SuspendedCalls.RESUME, letter)
-            .thenAccept(
-                posted -> {
-                  if (!posted) {
-                    finish(ticket, SuspendedCalls.spent());
-                  }
-                });
+    mailbox.post(
+        place.address(),
+        SuspendedCalls.RESUME,
+        letter,
+        () -> finish(ticket, SuspendedCalls.spent()));
     leg.onCancel(
         () -> {
           waiting.remove(ticket);
-          var ignored =
-              mailbox.post(
-                  place.address(), SuspendedCalls.ABANDON, Json.object().put("ticket", ticket));
+
+          mailbox.post(
+              place.address(), SuspendedCalls.ABANDON, Json.object().put("ticket", ticket));
         });
   }
 

@@ -1,10 +1,11 @@
 package dev.toolgate.endpoint.stateless;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.MISSING_REQUIRED_CLIENT_CAPABILITY;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.relay.BaseDownstream;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import java.util.ArrayList;
@@ -77,7 +78,8 @@ final class StatelessCall extends BaseDownstream {
   private synchronized Mono<Reply> enqueue(String asking, ObjectNode params) {
     Reply.Failure objection = objection(asking, params);
     if (objection != null) {
-      undeclared = Rpc.code(objection) == Protocol.MISSING_CAPABILITY ? objection : undeclared;
+      undeclared =
+          Rpc.code(objection) == MISSING_REQUIRED_CLIENT_CAPABILITY ? objection : undeclared;
       return unsupported(objection);
     }
     if (!StatelessForms.INTERACTIVE.contains(method)

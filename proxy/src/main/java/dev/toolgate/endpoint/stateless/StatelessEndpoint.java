@@ -1,5 +1,13 @@
 package dev.toolgate.endpoint.stateless;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.HEADER_MISMATCH;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SERVER_DISCOVER;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_SUBSCRIPTIONS_LISTEN;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_UNSUBSCRIBE;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +23,7 @@ import dev.toolgate.protocol.MirroredHeaders;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Resume;
-import dev.toolgate.protocol.Rpc;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -48,28 +56,17 @@ public final class StatelessEndpoint {
 
   public void call(McpExchange exchange, Message.Call call) {
     checkRevision(exchange, call);
-    if (!(call.meta(Protocol.META_CAPABILITIES) instanceof ObjectNode capabilities)) {
-      throw Rejection.invalidParams("_meta needs the object " + Protocol.META_CAPABILITIES);
+    if (!(call.meta(MetaKeys.CLIENT_CAPABILITIES) instanceof ObjectNode capabilities)) {
+      throw Rejection.invalidParams("_meta needs the object " + MetaKeys.CLIENT_CAPABILITIES);
     }
     checkHeaders(exchange, call);
     HttpRoundTrip leg = HttpRoundTrip.of(exchange, call);
     switch (call.method()) {
-      case "server/discover" ->
-          exchange.failIf(
-              call.id(),
-              introduction
-                  .to(exchange.connection())
-                  .thenAccept(
-                      result ->
-                          leg.finish(
-                              StatelessForms.complete(
-                                  call.method(),
-                                  result.set("supportedVersions", Rpc.revisions())))));
-      case "subscriptions/listen" -> subscriptions.listen(exchange, call);
-      case "resources/subscribe", "resources/unsubscribe" ->
-          leg.finish(
-              Reply.failure(
-                  Protocol.METHOD_NOT_FOUND, "In this revision, use subscriptions/listen"));
+      case METHOD_SERVER_DISCOVER ->
+          exchange.after(call.id(), introduction.discovered(exchange.connection()), leg::finish);
+      case METHOD_SUBSCRIPTIONS_LISTEN -> subscriptions.listen(exchange, call);
+      case METHOD_RESOURCES_SUBSCRIBE, METHOD_RESOURCES_UNSUBSCRIBE ->
+          leg.finish(Reply.failure(METHOD_NOT_FOUND, "In this revision, use subscriptions/listen"));
       default -> forward(leg, call, capabilities);
     }
   }
@@ -92,23 +89,22 @@ public final class StatelessEndpoint {
     StatelessCall call = new StatelessCall(leg, capabilities, parking, caller, method, payload);
     leg.onCancel(call::cancel);
     leg.exchange()
-        .failIf(
+        .after(
             message.id(),
-            gate.handle(caller.request(method, payload, resume, call))
-                .toFuture()
-                .thenAccept(call::complete));
+            gate.handle(caller.request(method, payload, resume, call)),
+            call::complete);
   }
 
   private static void checkRevision(McpExchange exchange, Message.Call call) {
-    String revision = call.meta(Protocol.META_VERSION).textValue();
-    String header = exchange.header(Protocol.VERSION_HEADER);
+    String revision = call.meta(MetaKeys.PROTOCOL_VERSION).textValue();
+    String header = exchange.header(MCP_PROTOCOL_VERSION);
     if (revision == null) {
       throw header == null || header.equals(Protocol.STATELESS)
-          ? Rejection.invalidParams("_meta needs the string " + Protocol.META_VERSION)
+          ? Rejection.invalidParams("_meta needs the string " + MetaKeys.PROTOCOL_VERSION)
           : Rejection.unsupportedRevision(header);
     }
     if (!revision.equals(header)) {
-      throw mismatch(Protocol.VERSION_HEADER);
+      throw mismatch(MCP_PROTOCOL_VERSION);
     }
     if (!revision.equals(Protocol.STATELESS)) {
       throw Rejection.unsupportedRevision(revision);
@@ -117,7 +113,7 @@ public final class StatelessEndpoint {
 
   private void checkHeaders(McpExchange exchange, Message.Call call) {
     ObjectNode tool =
-        call.method().equals("tools/call")
+        call.method().equals(METHOD_TOOLS_CALL)
             ? gate.definition(exchange.connection(), call.params().path("name").asText())
             : null;
     String wrong = MirroredHeaders.mismatch(call.method(), call.params(), tool, exchange::header);
@@ -129,7 +125,7 @@ public final class StatelessEndpoint {
   private static Rejection mismatch(String header) {
     return new Rejection(
         400,
-        Protocol.HEADER_MISMATCH,
+        HEADER_MISMATCH,
         "Header mismatch: " + header + " is missing, or does not agree with the body");
   }
 

@@ -1,5 +1,18 @@
 package dev.toolgate.endpoint.stateless;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_ELICITATION_CREATE;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_PROMPTS_GET;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_PROMPTS_LIST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_LIST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_READ;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_TEMPLATES_LIST;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_LIST;
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.RESOURCE_NOT_FOUND;
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.URL_ELICITATION_REQUIRED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.relay.BaseDownstream;
@@ -7,23 +20,26 @@ import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import dev.toolgate.protocol.SdkMessages;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.ResultType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the gate's replies, which are in no revision, into the forms of 2026-07-28. */
 final class StatelessForms {
   /** The requests that may be answered with {@code input_required}. */
-  static final Set<String> INTERACTIVE = Set.of("tools/call", "prompts/get", "resources/read");
+  static final Set<String> INTERACTIVE =
+      Set.of(METHOD_TOOLS_CALL, METHOD_PROMPTS_GET, METHOD_RESOURCES_READ);
 
   private static final Set<String> CACHEABLE =
       Set.of(
-          "server/discover",
-          "tools/list",
-          "prompts/list",
-          "resources/list",
-          "resources/templates/list",
-          "resources/read");
-  private static final ObjectNode TOOLGATE = Protocol.implementation();
+          METHOD_TOOLS_LIST,
+          METHOD_PROMPTS_LIST,
+          METHOD_RESOURCES_LIST,
+          METHOD_RESOURCES_TEMPLATES_LIST,
+          METHOD_RESOURCES_READ);
+  private static final ObjectNode TOOLGATE = SdkMessages.tree(Protocol.implementation());
 
   private StatelessForms() {}
 
@@ -36,14 +52,14 @@ final class StatelessForms {
     }
     ObjectNode error = ((Reply.Failure) reply).error();
     return switch (Rpc.code(reply)) {
-      case Protocol.RESOURCE_NOT_FOUND -> recoded(error, Protocol.INVALID_PARAMS);
-      case Protocol.URL_ELICITATION_REQUIRED -> visitsFirst(method, error, client);
+      case RESOURCE_NOT_FOUND -> recoded(error, INVALID_PARAMS);
+      case URL_ELICITATION_REQUIRED -> visitsFirst(method, error, client);
       default -> reply;
     };
   }
 
-  static Reply complete(String method, ObjectNode payload) {
-    ObjectNode result = signed(payload, "complete");
+  private static Reply complete(String method, ObjectNode payload) {
+    ObjectNode result = signed(payload, ResultType.COMPLETE);
     if (CACHEABLE.contains(method)) {
       // What a connection is shown depends on its policy, which can change at any moment.
       result.put("cacheScope", "private");
@@ -56,7 +72,7 @@ final class StatelessForms {
   }
 
   static Reply inputRequired(ObjectNode requests, @Nullable String state, ObjectNode rest) {
-    ObjectNode result = signed(rest, "input_required");
+    ObjectNode result = signed(rest, ResultType.INPUT_REQUIRED);
     if (!requests.isEmpty()) {
       result.set("inputRequests", requests);
     }
@@ -73,7 +89,7 @@ final class StatelessForms {
   private static Reply asking(String method, Reply.InputNeeded needed, BaseDownstream client) {
     if (!INTERACTIVE.contains(method)) {
       return Reply.failure(
-          Protocol.INTERNAL_ERROR, "The server wanted input, which " + method + " cannot carry");
+          INTERNAL_ERROR, "The server wanted input, which " + method + " cannot carry");
     }
     for (JsonNode request : needed.requests()) {
       Reply objection = client.objection(request.path("method").asText(), request.path("params"));
@@ -89,16 +105,16 @@ final class StatelessForms {
     ObjectNode requests = Json.object();
     for (JsonNode elicitation : error.path("data").path("elicitations")) {
       if (elicitation instanceof ObjectNode params) {
-        requests.set("visit-" + requests.size(), inputRequest("elicitation/create", params));
+        requests.set("visit-" + requests.size(), inputRequest(METHOD_ELICITATION_CREATE, params));
       }
     }
     return requests.isEmpty()
-        ? recoded(error, Protocol.INTERNAL_ERROR)
+        ? recoded(error, INTERNAL_ERROR)
         : asking(method, new Reply.InputNeeded(requests, null, Json.object()), client);
   }
 
   private static ObjectNode signed(ObjectNode payload, String type) {
-    return Rpc.withMeta(payload, Protocol.META_SERVER, TOOLGATE).put("resultType", type);
+    return Rpc.withMeta(payload, MetaKeys.SERVER_INFO, TOOLGATE).put("resultType", type);
   }
 
   private static Reply recoded(ObjectNode error, int code) {

@@ -1,11 +1,13 @@
 package dev.toolgate.endpoint.stateless;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.endpoint.relay.Mailbox;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.store.Scheduler;
@@ -76,7 +78,7 @@ final class SuspendedCalls {
 
   static Reply spent() {
     return Reply.failure(
-        Protocol.INVALID_PARAMS,
+        INVALID_PARAMS,
         "The requestState was used already, has expired, or its call was lost in a restart."
             + " The call had been sent, and its outcome is unknown");
   }
@@ -87,7 +89,7 @@ final class SuspendedCalls {
       uncount(call);
       call.cancel();
       return Reply.failure(
-          Protocol.INTERNAL_ERROR,
+          INTERNAL_ERROR,
           "The server wants input, but the connection is at its limit of %d calls that wait for some. The call was cancelled"
               .formatted(MOST_PER_CONNECTION));
     }
@@ -160,7 +162,7 @@ final class SuspendedCalls {
   }
 
   private void post(String to, String ticket, ObjectNode news) {
-    var unused = mailbox.post(to, Retries.NEWS, news.put("ticket", ticket));
+    mailbox.post(to, Retries.NEWS, news.put("ticket", ticket));
   }
 
   /** A retry, which is wherever its letter came from. */

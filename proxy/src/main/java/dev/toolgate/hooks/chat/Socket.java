@@ -17,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** A WebSocket of JSON messages, for one thread that reads and writes in turn. */
 final class Socket implements AutoCloseable {
@@ -56,11 +57,13 @@ final class Socket implements AutoCloseable {
   }
 
   void send(JsonNode message) throws Undelivered {
-    HookHttpClient.await(socket.sendText(Json.text(message), true), url, SEND_TIMEOUT);
+    HookHttpClient.await(
+        Mono.fromFuture(socket.sendText(Json.text(message), true)), url, SEND_TIMEOUT);
   }
 
   void ping() throws Undelivered {
-    HookHttpClient.await(socket.sendPing(ByteBuffer.allocate(0)), url, SEND_TIMEOUT);
+    HookHttpClient.await(
+        Mono.fromFuture(socket.sendPing(ByteBuffer.allocate(0))), url, SEND_TIMEOUT);
   }
 
   /** Drops the connection with no closing handshake, which leaves a Discord session resumable. */

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * The hooks' HTTP client, made on first use. It follows no redirect, bounds a response's time and
@@ -73,7 +74,11 @@ public final class HookHttpClient {
   }
 
   /** Waits for an exchange with a host, and gives it up after the timeout. */
-  public static <T> T await(CompletableFuture<T> exchange, URI url, Duration timeout)
+  public static void await(Mono<?> exchange, URI url, Duration timeout) throws Undelivered {
+    await(exchange.toFuture(), url, timeout);
+  }
+
+  private static <T> T await(CompletableFuture<T> exchange, URI url, Duration timeout)
       throws Undelivered {
     try {
       return exchange.get(timeout.toMillis(), MILLISECONDS);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.config.ToolNames;
 import dev.toolgate.json.Json;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.upstream.Catalog;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Prompt;
@@ -109,7 +110,7 @@ public final class MergedCatalog implements Catalog {
   /** A notice for each list of each server that clients would see differently. */
   public List<Notice> changesSince(MergedCatalog earlier) {
     List<Notice> notices = new ArrayList<>();
-    Map<String, Map<String, List<ObjectNode>>> before = earlier.visible();
+    Map<ListKind, Map<String, List<ObjectNode>>> before = earlier.visible();
     visible()
         .forEach(
             (list, now) -> {
@@ -122,16 +123,17 @@ public final class MergedCatalog implements Catalog {
     return notices;
   }
 
-  private Map<String, Map<String, List<ObjectNode>>> visible() {
+  private Map<ListKind, Map<String, List<ObjectNode>>> visible() {
     return Map.of(
-        "tools",
-            byServer(tools.stream().filter(tool -> !tool.withheld()), Tool::server, Tool::listed),
-        "prompts", byServer(prompts.stream(), Prompt::server, Prompt::listed),
-        "resources",
-            byServer(
-                Stream.concat(resources().stream(), templates().stream()),
-                Resource::server,
-                Resource::listed));
+        ListKind.TOOLS,
+        byServer(tools.stream().filter(tool -> !tool.withheld()), Tool::server, Tool::listed),
+        ListKind.PROMPTS,
+        byServer(prompts.stream(), Prompt::server, Prompt::listed),
+        ListKind.RESOURCES,
+        byServer(
+            Stream.concat(resources().stream(), templates().stream()),
+            Resource::server,
+            Resource::listed));
   }
 
   private static <T> Map<String, List<ObjectNode>> byServer(

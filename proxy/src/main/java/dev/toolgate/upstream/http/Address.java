@@ -1,5 +1,6 @@
 package dev.toolgate.upstream.http;
 
+import io.modelcontextprotocol.modern.McpHttp.MediaTypes;
 import io.modelcontextprotocol.spec.HttpHeaders;
 import java.net.URI;
 import java.util.Map;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param revision null until the handshake is over, and for a stateless server
  */
 record Address(URI url, @Nullable String session, @Nullable String revision) {
-  static final String EVENTS = "text/event-stream";
-  static final String EITHER = "application/json, " + EVENTS;
+  static final String EVENTS = MediaTypes.TEXT_EVENT_STREAM;
+  static final String EITHER = MediaTypes.APPLICATION_JSON + ", " + EVENTS;
 
   Map<String, String> headers(SessionRequests remote, String accept) {
     Map<String, String> headers = remote.headers(accept);

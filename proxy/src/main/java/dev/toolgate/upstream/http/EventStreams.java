@@ -49,7 +49,7 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
         new ResponseReader(remote.intake(inbox, message)) {
           @Override
           void ended(@Nullable String failure) {
-            if (!message.outcome().isDone() && !resume(message, events(), lastEvent)) {
+            if (!message.settled() && !resume(message, events(), lastEvent)) {
               message.fail(problem(failure));
             }
           }
@@ -57,10 +57,10 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
     later(
         events.retry(),
         () -> {
-          if (!message.outcome().isDone()) {
+          if (!message.settled()) {
             HttpExchange exchange =
                 remote.bodiless(HttpMethod.GET, address.url(), headers(lastEvent), rest);
-            var unused = message.outcome().thenRun(exchange::hangUp); // Servers leave it open.
+            message.whenSettled(outcome -> exchange.hangUp()); // Servers leave it open.
           }
         });
     return true;

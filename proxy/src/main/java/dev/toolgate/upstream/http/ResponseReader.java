@@ -1,5 +1,6 @@
 package dev.toolgate.upstream.http;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -25,7 +26,7 @@ abstract class ResponseReader implements Receiver {
   private static final Set<Integer> REFUSALS =
       Set.of(307, 308, 400, 401, 403, 404, 405, 406, 407, 411, 413, 414, 415, 421, 429, 431);
   // "Invalid request", and the two codes that SDKs give to faults of their transports.
-  private static final Set<Integer> SESSION_ERRORS = Set.of(-32600, -32000, -32001);
+  private static final Set<Integer> SESSION_ERRORS = Set.of(INVALID_REQUEST, -32000, -32001);
   private static final int COMPLAINT_BYTES = 16 << 10;
   private static final CompletableFuture<Void> TAKEN = completedFuture(null);
 
@@ -75,7 +76,7 @@ abstract class ResponseReader implements Receiver {
     } else {
       intake.append(bytes, 0, bytes.length);
     }
-    return intake.backlog();
+    return intake.backlog().toFuture();
   }
 
   @Override

@@ -113,8 +113,7 @@ public final class StreamableHttp implements Transport {
       }
       if (events() != null) {
         // A server should end the stream with its answer, but need not.
-        var unused =
-            message.outcome().thenRun(() -> linger = Deadlines.after(LINGER, message::hangUp));
+        message.whenSettled(outcome -> linger = Deadlines.after(LINGER, message::hangUp));
       }
     }
 
@@ -131,7 +130,7 @@ public final class StreamableHttp implements Transport {
       if (linger != null) {
         linger.cancel();
       }
-      if (message.outcome().isDone()
+      if (message.settled()
           || followed()
           || (to.revision() != null
               && new EventStreams(to, remote, inbox).resume(message, events(), null))) {

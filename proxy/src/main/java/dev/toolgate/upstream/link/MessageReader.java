@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Turns one stream's bytes into messages for an {@link Inbox}, in order. Small messages are parsed
@@ -102,8 +103,18 @@ public final class MessageReader {
     tail = tail.whenComplete((unused, error) -> action.run());
   }
 
-  /** Completes when more bytes are welcome. It fails if delivering a message has failed. */
-  public CompletableFuture<Void> backlog() {
+  /**
+   * Completes when more bytes are welcome. It fails if delivering a message has failed. The call
+   * itself asks the budget for room.
+   */
+  public Mono<Void> backlog() {
+    CompletableFuture<Void> room = awaitRoom();
+    return room.isDone() && !room.isCompletedExceptionally()
+        ? Mono.empty()
+        : Mono.fromFuture(room, true);
+  }
+
+  private CompletableFuture<Void> awaitRoom() {
     Partial message = partial;
     if (message == null || message.size <= SMALL || message.refusal != null) {
       return tail;

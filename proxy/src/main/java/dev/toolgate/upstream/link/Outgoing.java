@@ -5,6 +5,8 @@ import dev.toolgate.upstream.Outcome;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import reactor.core.publisher.Mono;
 
 /**
  * One message on its way to a server. Departing and giving up race for one atomic state, so a
@@ -45,8 +47,19 @@ public final class Outgoing {
     return headers;
   }
 
-  public CompletableFuture<Outcome> outcome() {
-    return outcome;
+  /** Never fails. Subscribing sends nothing, and cancelling withdraws nothing. */
+  public Mono<Outcome> outcome() {
+    return Mono.fromFuture(outcome, true);
+  }
+
+  /** Whether it has an outcome. */
+  public boolean settled() {
+    return outcome.isDone();
+  }
+
+  /** Runs the action when there is an outcome, or now if there is one. */
+  public void whenSettled(Consumer<Outcome> action) {
+    var unused = outcome.thenAccept(action);
   }
 
   /** To be asked just before the first byte is written. If false, nothing may be written. */

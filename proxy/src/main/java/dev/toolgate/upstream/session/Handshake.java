@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.link.Outgoing;
+import io.modelcontextprotocol.spec.McpSchema.InitializeRequest;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,11 @@ public final class Handshake {
   private Handshake() {}
 
   public static Peer open(ServerSession session) throws Unavailable {
-    ObjectNode params = Json.object().put("protocolVersion", NEWEST_WITH_SESSIONS);
-    params.set("capabilities", session.relay().utmost());
-    params.set("clientInfo", Protocol.implementation());
+    ObjectNode params =
+        SdkMessages.tree(
+            InitializeRequest.builder(
+                    NEWEST_WITH_SESSIONS, session.relay().utmost(), Protocol.implementation())
+                .build());
     Outgoing hello = session.request(METHOD_INITIALIZE, params, PATIENCE);
     ObjectNode result;
     try {
@@ -52,7 +56,7 @@ public final class Handshake {
     session.transport().initialized(revision);
     Unavailable.unlessResult(
         METHOD_NOTIFICATION_INITIALIZED,
-        session.notifyServer(METHOD_NOTIFICATION_INITIALIZED, Json.object()));
+        session.notifyServer(METHOD_NOTIFICATION_INITIALIZED, null));
     return peer(revision, result);
   }
 

@@ -7,6 +7,7 @@ import static io.modelcontextprotocol.spec.McpSchema.METHOD_SAMPLING_CREATE_MESS
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.text.Visible;
+import io.modelcontextprotocol.spec.McpSchema.ClientCapabilities;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +36,15 @@ record RelayedFeatures(Set<String> features) {
   }
 
   /** The most that any client could do for the server. */
-  ObjectNode utmost() {
-    ObjectNode capabilities = Json.object();
-    ObjectNode elicitation = capabilities.putObject("elicitation");
-    elicitation.putObject("form");
-    elicitation.putObject("url");
-    OPTIONAL.stream().filter(features::contains).forEach(capabilities::putObject);
-    if (capabilities.get("roots") instanceof ObjectNode roots) {
-      roots.put("listChanged", true);
+  ClientCapabilities utmost() {
+    ClientCapabilities.Builder capabilities = ClientCapabilities.builder().elicitation(true, true);
+    if (features.contains("sampling")) {
+      capabilities.sampling();
     }
-    return capabilities;
+    if (features.contains("roots")) {
+      capabilities.roots(true);
+    }
+    return capabilities.build();
   }
 
   /** A client's capabilities, less those that the server could not use through the gateway. */

@@ -1,5 +1,6 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ROOTS_LIST_CHANGED;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and remembers, so it is told of a change whenever the caller is another, or has other roots.
  */
 final class Roots {
-  static final String CHANGED = "notifications/roots/list_changed";
+
   private static final String NONE = "";
   private static final int ASKS_WITHIN_MILLIS = 1000;
   private static final int ANSWERED_WITHIN_MILLIS = 10_000;
@@ -79,7 +80,10 @@ final class Roots {
     }
     // To the server's question, this stands for the call that is about to be sent.
     PendingRequest standIn =
-        new PendingRequest(new Outgoing(ids.getAsLong(), new byte[0], Map.of()), CHANGED, caller);
+        new PendingRequest(
+            new Outgoing(ids.getAsLong(), new byte[0], Map.of()),
+            METHOD_NOTIFICATION_ROOTS_LIST_CHANGED,
+            caller);
     standIn.message().depart();
     calls.add(standIn);
     nextQuestion = new CompletableFuture<>();

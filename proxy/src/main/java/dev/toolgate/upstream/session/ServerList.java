@@ -1,10 +1,13 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
+import dev.toolgate.protocol.SdkMessages;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.time.Duration;
 import java.util.HashSet;
@@ -17,11 +20,14 @@ import org.slf4j.LoggerFactory;
 
 /** The lists that a server can have, and how each is read to its end. */
 public enum ServerList {
-  TOOLS(McpSchema.METHOD_TOOLS_LIST, "tools", "tools", "name"),
-  PROMPTS(McpSchema.METHOD_PROMPT_LIST, "prompts", "prompts", "name"),
-  RESOURCES(McpSchema.METHOD_RESOURCES_LIST, "resources", "resources", "uri"),
+  TOOLS(McpSchema.METHOD_TOOLS_LIST, ListKind.TOOLS, "tools", "name"),
+  PROMPTS(McpSchema.METHOD_PROMPT_LIST, ListKind.PROMPTS, "prompts", "name"),
+  RESOURCES(McpSchema.METHOD_RESOURCES_LIST, ListKind.RESOURCES, "resources", "uri"),
   TEMPLATES(
-      McpSchema.METHOD_RESOURCES_TEMPLATES_LIST, "resources", "resourceTemplates", "uriTemplate");
+      McpSchema.METHOD_RESOURCES_TEMPLATES_LIST,
+      ListKind.RESOURCES,
+      "resourceTemplates",
+      "uriTemplate");
 
   private static final Logger LOG = LoggerFactory.getLogger(ServerList.class);
   private static final int MOST_PAGES = 1000;
@@ -30,32 +36,32 @@ public enum ServerList {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final String method;
-  private final String capability;
+  private final ListKind kind;
   private final String member;
   private final String key;
 
-  ServerList(String method, String capability, String member, String key) {
+  ServerList(String method, ListKind kind, String member, String key) {
     this.method = method;
-    this.capability = capability;
+    this.kind = kind;
     this.member = member;
     this.key = key;
   }
 
   /** Whether the notification says that this list has changed. */
   public boolean changedBy(String notification) {
-    return notification.equals("notifications/" + capability + "/list_changed");
+    return notification.equals(kind.notification());
   }
 
   /** Blocks. Of items with the same name or URI the first counts. */
   public List<ObjectNode> read(String server, ServerSession session, Peer peer) throws Unavailable {
     // Some servers declare nothing at all, yet have tools.
-    if (!peer.has(capability) && !(this == TOOLS && peer.capabilities().isEmpty())) {
+    if (!peer.has(kind.capability()) && !(this == TOOLS && peer.capabilities().isEmpty())) {
       return List.of();
     }
     Map<String, ObjectNode> items = new LinkedHashMap<>();
     Set<String> cursors = new HashSet<>();
     long bytes = 0;
-    ObjectNode params = Json.object();
+    ObjectNode params = SdkMessages.tree(new McpSchema.PaginatedRequest());
     while (cursors.size() < MOST_PAGES && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
       JsonNode page = page(session, params);
       for (JsonNode item : page.path(member)) {
@@ -73,7 +79,8 @@ public enum ServerList {
       if (last && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
         return List.copyOf(items.values());
       }
-      params = Json.object().set("cursor", cursor);
+      params =
+          Json.object().set("cursor", cursor); // It goes back as it came, even if it is no string.
     }
     LOG.warn(
         "Server {}: {} was cut off at the limit of {} pages, {} items or {} MiB",
@@ -89,7 +96,7 @@ public enum ServerList {
     try {
       return Unavailable.unlessResult(method, session.request(method, params, PATIENCE));
     } catch (Unavailable e) {
-      if (e.code() == Protocol.METHOD_NOT_FOUND) {
+      if (e.code() == METHOD_NOT_FOUND) {
         return MissingNode.getInstance();
       }
       throw e;

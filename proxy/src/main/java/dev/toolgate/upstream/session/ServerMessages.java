@@ -1,21 +1,25 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
 import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ELICITATION_COMPLETE;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_MESSAGE;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_PROGRESS;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ROOTS_LIST_CHANGED;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_ROOTS_LIST;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Outgoing;
+import io.modelcontextprotocol.modern.McpSchema.ListRootsResult;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +38,7 @@ final class ServerMessages {
   private final PendingRequests calls;
   private final RelayedFeatures relay;
   private final Roots roots;
-  private final Function<ObjectNode, CompletableFuture<Outcome>> toServer;
+  private final Function<ObjectNode, Outgoing> toServer;
   private final BiConsumer<String, ObjectNode> news;
   private final Map<JsonNode, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
   private final AtomicInteger unfinished = new AtomicInteger();
@@ -44,7 +48,7 @@ final class ServerMessages {
       PendingRequests calls,
       RelayedFeatures relay,
       Roots roots,
-      Function<ObjectNode, CompletableFuture<Outcome>> toServer,
+      Function<ObjectNode, Outgoing> toServer,
       BiConsumer<String, ObjectNode> news) {
     this.calls = calls;
     this.relay = relay;
@@ -90,7 +94,7 @@ final class ServerMessages {
     questions.put(id, question);
     CompletableFuture<Outcome> replied =
         question
-            .thenCompose(reply -> toServer.apply(response(id, reply)))
+            .thenCompose(reply -> toServer.apply(response(id, reply)).outcome().toFuture())
             .whenComplete(
                 (outcome, withdrawn) -> {
                   questions.remove(id, question);
@@ -108,20 +112,21 @@ final class ServerMessages {
     }
     String refusal = relay.refusal(method);
     if (refusal != null) {
-      return completedFuture(Reply.failure(Protocol.METHOD_NOT_FOUND, refusal));
+      return completedFuture(Reply.failure(METHOD_NOT_FOUND, refusal));
     }
     if (call == null || call.caller() == null) {
-      return completedFuture(Reply.failure(Protocol.INTERNAL_ERROR, UNATTRIBUTABLE));
+      return completedFuture(Reply.failure(INTERNAL_ERROR, UNATTRIBUTABLE));
     }
     // An error would leave the server with the roots of the client before.
-    if (call.method().equals(Roots.CHANGED)
+    if (call.method().equals(METHOD_NOTIFICATION_ROOTS_LIST_CHANGED)
         && method.equals(METHOD_ROOTS_LIST)
         && !Roots.offeredBy(call.caller())) {
-      return completedFuture(new Reply.Result(Json.object().set("roots", Json.array())));
+      return completedFuture(new Reply.Result(SdkMessages.tree(ListRootsResult.of(List.of()))));
     }
     Mono<Reply> ended =
-        Mono.fromFuture(call.message().outcome(), true)
-            .map(outcome -> Reply.failure(Protocol.INTERNAL_ERROR, "The call has ended"));
+        call.message()
+            .outcome()
+            .map(outcome -> Reply.failure(INTERNAL_ERROR, "The call has ended"));
     CompletableFuture<Reply> question =
         call.caller().client().ask(method, params).or(ended).toFuture();
     call.question().set(question);
@@ -132,7 +137,7 @@ final class ServerMessages {
     return Rpc.response(
         id,
         reply instanceof Reply.InputNeeded
-            ? Reply.failure(Protocol.INTERNAL_ERROR, "The client gave no answer")
+            ? Reply.failure(INTERNAL_ERROR, "The client gave no answer")
             : reply);
   }
 

@@ -1,7 +1,10 @@
 package dev.toolgate.upstream.session;
 
 import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_CANCELLED;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_PROMPTS_GET;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_RESOURCES_READ;
+import static io.modelcontextprotocol.modern.McpSchema.METHOD_TOOLS_CALL;
+import static io.modelcontextprotocol.spec.McpSchema.METHOD_NOTIFICATION_ROOTS_LIST_CHANGED;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +22,8 @@ import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.upstream.link.Transport;
+import io.modelcontextprotocol.modern.McpSchema.CancelledNotificationParams;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.netty.util.Timeout;
 import java.io.IOException;
@@ -29,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * JSON-RPC with one server over one transport. Requests get ids and progress tokens of their own,
@@ -37,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServerSession {
   private static final Duration DELIVERY = Duration.ofSeconds(30);
   private static final Set<String> USE_ROOTS =
-      Set.of("tools/call", "prompts/get", "resources/read");
+      Set.of(METHOD_TOOLS_CALL, METHOD_PROMPTS_GET, METHOD_RESOURCES_READ);
 
   private final ServerConfig server;
   private final RelayedFeatures relay;
@@ -47,7 +53,9 @@ public final class ServerSession {
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
   private final Roots roots =
       new Roots(
-          calls, ids::incrementAndGet, () -> notifyServer(Roots.CHANGED, Json.object()).outcome());
+          calls,
+          ids::incrementAndGet,
+          () -> notifyServer(METHOD_NOTIFICATION_ROOTS_LIST_CHANGED, null).outcome().toFuture());
   private final Inbox inbox;
   private volatile boolean stateless;
 
@@ -65,7 +73,7 @@ public final class ServerSession {
         new MessageDispatcher(
             calls,
             relay,
-            new ServerMessages(calls, relay, roots, body -> tell(body).outcome(), news),
+            new ServerMessages(calls, relay, roots, this::tell, news),
             ending,
             this::stateless);
     transport.complete(opener.open(inbox));
@@ -75,9 +83,19 @@ public final class ServerSession {
     return transport.join();
   }
 
-  /** Completes when the session takes no more requests. */
-  public CompletableFuture<Ending> ending() {
-    return ending;
+  /** Whether the session takes no more requests. */
+  public boolean ended() {
+    return ending.isDone();
+  }
+
+  /** Why the session has ended, or null if it has not. */
+  public @Nullable Ending ending() {
+    return ending.getNow(null);
+  }
+
+  /** Runs the action when the session ends, or now if it has. */
+  public void whenEnded(Runnable action) {
+    var unused = ending.thenRun(action);
   }
 
   public boolean stateless() {
@@ -102,36 +120,38 @@ public final class ServerSession {
     roots.changed(session);
   }
 
-  public CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
-    JsonNode token = permit.params().path("_meta").get("progressToken");
+  /** The call itself sends the request. The Mono only reports its outcome. */
+  public Mono<Outcome> forward(Permit permit, Downstream client) {
+    JsonNode token = permit.params().path("_meta").get(MetaKeys.PROGRESS_TOKEN);
     PendingRequest.Caller caller =
         new PendingRequest.Caller(permit.connection(), permit.session(), client, token);
     return roots.wanted() && USE_ROOTS.contains(permit.method())
-        ? roots.handTo(caller).thenCompose(ready -> send(permit, caller))
+        ? Mono.fromFuture(
+            roots.handTo(caller).thenCompose(ready -> send(permit, caller).toFuture()), true)
         : send(permit, caller);
   }
 
-  private CompletableFuture<Outcome> send(Permit permit, PendingRequest.Caller caller) {
+  private Mono<Outcome> send(Permit permit, PendingRequest.Caller caller) {
     Downstream client = caller.client();
     if (client.cancelled()) {
-      return completedFuture(new Outcome.NotSent("the client cancelled the call"));
+      return Mono.just(new Outcome.NotSent("the client cancelled the call"));
     }
     Resume resume = permit.resume();
     if (!stateless && resume != null && resume.state() != null) {
-      return completedFuture(
+      return Mono.just(
           new Outcome.NotSent("the server has been replaced since it asked for input"));
     }
     long id = ids.incrementAndGet();
     ObjectNode params = permit.params();
     if (caller.progressToken() != null) {
       params = Json.shallowCopy(params);
-      Stateless.ownMeta(params).put("progressToken", id);
+      Stateless.ownMeta(params).put(MetaKeys.PROGRESS_TOKEN, id);
     }
     if (stateless) {
       params = Stateless.params(params, relay, client, resume);
     }
     Outgoing message = request(id, permit.method(), params, permit.tool());
-    CompletableFuture<Outcome> outcome = message.outcome();
+    Mono<Outcome> outcome = message.outcome();
     client.onCancel(() -> message.fail("the client cancelled the call"));
     start(new PendingRequest(message, permit.method(), caller), server.timeout());
     return outcome;
@@ -146,12 +166,7 @@ public final class ServerSession {
   }
 
   private Outgoing request(long id, String method, ObjectNode params, @Nullable Tool tool) {
-    ObjectNode body =
-        Json.object()
-            .put("jsonrpc", "2.0")
-            .put("id", id)
-            .put("method", method)
-            .set("params", params);
+    ObjectNode body = Rpc.request(id, method, params);
     return new Outgoing(
         id, Json.bytes(body), stateless ? Stateless.headers(method, params, tool) : Map.of());
   }
@@ -163,18 +178,15 @@ public final class ServerSession {
         Deadlines.after(
             timeout,
             () -> message.fail("the server did not answer within " + Durations.format(timeout)));
-    var unused =
-        message
-            .outcome()
-            .thenAccept(
-                outcome -> {
-                  deadline.cancel();
-                  settled(call, outcome);
-                });
+    message.whenSettled(
+        outcome -> {
+          deadline.cancel();
+          settled(call, outcome);
+        });
     // Checked after the call is registered, so that an ending either sees it or is seen by it.
     if (ending.isDone()) {
       message.fail(ending.join().reason());
-    } else if (!message.outcome().isDone()) {
+    } else if (!message.settled()) {
       transport().send(message);
     }
   }
@@ -191,12 +203,13 @@ public final class ServerSession {
         && !ending.isDone()
         && !call.method().equals(McpSchema.METHOD_INITIALIZE)) {
       notifyServer(
-          METHOD_NOTIFICATION_CANCELLED, Json.object().put("requestId", call.message().id()));
+          METHOD_NOTIFICATION_CANCELLED,
+          new CancelledNotificationParams(call.message().id(), null));
     }
   }
 
-  Outgoing notifyServer(String method, ObjectNode params) {
-    return tell(Rpc.notification(method, params.isEmpty() ? null : params));
+  Outgoing notifyServer(String method, @Nullable Record params) {
+    return tell(Rpc.notification(method, params));
   }
 
   private Outgoing tell(ObjectNode body) {
@@ -209,17 +222,17 @@ public final class ServerSession {
               message.hangUp();
             });
     transport().send(message);
-    var unused = message.outcome().thenRun(deadline::cancel);
+    message.whenSettled(outcome -> deadline.cancel());
     return message;
   }
 
   /** Completes when the clients' calls now in flight have their outcomes. */
-  public CompletableFuture<Void> drained() {
-    return CompletableFuture.allOf(
+  public Mono<Void> drained() {
+    return Mono.when(
         calls.all().stream()
             .filter(call -> call.caller() != null)
             .map(call -> call.message().outcome())
-            .toArray(CompletableFuture<?>[]::new));
+            .toList());
   }
 
   /** Gives up the requests in flight, and takes no more. It does not close the transport. */

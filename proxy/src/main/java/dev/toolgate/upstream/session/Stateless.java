@@ -1,5 +1,10 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.HEADER_MISMATCH;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.UNSUPPORTED_PROTOCOL_VERSION;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
@@ -8,8 +13,11 @@ import dev.toolgate.protocol.MirroredHeaders;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Resume;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.ResultType;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to a request, and takes from an answer, what only revision 2026-07-28 has. */
 final class Stateless {
+  private static final ObjectNode TOOLGATE = SdkMessages.tree(Protocol.implementation());
+
   private Stateless() {}
 
   /** With no client, the request is the gateway's own. */
@@ -28,13 +38,13 @@ final class Stateless {
       @Nullable Resume resume) {
     ObjectNode params = Json.shallowCopy(neutral);
     ObjectNode meta = ownMeta(params);
-    meta.put(Protocol.META_VERSION, Protocol.STATELESS);
-    meta.set(Protocol.META_CLIENT, Protocol.implementation());
+    meta.put(MetaKeys.PROTOCOL_VERSION, Protocol.STATELESS);
+    meta.set(MetaKeys.CLIENT_INFO, TOOLGATE);
     meta.set(
-        Protocol.META_CAPABILITIES,
-        client == null ? relay.utmost() : relay.narrow(client.capabilities()));
+        MetaKeys.CLIENT_CAPABILITIES,
+        client == null ? SdkMessages.tree(relay.utmost()) : relay.narrow(client.capabilities()));
     if (client != null && client.logLevel() != null) {
-      meta.put(Protocol.META_LOG_LEVEL, client.logLevel());
+      meta.put(MetaKeys.LOG_LEVEL, client.logLevel());
     }
     if (resume != null && resume.responses() != null) {
       params.set("inputResponses", resume.responses());
@@ -56,23 +66,23 @@ final class Stateless {
   static Map<String, String> headers(String method, ObjectNode params, @Nullable Tool tool) {
     Map<String, String> headers =
         new HashMap<>(MirroredHeaders.of(method, params, tool == null ? null : tool.listed()));
-    headers.put(Protocol.VERSION_HEADER, Protocol.STATELESS);
+    headers.put(MCP_PROTOCOL_VERSION, Protocol.STATELESS);
     return headers;
   }
 
   /** Changes the result in place. */
   static Reply reply(String method, ObjectNode result, RelayedFeatures relay) {
     JsonNode type = result.remove("resultType");
-    dropMeta(result, Protocol.META_SERVER);
+    dropMeta(result, MetaKeys.SERVER_INFO);
     if (method.equals(McpSchema.METHOD_RESOURCES_READ)) {
       result.remove(List.of("ttlMs", "cacheScope"));
     }
-    if (type == null || type.asText().equals("complete")) {
+    if (type == null || type.asText().equals(ResultType.COMPLETE)) {
       return new Reply.Result(result);
     }
-    if (!type.asText().equals("input_required")) {
+    if (!type.asText().equals(ResultType.INPUT_REQUIRED)) {
       return Reply.failure(
-          Protocol.INTERNAL_ERROR,
+          INTERNAL_ERROR,
           "The server gave a result of the unknown type " + Visible.shortened(type.asText(), 60));
     }
     ObjectNode requests =
@@ -81,7 +91,7 @@ final class Stateless {
       String refusal = relay.refusal(request.path("method").asText());
       if (refusal != null) {
         return Reply.failure(
-            Protocol.INTERNAL_ERROR, "The server needs input that it cannot get: " + refusal);
+            INTERNAL_ERROR, "The server needs input that it cannot get: " + refusal);
       }
     }
     String state = result.path("requestState").textValue();
@@ -92,7 +102,7 @@ final class Stateless {
   /** Whether an error is about how the gateway spoke, so that it would mislead a client. */
   static boolean rejectsEnvelope(JsonNode error) {
     int code = error.path("code").asInt();
-    return code == Protocol.HEADER_MISMATCH || code == Protocol.UNSUPPORTED_VERSION;
+    return code == HEADER_MISMATCH || code == UNSUPPORTED_PROTOCOL_VERSION;
   }
 
   static void dropMeta(ObjectNode holder, String key) {

@@ -1,22 +1,29 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
 import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED;
 import static io.modelcontextprotocol.modern.McpSchema.METHOD_SUBSCRIPTIONS_LISTEN;
 import static io.modelcontextprotocol.spec.McpSchema.METHOD_RESOURCES_SUBSCRIBE;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Downstream;
-import dev.toolgate.protocol.Protocol;
+import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.link.Deadlines;
 import dev.toolgate.upstream.link.Outgoing;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import io.modelcontextprotocol.modern.McpSchema.SubscriptionFilter;
+import io.modelcontextprotocol.modern.McpSchema.SubscriptionsListenRequest;
+import io.modelcontextprotocol.spec.McpSchema.SubscribeRequest;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,11 +31,13 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Who has subscribed to which of a server's resources. It outlives the server's sessions, and tells
  * each new one: by {@code resources/subscribe}, or by one {@code subscriptions/listen} for
- * everything.
+ * everything. A method that returns a Mono acts when it is called, and the Mono reports the
+ * outcome.
  */
 public final class Subscriptions {
   private static final int MOST_PER_CONNECTION = 1000;
@@ -56,17 +65,18 @@ public final class Subscriptions {
           .forEach(
               uri ->
                   session.request(
-                      METHOD_RESOURCES_SUBSCRIBE, Json.object().put("uri", uri), PATIENCE));
+                      METHOD_RESOURCES_SUBSCRIBE,
+                      SdkMessages.tree(SubscribeRequest.builder(uri).build()),
+                      PATIENCE));
     }
   }
 
-  public CompletableFuture<Outcome> subscribe(
+  public Mono<Outcome> subscribe(
       ServerSession session, Peer peer, Permit permit, Downstream client) {
     if (session.stateless()
         && !peer.capabilities().path("resources").path("subscribe").asBoolean()) {
       return answer(
-          Reply.failure(
-              Protocol.METHOD_NOT_FOUND, "The server does not offer subscriptions to resources"));
+          Reply.failure(METHOD_NOT_FOUND, "The server does not offer subscriptions to resources"));
     }
     synchronized (this) {
       boolean known = wanted(uri(permit));
@@ -75,7 +85,7 @@ public final class Subscriptions {
       if (held.size() >= MOST_PER_CONNECTION && !held.containsKey(uri(permit))) {
         return answer(
             Reply.failure(
-                Protocol.INVALID_PARAMS,
+                INVALID_PARAMS,
                 "A connection may subscribe to at most "
                     + MOST_PER_CONNECTION
                     + " resources of a server"));
@@ -88,13 +98,13 @@ public final class Subscriptions {
         if (!known) {
           listen(session, peer);
         }
-        return confirmed.completeOnTimeout(null, 2, TimeUnit.SECONDS).thenCompose(unused -> done());
+        return Mono.fromFuture(confirmed.completeOnTimeout(null, 2, TimeUnit.SECONDS)).then(done());
       }
     }
     return session
         .forward(permit, client)
-        .whenComplete(
-            (outcome, error) -> {
+        .doOnNext(
+            outcome -> {
               if (!(outcome instanceof Outcome.Answered answered
                   && answered.reply() instanceof Reply.Result)) {
                 release(permit);
@@ -103,7 +113,7 @@ public final class Subscriptions {
   }
 
   /** The server hears of it only when the last subscriber has gone. */
-  public synchronized CompletableFuture<Outcome> unsubscribe(
+  public synchronized Mono<Outcome> unsubscribe(
       ServerSession session, Peer peer, Permit permit, Downstream client) {
     boolean known = wanted(uri(permit));
     release(permit);
@@ -120,7 +130,7 @@ public final class Subscriptions {
   }
 
   /** Unsubscribes from a server that is down. */
-  public CompletableFuture<Outcome> forget(Permit permit) {
+  public Mono<Outcome> forget(Permit permit) {
     release(permit);
     return done();
   }
@@ -143,8 +153,8 @@ public final class Subscriptions {
 
   /** Takes the subscription's mark off a notification, and notes an acknowledgement. */
   public void heard(String method, ObjectNode params) {
-    long id = params.path("_meta").path(Protocol.META_SUBSCRIPTION).asLong();
-    Stateless.dropMeta(params, Protocol.META_SUBSCRIPTION);
+    long id = params.path("_meta").path(MetaKeys.SUBSCRIPTION_ID).asLong();
+    Stateless.dropMeta(params, MetaKeys.SUBSCRIPTION_ID);
     if (!method.equals(METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED)) {
       return;
     }
@@ -165,16 +175,12 @@ public final class Subscriptions {
   }
 
   private void listen(ServerSession session, Peer peer) {
-    ObjectNode filter = Json.object();
-    for (String list : Protocol.LISTS) {
-      if (peer.capabilities().path(list).path("listChanged").asBoolean()) {
-        filter.put(list + "ListChanged", true);
-      }
-    }
-    Set<String> uris = uris();
-    if (!uris.isEmpty()) {
-      filter.set("resourceSubscriptions", Json.array(uris));
-    }
+    List<ListKind> announced =
+        ListKind.ALL.stream()
+            .filter(
+                list -> peer.capabilities().path(list.capability()).path("listChanged").asBoolean())
+            .toList();
+    SubscriptionFilter filter = ListKind.filter(announced, uris());
     Listen previous = current;
     current = null;
     if (previous != null && (filter.isEmpty() || !previous.equals(acknowledged))) {
@@ -187,10 +193,10 @@ public final class Subscriptions {
               peer,
               session.request(
                   METHOD_SUBSCRIPTIONS_LISTEN,
-                  Json.object().set("notifications", filter),
+                  SdkMessages.tree(new SubscriptionsListenRequest(filter, null)),
                   FOR_EVER));
       current = next;
-      var unused = next.request().outcome().thenAccept(outcome -> interrupted(next, outcome));
+      next.request().whenSettled(outcome -> interrupted(next, outcome));
     }
   }
 
@@ -204,7 +210,7 @@ public final class Subscriptions {
   }
 
   private synchronized void resume(Listen ended) {
-    if (ended.equals(current) && !ended.session().ending().isDone()) {
+    if (ended.equals(current) && !ended.session().ended()) {
       listen(ended.session(), ended.peer());
       missedNews.run();
     }
@@ -222,11 +228,11 @@ public final class Subscriptions {
     return permit.params().path("uri").asText();
   }
 
-  private static CompletableFuture<Outcome> done() {
+  private static Mono<Outcome> done() {
     return answer(Rpc.emptyResult());
   }
 
-  private static CompletableFuture<Outcome> answer(Reply reply) {
-    return completedFuture(new Outcome.Answered(reply));
+  private static Mono<Outcome> answer(Reply reply) {
+    return Mono.just(new Outcome.Answered(reply));
   }
 }

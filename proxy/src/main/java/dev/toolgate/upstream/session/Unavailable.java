@@ -1,9 +1,10 @@
 package dev.toolgate.upstream.session;
 
+import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Outgoing;
@@ -38,7 +39,7 @@ public final class Unavailable extends IOException {
 
   /** Waits for the result of one of the gateway's own requests. */
   public static ObjectNode unlessResult(String method, Outgoing request) throws Unavailable {
-    Outcome outcome = request.outcome().join();
+    Outcome outcome = request.outcome().blockOptional().orElseThrow();
     if (!(outcome instanceof Outcome.Answered answered)) {
       throw new Unavailable(
           outcome instanceof Outcome.NotSent notSent
@@ -56,7 +57,7 @@ public final class Unavailable extends IOException {
         answered.reply() instanceof Reply.Failure failure ? failure.error() : Json.object();
     throw new Unavailable(
         method + " failed: " + error.path("message").asText("the server wants input"),
-        error.path("code").asInt(Protocol.INTERNAL_ERROR),
+        error.path("code").asInt(INTERNAL_ERROR),
         0);
   }
 }

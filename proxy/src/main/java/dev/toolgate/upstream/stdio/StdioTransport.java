@@ -60,7 +60,7 @@ public final class StdioTransport implements Transport {
       message.fail("the server is not reading its input");
     } else {
       queue.add(message);
-      var unused = message.outcome().thenRun(() -> dropIfWithdrawn(message));
+      message.whenSettled(outcome -> dropIfWithdrawn(message));
     }
   }
 
@@ -106,10 +106,10 @@ public final class StdioTransport implements Transport {
           }
         }
         intake.append(buffer, start, length - start);
-        intake.backlog().join();
+        intake.backlog().block();
       }
       intake.finish();
-      intake.backlog().join();
+      intake.backlog().block();
     } catch (IOException e) {
       // The pipe closes under the reader when the process is killed.
     } finally {

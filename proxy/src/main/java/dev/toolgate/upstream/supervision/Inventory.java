@@ -83,7 +83,7 @@ final class Inventory {
           read.put(list, list.read(server.name(), line.session(), line.peer()));
         }
       } catch (Unavailable e) {
-        if (list == ServerList.TOOLS || line.session().ending().isDone()) {
+        if (list == ServerList.TOOLS || line.session().ended()) {
           throw e;
         }
         LOG.warn(

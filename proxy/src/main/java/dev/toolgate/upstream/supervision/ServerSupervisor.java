@@ -187,7 +187,7 @@ final class ServerSupervisor {
 
   private Duration failed(String reason, boolean served) {
     ServerSession session = dialer.latest();
-    Ending ending = session == null ? null : session.ending().getNow(null);
+    Ending ending = session == null ? null : session.ending();
     boolean unauthorized = ending != null && ending.kind() == Ending.Kind.UNAUTHORIZED;
     boolean mayRefresh = ending != null && unauthorized && credentials.rejected(ending.challenge());
     int earlier = failures++;
@@ -205,11 +205,10 @@ final class ServerSupervisor {
   }
 
   private String serve(SessionOpener.Line line) throws Unavailable {
-    CompletableFuture<Ending> ending = line.session().ending();
-    var unused = ending.thenRun(wake::release);
+    line.session().whenEnded(wake::release);
     long began = System.nanoTime();
     long relistAt = began + RELIST.toNanos();
-    while (!stopped && !ending.isDone()) {
+    while (!stopped && !line.session().ended()) {
       if (signedIn) {
         signedIn = false;
         credentials.reload();
@@ -230,7 +229,8 @@ final class ServerSupervisor {
         failures = 0;
       }
     }
-    return ending.isDone() ? ending.join().reason() : "it was stopped";
+    Ending ending = line.session().ending();
+    return ending != null ? ending.reason() : "it was stopped";
   }
 
   /**

@@ -153,11 +153,10 @@ final class SessionOpener {
     if (server.url() == null) {
       close(session);
     } else {
-      var unused =
-          session
-              .drained()
-              .thenRunAsync(
-                  () -> close(session), task -> Threads.start(server.name() + "-close", task));
+      session
+          .drained()
+          .subscribe(
+              null, null, () -> Threads.start(server.name() + "-close", () -> close(session)));
     }
   }
 

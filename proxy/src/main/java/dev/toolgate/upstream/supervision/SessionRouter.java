@@ -2,23 +2,27 @@ package dev.toolgate.upstream.supervision;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Downstream;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.catalog.Mentions;
 import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.Outgoing;
 import dev.toolgate.upstream.oauth.Credentials;
 import dev.toolgate.upstream.session.Peer;
 import dev.toolgate.upstream.session.ServerSession;
 import dev.toolgate.upstream.session.Subscriptions;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.LoggingLevel;
+import io.modelcontextprotocol.spec.McpSchema.SetLevelRequest;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Puts permitted requests through to a server's current session. Nothing here blocks. */
 final class SessionRouter {
@@ -59,8 +63,7 @@ final class SessionRouter {
 
   boolean ready() {
     Current now = current;
-    return now != null
-        && (!now.line().session().ending().isDone() || reopens(now.line().session()));
+    return now != null && (!now.line().session().ended() || reopens(now.line().session()));
   }
 
   void rootsChanged(String session) {
@@ -72,10 +75,11 @@ final class SessionRouter {
 
   /** Whether the session has ended in a way that a new one is likely to mend at once. */
   boolean reopens(ServerSession session) {
-    if (!session.ending().isDone()) {
+    Ending ending = session.ending();
+    if (ending == null) {
       return false;
     }
-    Ending.Kind kind = session.ending().join().kind();
+    Ending.Kind kind = ending.kind();
     return kind == Ending.Kind.FORGOTTEN
         || (kind == Ending.Kind.UNAUTHORIZED && credentials.accessToken() != null);
   }
@@ -87,6 +91,7 @@ final class SessionRouter {
   CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
     Current first = current;
     return send(first, permit, client)
+        .toFuture()
         .thenCompose(
             outcome -> {
               if (outcome instanceof Outcome.NotSent
@@ -96,7 +101,7 @@ final class SessionRouter {
                     .replaced()
                     .copy()
                     .completeOnTimeout(null, REOPENING_SECONDS, TimeUnit.SECONDS)
-                    .thenCompose(unused -> send(current, permit, client));
+                    .thenCompose(unused -> send(current, permit, client).toFuture());
               }
               return completedFuture(outcome);
             })
@@ -111,12 +116,12 @@ final class SessionRouter {
     return outcome;
   }
 
-  private CompletableFuture<Outcome> send(@Nullable Current to, Permit permit, Downstream client) {
+  private Mono<Outcome> send(@Nullable Current to, Permit permit, Downstream client) {
     boolean unsubscribes = permit.method().equals(McpSchema.METHOD_RESOURCES_UNSUBSCRIBE);
-    if (to == null || to.line().session().ending().isDone()) {
+    if (to == null || to.line().session().ended()) {
       return unsubscribes
           ? subscriptions.forget(permit)
-          : completedFuture(new Outcome.NotSent("the server is not running, or cannot be reached"));
+          : Mono.just(new Outcome.NotSent("the server is not running, or cannot be reached"));
     }
     ServerSession session = to.line().session();
     Peer peer = to.line().peer();
@@ -127,7 +132,7 @@ final class SessionRouter {
       return subscriptions.subscribe(session, peer, permit, client);
     }
     if (permit.tool() != null && !inventory.stillOffers(permit.tool())) {
-      return completedFuture(
+      return Mono.just(
           new Outcome.NotSent("the tool or its server changed while the call was being checked"));
     }
     // The session is shared, so it is asked for every level, and each client's is applied later.
@@ -135,13 +140,16 @@ final class SessionRouter {
         && !session.stateless()
         && peer.has("logging")
         && to.logging().compareAndSet(false, true)) {
-      return session
-          .request(
+      Outgoing levelSet =
+          session.request(
               McpSchema.METHOD_LOGGING_SET_LEVEL,
-              Json.object().put("level", "debug"),
-              Duration.ofSeconds(2))
-          .outcome()
-          .thenCompose(unused -> session.forward(permit, client));
+              SdkMessages.tree(new SetLevelRequest(LoggingLevel.DEBUG)),
+              Duration.ofSeconds(2));
+      return Mono.fromFuture(
+          levelSet
+              .outcome()
+              .toFuture()
+              .thenCompose(unused -> session.forward(permit, client).toFuture()));
     }
     return session.forward(permit, client);
   }

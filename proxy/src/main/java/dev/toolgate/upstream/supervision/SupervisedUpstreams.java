@@ -149,7 +149,7 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
     }
     try {
       return keeper.switchboard().forward(permit, client).exceptionally(SupervisedUpstreams::broke);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       return completedFuture(broke(e));
     }
   }

@@ -1,5 +1,7 @@
 package dev.toolgate.endpoint.peer;
 
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,11 +9,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.MirroredHeaders;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -51,7 +53,7 @@ public record Mcp(String url, Map<String, String> headers, JsonNode capabilities
 
   public static Mcp stateless(TestGateway gateway, String connection, String capabilities) {
     return new Mcp(gateway.url(), bare(gateway, connection).headers, json(capabilities))
-        .with(Protocol.VERSION_HEADER, Fixture.STATELESS);
+        .with(MCP_PROTOCOL_VERSION, Fixture.STATELESS);
   }
 
   public Mcp initialized(String revision, String capabilities) {
@@ -60,8 +62,7 @@ public record Mcp(String url, Map<String, String> headers, JsonNode capabilities
             "initialize",
             "{'protocolVersion': '%s', 'capabilities': %s}".formatted(revision, capabilities));
     assertThat(hello.result().path("protocolVersion").asText()).isEqualTo(revision);
-    return with(Protocol.SESSION_HEADER, hello.header(Protocol.SESSION_HEADER))
-        .with(Protocol.VERSION_HEADER, revision);
+    return with(MCP_SESSION_ID, hello.header(MCP_SESSION_ID)).with(MCP_PROTOCOL_VERSION, revision);
   }
 
   public Mcp with(String header, String value) {
@@ -110,8 +111,8 @@ public record Mcp(String url, Map<String, String> headers, JsonNode capabilities
     if (capabilities != null) {
       params
           .withObjectProperty("_meta")
-          .put(Protocol.META_VERSION, Fixture.STATELESS)
-          .set(Protocol.META_CAPABILITIES, capabilities);
+          .put(MetaKeys.PROTOCOL_VERSION, Fixture.STATELESS)
+          .set(MetaKeys.CLIENT_CAPABILITIES, capabilities);
       all.putAll(MirroredHeaders.of(method, params, null));
     }
     all.putAll(headers);

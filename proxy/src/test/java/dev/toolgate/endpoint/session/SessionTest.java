@@ -2,6 +2,8 @@ package dev.toolgate.endpoint.session;
 
 import static dev.toolgate.endpoint.peer.Mcp.json;
 import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
+import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,7 +11,6 @@ import dev.toolgate.endpoint.peer.Events;
 import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.json.Json;
-import dev.toolgate.protocol.Protocol;
 import dev.toolgate.store.Database;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
@@ -150,8 +151,8 @@ class SessionTest {
     Events stream = client.listen();
 
     assertThat(ping(Mcp.bare(gateway, "agent"))).isEqualTo(400);
-    assertThat(ping(client.with(Protocol.VERSION_HEADER, "1999-01-01"))).isEqualTo(400);
-    assertThat(ping(client.with(Protocol.SESSION_HEADER, "0".repeat(32)))).isEqualTo(404);
+    assertThat(ping(client.with(MCP_PROTOCOL_VERSION, "1999-01-01"))).isEqualTo(400);
+    assertThat(ping(client.with(MCP_SESSION_ID, "0".repeat(32)))).isEqualTo(404);
     assertThat(ping(client.as("other"))).isEqualTo(404);
     assertThat(client.as("other").send("DELETE", "").status()).isEqualTo(404);
     assertThat(client.send("DELETE", "").status()).isEqualTo(200);
@@ -176,7 +177,7 @@ class SessionTest {
   @Test
   void pastTheLimitTheLeastRecentlyUsedSessionMakesRoom() {
     Mcp oldest = Mcp.session(gateway, "other", "{}");
-    String id = oldest.headers().get(Protocol.SESSION_HEADER);
+    String id = oldest.headers().get(MCP_SESSION_ID);
     String copies =
         """
         INSERT INTO mcp_session

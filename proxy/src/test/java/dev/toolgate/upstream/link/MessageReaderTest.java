@@ -35,7 +35,7 @@ class MessageReaderTest {
     finish(intake, "\"}");
     finish(intake, "not JSON");
     finish(intake, "\uFEFF{\"small\":1}\r");
-    intake.backlog().join();
+    intake.backlog().block();
     assertThat(inbox.heard)
         .containsExactly("{\"id\":4,\"result\":\"xxxxxxxxxxxx…", "{\"small\":1}");
   }
@@ -44,7 +44,8 @@ class MessageReaderTest {
   void largeMessagesTakeTurnsOnceThePoolIsUsedUp() {
     ByteBudget budget = new ByteBudget(300_000, Duration.ofMinutes(1));
     List<MessageReader> intakes = Stream.generate(() -> halfFed(budget)).limit(4).toList();
-    List<CompletableFuture<Void>> welcome = intakes.stream().map(MessageReader::backlog).toList();
+    List<CompletableFuture<Void>> welcome =
+        intakes.stream().map(intake -> intake.backlog().toFuture()).toList();
     assertThat(welcome)
         .extracting(CompletableFuture::isDone)
         .containsExactly(true, true, false, false);
@@ -59,8 +60,8 @@ class MessageReaderTest {
   @Test
   void aMessageThatGetsNoRoomFailsItsCall() {
     ByteBudget budget = new ByteBudget(0, Duration.ofMillis(1));
-    halfFed(budget).backlog().join();
-    halfFed(budget).backlog().join();
+    halfFed(budget).backlog().block();
+    halfFed(budget).backlog().block();
     assertThat(inbox.heard)
         .containsExactly(
             "4 TooLarge[reason=the result needs more memory than the gateway has free]");
