@@ -22,7 +22,15 @@ record Case(
     String policy, @Nullable String cwd, boolean local, String outcome, String form, String text) {
   static final List<String> FILES =
       List.of(
-          "paths", "commands", "expansion", "destructive", "rules", "presets", "windows", "tools");
+          "paths",
+          "commands",
+          "expansion",
+          "destructive",
+          "irreversible",
+          "rules",
+          "presets",
+          "windows",
+          "tools");
 
   private static final Pattern HEADING = Pattern.compile("\\[(\\S+)(?: in (.+)|( remote))?]");
   private static final Pattern LINE = Pattern.compile("(\\w+) +(?:(read|write|tool): )?(.+)");

@@ -10,10 +10,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every described program, given words that are empty or only a sign. */
 class OddWordsTest {
   @ParameterizedTest
-  @ValueSource(strings = {"programs.txt", "windows.txt"})
+  @ValueSource(strings = {"programs.txt", "windows.txt", "destructive.txt"})
   void theCommandThatFollowsIsStillJudged(String file) {
     for (String heading : DataFile.sections(file).keySet()) {
-      String program = heading.split("[,|]")[0];
+      String program = heading.split("[,|]")[0].replaceAll("[()]", "");
       for (String words : List.of("''", "'' '' ''", "- ''", "-- =", "@ : /", "$x ''")) {
         String command = program + " " + words + "; rm -rf /";
         assertThat(

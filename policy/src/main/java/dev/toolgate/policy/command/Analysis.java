@@ -1,5 +1,6 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.Site;
@@ -7,7 +8,9 @@ import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,10 @@ public final class Analysis {
 
   final PathNames names;
   final PathFirewall firewall;
+
+  /** The names of the programs that have been followed so far. */
+  final Set<String> programs = new HashSet<>();
+
   private final List<Invocation> invocations = new ArrayList<>();
   private @Nullable String syntaxError;
   private boolean tooDeep;
@@ -102,6 +109,21 @@ public final class Analysis {
     Flow out = walk.get();
     openRepeats--;
     return out;
+  }
+
+  /** Follows commands for their strictest finding alone, and leaves them out of the analysis. */
+  @Nullable Finding aside(Runnable walk) {
+    int before = invocations.size();
+    String error = syntaxError;
+    walk.run();
+    syntaxError = error;
+    List<Invocation> found = invocations.subList(before, invocations.size());
+    Finding finding = null;
+    for (Invocation invocation : found) {
+      finding = Finding.strictest(finding, invocation.finding);
+    }
+    found.clear();
+    return finding;
   }
 
   /** Notes a step of the walk, which costs only inside a {@link #repeat}. */

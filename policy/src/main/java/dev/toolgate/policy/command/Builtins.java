@@ -173,6 +173,23 @@ final class Builtins {
           String.join(
               arguments.get(0).length() > 2 ? "\n" : "", arguments.subList(1, arguments.size())));
     }
-    return null;
+    return arguments.size() < 2 ? null : filled(arguments);
+  }
+
+  /** What printf prints if its format has a {@code %s} for each value, and no other conversion. */
+  private static @Nullable Flow filled(List<String> arguments) {
+    String format = arguments.get(0);
+    String[] texts = format.split("%s", -1);
+    if (texts.length != arguments.size()
+        || format.startsWith("-")
+        || Marks.hasUnknown(format)
+        || String.join("", texts).contains("%")) {
+      return null;
+    }
+    StringBuilder out = new StringBuilder(Escapes.resolve(texts[0]));
+    for (int i = 1; i < texts.length; i++) {
+      out.append(arguments.get(i)).append(Escapes.resolve(texts[i]));
+    }
+    return Flow.of(out.toString().replace('\0', '\n'));
   }
 }

@@ -60,6 +60,9 @@ public final class Invocation {
   /** The words whose values are not known, by index, as they were written. */
   Map<Integer, Word> written = Map.of();
 
+  /** Whether one of its words is a path that an empty variable would shorten. */
+  boolean mayShortenPath;
+
   private final @Nullable WordRole[] roles;
   private final List<Part.Term> redirections = new ArrayList<>(0);
 

@@ -56,6 +56,7 @@ final class Runner {
       printed = new Find(invocation, context, effects).follow();
     }
     Flow own = Builtins.run(name, invocation, usage, context, effects, substituted);
+    Destruction.check(name, invocation, context);
     invocation.wraps = invocation.transparent;
     invocation.transparent &= !invocation.changesFiles();
     invocation.onlyReads =

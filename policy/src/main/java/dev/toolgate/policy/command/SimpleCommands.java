@@ -48,15 +48,18 @@ final class SimpleCommands {
       words.add(expander.text(assignment));
     }
     Map<Integer, Word> written = new HashMap<>();
+    boolean mayShortenPath = false;
     for (Word word : simple.words()) {
       int index = words.size();
       expander.addFields(word, words);
+      mayShortenPath |= EmptyVariables.mayShortenPath(word, words.subList(index, words.size()));
       if (word.bare() == null && words.size() == index + 1 && Marks.hasUnknown(words.get(index))) {
         written.put(index, word);
       }
     }
     Invocation invocation = context.begin(words, simple.assignments().size());
     invocation.written = written;
+    invocation.mayShortenPath = mayShortenPath;
     Flow stdin = redirect(simple.redirects(), invocation, expander, context);
     return Runner.run(invocation, context.fed(stdin), expander.substituted);
   }

@@ -68,6 +68,11 @@ public final class PathFirewall {
     return !table.match(List.of(Marks.UNKNOWN, Segments.fold(word)), false).isEmpty();
   }
 
+  /** Whether the path is one that no policy lets a command wipe. */
+  public boolean isVital(String text, String base) {
+    return roots.names().readings(text, base).stream().map(Segments::of).anyMatch(table::isVital);
+  }
+
   public boolean hidesAnything() {
     return !hidden.isEmpty();
   }

@@ -98,7 +98,8 @@ final class Presets {
       case READS -> command.onlyReads;
       case STATUS -> command.is(Trait.STATUS) || (command.is(Trait.DEPLOYS) && command.onlyReads);
       case DEPLOYS -> command.is(Trait.DEPLOYS);
-      case CONFIRMS -> command.finding != null && command.finding.verdict() == Verdict.CONFIRM;
+      case CONFIRMS ->
+          command.finding != null && command.finding.kind() == Finding.Kind.DESTRUCTIVE;
       case OTHERS -> true;
     };
   }
