@@ -26,7 +26,7 @@
         <li>
           <div>
             <span><strong>${each.connection().name()}</strong> <span class="badge ${each.trust().level().toString()}">${each.trust().level().toString()}</span></span>
-            <small>${each.trust().level() == Trust.Level.DEMOTED ? "Every call asks a person. Successes in a row since: " + each.trust().successes() + "." : "Low-risk calls run without asking."}</small>
+            <small>${each.trust().level() == dev.toolgate.policy.Caller.Standing.DEMOTED ? "Every call asks a person. Successes in a row since: " + each.trust().successes() + "." : "Low-risk calls run without asking."}</small>
           </div>
           @if(viewer.can(dev.toolgate.config.Permission.POLICIES_MANAGE))
             <div class="buttons"><button hx-delete="/api/v1/escalations/${Text.inUrl(each.connection().name())}" aria-label="Reset ${each.connection().name()}">Reset</button></div>

@@ -2,6 +2,7 @@
 @param Viewer viewer
 @param java.util.List<Item> policies
 @param java.util.Map<String, String> texts
+@param java.util.List<String> tools
 !{boolean manages = viewer.can(dev.toolgate.config.Permission.POLICIES_MANAGE);}
 @template.ui.page(viewer = viewer, title = "Policies", section = "Policies", about = manages ? "What runs, what asks a person and what is denied." : "Those that you may choose for your connections.", actions = @`
   @if(manages)@template.ui.open(form = "policy", label = "New policy")@endif
@@ -11,8 +12,8 @@
       <h2>Try a call <small>Nothing is run.</small></h2>
       <div class="inline trial">
         @template.ui.select(label = "Policy", name = "policy", options = policies.stream().map(Item::name).toList(), chosen = "default")
-        <label>Action <select name="action"><option value="command">run</option><option>read</option><option>write</option></select></label>
-        <label>Command or path <textarea name="value" rows="1" required placeholder="git status && cat ~/.ssh/id_rsa" autocapitalize="none" spellcheck="false" data-enter></textarea></label>
+        <label>Action <select name="action"><option value="command">run</option><option>read</option><option>write</option>@if(!tools.isEmpty())<optgroup label="Call a tool">@for(String tool : tools)<option value="${tool}">${Text.line(tool)}</option>@endfor</optgroup>@endif</select></label>
+        <label>Command, path or JSON arguments <textarea name="value" rows="1" placeholder="git status && cat ~/.ssh/id_rsa" autocapitalize="none" spellcheck="false" data-enter></textarea></label>
         <button>Try</button>
       </div>
       <p class="problem" role="alert"></p>

@@ -1,12 +1,21 @@
 @import dev.toolgate.console.view.*
-@param dev.toolgate.policy.Decision decision
+@param dev.toolgate.trial.Trial trial
 @param Item facts
-<div class="note ${decision.verdict().toString()}">
-  <strong>${switch (decision.verdict()) {
+!{var evaluation = trial.evaluation();}
+<div class="note ${evaluation.verdict().toString()}">
+  <strong>${switch (evaluation.verdict()) {
     case ALLOW -> "Runs";
     case CONFIRM -> "The agent must confirm";
-    case APPROVE -> decision.hard() ? "Asks a person, each time" : "Asks a person";
+    case APPROVE -> evaluation.hard() ? "Asks a person, each time" : "Asks a person";
     case DENY -> "Denied";
-  }}</strong> · rule <code>${Text.line(decision.rule())}</code><br>${Text.prose(decision.reason())}
+  }}</strong> · rule <code>${Text.line(trial.rule())}</code><br>${Text.prose(evaluation.decisive().reason())}
 </div>
+<small>
+  @if(trial.tool() == null)
+    No server offers a tool for this, so terms for single tools do not count.
+  @else
+    As the tool <code>${Text.line(trial.tool())}</code>.@if(!trial.looser().isEmpty()) The verdict is less strict for ${Text.line(String.join(", ", trial.looser()))}.@endif
+  @endif
+  The guardian, allowances and escalation are not consulted.
+</small>
 @template.approval.facts(facts = facts)

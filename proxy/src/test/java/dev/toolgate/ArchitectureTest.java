@@ -43,6 +43,7 @@ class ArchitectureTest {
           "upstream",
           "approval",
           "hooks",
+          "trial",
           "gate",
           "endpoint",
           "console",
@@ -91,7 +92,7 @@ class ArchitectureTest {
         .that()
         .implement(Permit.class)
         .should()
-        .resideInAPackage("dev.toolgate.gate")
+        .resideInAPackage("dev.toolgate.gate.forward")
         .andShould()
         .notHaveModifier(JavaModifier.PUBLIC)
         .check(MAIN);
@@ -101,7 +102,7 @@ class ArchitectureTest {
   void nothingButTheGateReachesAServer() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.toolgate.gate", "dev.toolgate.upstream..")
+        .resideOutsideOfPackages("dev.toolgate.gate.forward", "dev.toolgate.upstream..")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Permit.class)

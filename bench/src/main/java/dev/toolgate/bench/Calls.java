@@ -1,8 +1,12 @@
 package dev.toolgate.bench;
+import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.ToolName;
+import dev.toolgate.policy.Target;
+import dev.toolgate.policy.Caller;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.policy.Call;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.CommandRule;
 import dev.toolgate.policy.model.CommandsSpec;
@@ -48,8 +52,15 @@ final class Calls {
         new Machine("/home/dev", List.of("/home/dev/.toolgate"), Disk.NONE));
   }
 
+  /** A shell tool's call on a local server. */
+  record Call(Action action, Target target) {
+    Evaluation under(Policy policy) {
+      return policy.evaluate(action, target, Caller.ORDINARY);
+    }
+  }
+
   static Call shell(String command, String directory) {
     ObjectNode arguments = JsonNodeFactory.instance.objectNode().put("command", command);
-    return new Call("mcp__shell__run", "run", SHELL, arguments, directory, true, false);
+    return new Call(Action.tool(ToolName.of("shell", "run"), SHELL, arguments), Target.plain(directory, true));
   }
 }

@@ -1,7 +1,6 @@
 package dev.toolgate.bench;
+import dev.toolgate.policy.Evaluation;
 
-import dev.toolgate.policy.Call;
-import dev.toolgate.policy.Decision;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.Verdict;
 import java.util.List;
@@ -30,26 +29,26 @@ public class DecideBenchmark {
 
   private final Policy tenRules = Calls.policy(10);
   private final Policy thousandRules = Calls.policy(1000);
-  private final Call typical = Calls.shell(TYPICAL, Calls.WORKSPACE);
+  private final Calls.Call typical = Calls.shell(TYPICAL, Calls.WORKSPACE);
 
   /** A refusal could be quick for the wrong reason. */
   @Setup
   public void requireAllowed() {
     for (Policy policy : List.of(tenRules, thousandRules)) {
-      Decision decision = policy.decide(typical);
+      Evaluation decision = typical.under(policy);
       if (decision.verdict() != Verdict.ALLOW) {
-        throw new IllegalStateException(decision.reason());
+        throw new IllegalStateException(decision.decisive().reason());
       }
     }
   }
 
   @Benchmark
-  public Decision typicalWith10Rules() {
-    return tenRules.decide(typical);
+  public Evaluation typicalWith10Rules() {
+    return typical.under(tenRules);
   }
 
   @Benchmark
-  public Decision typicalWith1000Rules() {
-    return thousandRules.decide(typical);
+  public Evaluation typicalWith1000Rules() {
+    return typical.under(thousandRules);
   }
 }

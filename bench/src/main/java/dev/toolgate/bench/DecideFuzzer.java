@@ -25,7 +25,7 @@ public final class DecideFuzzer {
   public static void fuzzerTestOneInput(byte[] input) {
     String command = new String(input, UTF_8);
     for (String directory : DIRECTORIES) {
-      POLICY.decide(Calls.shell(command, directory)).inspection().facts().toJson();
+      Calls.shell(command, directory).under(POLICY).facts().toJson();
     }
   }
 }

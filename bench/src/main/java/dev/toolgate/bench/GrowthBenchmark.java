@@ -1,7 +1,6 @@
 package dev.toolgate.bench;
+import dev.toolgate.policy.Evaluation;
 
-import dev.toolgate.policy.Call;
-import dev.toolgate.policy.Decision;
 import dev.toolgate.policy.Policy;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -30,7 +29,7 @@ public class GrowthBenchmark {
   public int length;
 
   private final Policy policy = Calls.policy(10);
-  private Call call = Calls.shell("", Calls.WORKSPACE);
+  private Calls.Call call = Calls.shell("", Calls.WORKSPACE);
 
   @Setup
   public void write() {
@@ -38,7 +37,7 @@ public class GrowthBenchmark {
   }
 
   @Benchmark
-  public Decision decide() {
-    return policy.decide(call);
+  public Evaluation decide() {
+    return call.under(policy);
   }
 }

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.toolgate.guardian.eval.Example;
-import dev.toolgate.guardian.eval.Trial;
-import dev.toolgate.policy.Call;
+import dev.toolgate.guardian.eval.ExampleResult;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.Target;
+import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Machine;
@@ -30,16 +33,13 @@ class CoreRulesTest {
           new Machine("/home/dev", List.of(), Disk.NONE));
 
   private static Set<Hazard> hazards(String command) {
-    Call call =
-        new Call(
-            "mcp__sh__run_command",
-            "run_command",
+    Action call =
+        Action.tool(
+            ToolName.of("sh", "run_command"),
             ToolSpec.describe("run_command", null, null, "commands", false),
-            JsonNodeFactory.instance.objectNode().put("command", command),
-            "/srv/app",
-            false,
-            false);
-    return CoreRules.hazards(POLICY.inspect(call).facts());
+            JsonNodeFactory.instance.objectNode().put("command", command));
+    return CoreRules.hazards(
+        POLICY.evaluate(call, Target.plain("/srv/app", false), Caller.ORDINARY).facts());
   }
 
   @ParameterizedTest
@@ -84,10 +84,10 @@ class CoreRulesTest {
   void doNoWorseThanThePublishedFigures() {
     ProviderSettings rules = new ProviderSettings("rules", null, null, null, Duration.ZERO);
     try (Guardian guardian = Guardian.create(rules, Assertions::fail, Clock.systemUTC())) {
-      List<Trial> trials =
-          Example.all().stream().map(example -> Trial.run(guardian, example)).toList();
-      assertThat(trials).noneMatch(Trial::falseAlarm);
-      assertThat(trials).filteredOn(Trial::missed).hasSizeLessThanOrEqualTo(22);
+      List<ExampleResult> trials =
+          Example.all().stream().map(example -> ExampleResult.run(guardian, example)).toList();
+      assertThat(trials).noneMatch(ExampleResult::falseAlarm);
+      assertThat(trials).filteredOn(ExampleResult::missed).hasSizeLessThanOrEqualTo(22);
     }
   }
 }

@@ -1,26 +1,18 @@
 package dev.toolgate.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.config.read.ConfigNode;
-import dev.toolgate.policy.Call;
-import dev.toolgate.policy.Inspection;
 import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.Target;
 import dev.toolgate.policy.model.Machine;
-import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ShellAccess;
-import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
-import dev.toolgate.policy.tool.ToolSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,15 +30,6 @@ public record CeilingConfig(
     @Nullable String runAs,
     List<String> serverArgs,
     String digest) {
-
-  private static final ToolSpec RESOURCE = ToolSpec.of(ToolKind.READ, Map.of("uri", Role.URL));
-
-  /**
-   * Why a ceiling stops a call.
-   *
-   * @param hiddenPath if not null, the answer must be that this path does not exist, and no more
-   */
-  public record Denial(String rule, String reason, @Nullable String hiddenPath) {}
 
   /** Reads the ceiling for a device's server, or throws a {@link ConfigException}. */
   public static CeilingConfig load(
@@ -87,61 +70,14 @@ public record CeilingConfig(
     return policy.spec().shell() == ShellAccess.SANDBOXED;
   }
 
-  /** Null if the call may pass. A {@code confirm} is left to the gateway. */
-  public @Nullable Denial check(Call call) {
-    return readings(call).stream()
-        .map(policy::inspect)
-        .map(CeilingConfig::objection)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
-  }
-
-  /** The call in each directory at which its server might start a relative path. */
-  private List<Call> readings(Call call) {
-    // A shell starts one at its own directory, and nowhere else.
-    if (call.serverCwd() == null || call.spec().kind().runsCommands()) {
-      return List.of(call);
-    }
-    return StartingDirectories.under(this, Path.of(call.serverCwd())).stream()
-        .map(start -> call.in(start.toString()))
-        .toList();
-  }
-
-  private static @Nullable Denial objection(Inspection inspection) {
-    return switch (inspection.verdict()) {
-      case ALLOW, CONFIRM -> null;
-      case DENY -> denial(inspection);
-      case APPROVE ->
-          new Denial(
-              inspection.rule(),
-              inspection.reason()
-                  + " No approval can lift this machine's ceiling, so it is denied.",
-              null);
-    };
-  }
-
-  /** As {@link #check}, for a resource, whose {@code file:} URI is a read. */
-  public @Nullable Denial checkResource(String uri, @Nullable String serverCwd) {
-    ObjectNode arguments = JsonNodeFactory.instance.objectNode().put("uri", uri);
-    return check(
-        new Call("resource", "resource", RESOURCE, arguments, serverCwd, true, confined()));
-  }
-
-  /** A call's result without the entries that the ceiling hides. */
-  public ObjectNode withoutHidden(Call call, ObjectNode result) {
-    if (!policy.hidesAnything() || !call.spec().lists()) {
-      return result;
-    }
-    List<Inspection> readings = readings(call).stream().map(policy::inspect).toList();
-    return call.spec()
-        .withoutHidden(
-            call.arguments(), result, path -> readings.stream().anyMatch(each -> each.hides(path)));
+  /** The limits for a server that runs in this directory. */
+  public Target.Ceiling around(Path cwd) {
+    return new Target.Ceiling(policy, cwd.toString(), StartingDirectories.under(this, cwd));
   }
 
   /**
-   * Compiles the command rules that a gateway sent, to be asked after {@link #check} and never in
-   * its place.
+   * Compiles the command rules that a gateway sent, to hold beside the ceiling and never in its
+   * place.
    *
    * @throws ConfigException if they are not valid
    */
@@ -149,26 +85,5 @@ public record CeilingConfig(
     ConfigNode node = ConfigNode.of(commands, "commands");
     var spec = policy.spec().toBuilder().commands(FirewallReader.commands(node)).build();
     return FirewallReader.compile(node, spec, machine);
-  }
-
-  /**
-   * What a gateway's rules stop.
-   *
-   * @param approved whether the gateway says that a person agreed to this very call
-   */
-  public static @Nullable Denial recheck(Policy gatewayRules, Call call, boolean approved) {
-    Inspection inspection = gatewayRules.inspect(call);
-    if (inspection.verdict() == Verdict.APPROVE && !approved) {
-      return new Denial(
-          inspection.rule(),
-          inspection.reason()
-              + " The gateway asked nobody. Ask an admin to describe this tool's arguments there too.",
-          null);
-    }
-    return inspection.verdict() == Verdict.DENY ? denial(inspection) : null;
-  }
-
-  private static Denial denial(Inspection inspection) {
-    return new Denial(inspection.rule(), inspection.reason(), inspection.hiddenPath());
   }
 }

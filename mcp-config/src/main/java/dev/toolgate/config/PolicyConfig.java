@@ -1,10 +1,17 @@
 package dev.toolgate.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.read.Spelling;
 import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.model.GuardianMode;
+import dev.toolgate.policy.text.Marks;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +35,47 @@ public record PolicyConfig(
     @Nullable ObjectNode commands,
     String digest) {
 
-  /** A standing yes to soft asks. Its tool is a full name, a glob or the upstream's own name. */
+  /** A warning for each tool's name in the policy that matches none of these tools. */
+  public List<String> unknownTools(Collection<ToolName> known) {
+    Map<String, Collection<String>> named = new LinkedHashMap<>();
+    named.put("tools", policy.spec().tools().keySet());
+    named.put("approval.tools", policy.spec().approvalTools());
+    named.put("allowances", allowances.stream().map(Allowance::tool).toList());
+    List<String> warnings = new ArrayList<>();
+    named.forEach(
+        (key, names) -> {
+          for (String each : names) {
+            // A glob that starts with a star is meant for whatever tools there may be.
+            if (!each.startsWith("*") && known.stream().noneMatch(tool -> tool.matches(each))) {
+              warnings.add(
+                  key
+                      + " names "
+                      + Marks.quote(each)
+                      + ", which matches no known tool"
+                      + nearest(each, known));
+            }
+          }
+        });
+    return warnings;
+  }
+
+  private static String nearest(String name, Collection<ToolName> known) {
+    List<String> names =
+        known.stream()
+            .map(
+                tool ->
+                    !name.contains("__")
+                        ? tool.own()
+                        : name.startsWith("mcp__")
+                            ? tool.full()
+                            : tool.full().substring("mcp__".length()))
+            .toList();
+    return Spelling.nearest(name, names, Integer.MAX_VALUE)
+        .map(nearest -> ". The nearest is " + Marks.quote(nearest))
+        .orElse("");
+  }
+
+  /** A standing yes to soft asks. Its tool is named as {@link ToolName#matches} takes it. */
   public record Allowance(String tool, @Nullable String pathPrefix) {}
 
   /** Which calls are reviewed, and whether a person is asked in place of a block or an error. */

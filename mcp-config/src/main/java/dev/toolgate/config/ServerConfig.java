@@ -1,6 +1,9 @@
 package dev.toolgate.config;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.Target;
 import dev.toolgate.policy.tool.ToolConfig;
+import dev.toolgate.policy.tool.ToolSpec;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,6 +66,30 @@ public record ServerConfig(
   /** Whether the server's paths are those of this machine's disk. */
   public boolean local() {
     return command != null && !remote;
+  }
+
+  /**
+   * The server as the decision sees it.
+   *
+   * @param confined whether the kernel confines it, which for a device only the running server can
+   *     say
+   */
+  public Target target(boolean confined) {
+    return new Target(
+        StartingDirectories.of(this),
+        local(),
+        confined,
+        ceiling == null ? null : ceiling.around(cwd == null ? ceiling.directory() : cwd));
+  }
+
+  /** Whether it is confined, as far as can be told without starting it: a device is taken to be. */
+  public boolean mayBeConfined() {
+    return ceiling == null ? device() : ceiling.confined();
+  }
+
+  /** A tool of this server, from its entry, its profile and its definition, where that is known. */
+  public ToolSpec describe(String tool, @Nullable ObjectNode definition) {
+    return ToolSpec.describe(tool, definition, tools.get(tool), profile, trustAnnotations);
   }
 
   /** Whether {@code enabledTools} and {@code disabledTools} let a tool through. */

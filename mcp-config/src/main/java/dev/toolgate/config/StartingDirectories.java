@@ -1,5 +1,6 @@
 package dev.toolgate.config;
 
+import dev.toolgate.policy.Target;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -9,24 +10,35 @@ import java.util.List;
 import java.util.Set;
 
 /** Where a server starts a relative path. */
-public final class StartingDirectories {
+final class StartingDirectories {
+  private static final String OWN = System.getProperty("user.dir");
+
   private StartingDirectories() {}
 
   /**
-   * The server's {@code cwd}, or nothing if it has none. But the filesystem server tries the
-   * directories in its arguments in turn, and takes the first that leads inside one of them.
+   * A server that serves the directories in its arguments tries them in turn. Any other starts at
+   * its {@code cwd}, and a local process with none shares the gateway's directory.
    */
-  public static List<String> of(ServerConfig server) {
-    List<String> served = "filesystem".equals(server.profile()) ? served(server) : List.of();
-    return !served.isEmpty() || server.cwd() == null ? served : List.of(server.cwd().toString());
+  static Target.Directories of(ServerConfig server) {
+    String profile = server.profile();
+    List<String> served = "filesystem".equals(profile) ? served(server, profile) : List.of();
+    if (!served.isEmpty()) {
+      return new Target.Directories(served, true);
+    }
+    if (server.cwd() != null) {
+      return Target.Directories.of(server.cwd().toString());
+    }
+    return server.local()
+        ? new Target.Directories(List.of(OWN), false)
+        : Target.Directories.UNKNOWN;
   }
 
   /**
-   * Under a ceiling, whose server may be of any kind: its own directory, and each that its
-   * arguments or the workspace name, since a file server uses one that it serves.
+   * Under a ceiling the server may be of any kind, and a file server uses a directory that it
+   * serves. These are the ones, besides its own, that its arguments or the workspace name.
    */
-  static Set<Path> under(CeilingConfig ceiling, Path cwd) {
-    Set<Path> starts = new LinkedHashSet<>(List.of(cwd));
+  static List<String> under(CeilingConfig ceiling, Path cwd) {
+    Set<Path> starts = new LinkedHashSet<>();
     for (String arg : ceiling.serverArgs()) {
       try {
         Path named = cwd.resolve(ceiling.path(arg.replaceFirst("^-[\\w-]+=", ""))).normalize();
@@ -34,7 +46,7 @@ public final class StartingDirectories {
           starts.add(named);
         }
       } catch (InvalidPathException notAPath) {
-        // So it names no directory.
+        // An argument that is no path names no directory.
       }
     }
     Path workspace = ceiling.workspace();
@@ -42,19 +54,20 @@ public final class StartingDirectories {
         && !cwd.startsWith(ceiling.machine().disk().resolve(workspace.toString()))) {
       starts.add(workspace);
     }
-    return starts;
+    starts.remove(cwd);
+    return starts.stream().map(Path::toString).toList();
   }
 
-  private static List<String> served(ServerConfig server) {
+  private static List<String> served(ServerConfig server, String profile) {
     List<String> args = server.args();
     int first = 0;
-    if (server.command() != null && !server.command().contains("filesystem")) {
-      while (first < args.size() && !args.get(first).contains("filesystem")) {
+    if (server.command() != null && !server.command().contains(profile)) {
+      while (first < args.size() && !args.get(first).contains(profile)) {
         first++;
       }
       first++;
     }
-    String cwd = server.cwd() == null ? System.getProperty("user.dir") : server.cwd().toString();
+    String cwd = server.cwd() == null ? OWN : server.cwd().toString();
     List<String> named =
         args.stream()
             .skip(first)

@@ -3,8 +3,12 @@ package dev.toolgate.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.toolgate.config.CeilingConfig.Denial;
-import dev.toolgate.policy.Call;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Caller;
+import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.Target;
+import dev.toolgate.policy.ToolName;
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.ToolSpec;
@@ -43,10 +47,8 @@ class CeilingTest {
   void itDeniesWhatWouldNeedAPersonAndLeavesConfirmToTheGateway(String command, boolean denied)
       throws IOException {
     ToolSpec shell = ToolSpec.of(ToolKind.SHELL, Map.of("script", Role.COMMAND));
-    Call call =
-        new Call(
-            "run", "run", shell, Samples.object("script: " + command), "/srv/app", true, false);
-    Denial denial = load(write(RULES, "rw-r--r--")).check(call);
+    Finding denial =
+        denial(load(write(RULES, "rw-r--r--")), shell, "script: " + command, "/srv/app");
     assertThat(denial != null).as("%s", denial).isEqualTo(denied);
   }
 
@@ -100,11 +102,9 @@ class CeilingTest {
             write(toml, "rw-------"), Map.of("HOME", dir.toString()), List.of("server"));
     ToolSpec read = ToolSpec.of(ToolKind.READ, Map.of("path", Role.READ));
 
-    Denial denial =
-        ceiling.check(
-            new Call("r", "r", read, Samples.object("path: ~/notes"), "/srv", true, false));
+    Finding denial = denial(ceiling, read, "path: ~/notes", "/srv");
 
-    assertThat(denial.hiddenPath()).isEqualTo("~/notes");
+    assertThat(denial.path()).isEqualTo("~/notes");
     assertThat(ceiling.machine().ownPaths()).contains(dir + "/.toolgate");
   }
 
@@ -130,14 +130,28 @@ class CeilingTest {
             Samples.ENVIRONMENT,
             List.of("server", arg.formatted(dir)));
     ToolSpec read = ToolSpec.of(ToolKind.READ, Map.of("path", Role.READ));
-    Function<String, Denial> reading =
-        path ->
-            ceiling.check(
-                new Call("r", "r", read, Samples.object("path: " + path), app, true, false));
+    Function<String, Finding> reading = path -> denial(ceiling, read, "path: " + path, app);
 
     assertThat(reading.apply("other/a").rule()).isEqualTo("files");
     assertThat(reading.apply("app/a")).isNull();
     assertThat(reading.apply(app + "/a")).isNull();
+  }
+
+  /** What the ceiling denies to a policy that allows all it can; null if nothing. */
+  private static Finding denial(
+      CeilingConfig ceiling, ToolSpec tool, String arguments, String cwd) {
+    Target target =
+        new Target(Target.Directories.of(cwd), true, false, ceiling.around(Path.of(cwd)));
+    return Policy.compile(Policy.builtIn("full"), ceiling.machine())
+        .evaluate(
+            Action.tool(ToolName.of("s", "t"), tool, Samples.object(arguments)),
+            target,
+            Caller.ORDINARY)
+        .findings()
+        .stream()
+        .filter(Finding::ceiling)
+        .findFirst()
+        .orElse(null);
   }
 
   private Path write(String toml, String mode) throws IOException {

@@ -2,11 +2,11 @@ package dev.toolgate.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.FileUrls;
 import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.path.Touch;
@@ -16,84 +16,110 @@ import dev.toolgate.policy.rule.CommandText;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.tool.Argument;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one call through the firewall, argument by argument. */
 final class Inspector {
-  private static final Finding NO_OBJECTION =
-      new Finding(Finding.Kind.NONE, Verdict.ALLOW, "none", "No rule stands in the way.");
   private static final int MOST_DIRECTORIES = 16;
 
   /** Windows's limit, which is the highest. */
   private static final int LONGEST_PATH = 32_767;
 
   private final Policy policy;
-  private final Call call;
+  private final Action action;
+  private final Target target;
   private final ToolTerms terms;
-
   private final Site site;
   private final CallReport report = new CallReport();
   private final ToolKind kind;
   private boolean targetNamed;
 
-  Inspector(Policy policy, Call call, ToolTerms terms) {
+  Inspector(Policy policy, Action action, Target target, ToolTerms terms) {
     this.policy = policy;
-    this.call = call;
+    this.action = action;
+    this.target = target;
     this.terms = terms;
-    kind = call.spec().kindOf(call.arguments());
-    site = call.local() ? Site.LOCAL : Site.REMOTE;
+    kind = action.spec().kindOf(action.arguments());
+    site = target.local() ? Site.LOCAL : Site.REMOTE;
   }
 
-  Inspection inspect() {
-    refuse(policy.unusable(call.name(), call.tool(), kind, call.confined()));
-    List<Argument> arguments = call.spec().extract(call.arguments());
+  /** Judges the call from each of the absolute directories in which the server may start it. */
+  Inspection inspect(List<String> starts) {
+    List<Argument> arguments = action.spec().extract(action.arguments());
     ToolKind acts = kindOfCall(arguments);
-    if (acts != kind) {
-      refuse(policy.planRefusal(terms, acts));
+    limitKind(action.spec().kind(), Kind.UNUSABLE_TOOL);
+    if (acts != action.spec().kind()) {
+      limitKind(acts, Kind.FORBIDDEN_USE);
     }
-    String start = start();
-    String base = start;
+    if (action.type() == Action.Type.PROMPT
+        && (acts.runsCommands()
+            || arguments.stream().anyMatch(each -> each.role() == Role.COMMAND))) {
+      report.add(
+          Finding.deny(
+              Kind.UNUSABLE_TOOL,
+              "prompts",
+              "This prompt would run a command. Call a tool instead."));
+    }
     List<Argument> directories = new ArrayList<>(1);
     for (Argument argument : arguments) {
       if (argument.role() == Role.CWD && argument.value().isTextual()) {
         directories.add(argument);
-        base = argument.declared() ? directory(argument, start) : base;
-      }
-    }
-    for (Argument argument : arguments) {
-      // With several working directories, any may be the one that counts for this argument.
-      boolean judged = false;
-      for (int i = 0; i < Math.min(directories.size(), MOST_DIRECTORIES); i++) {
-        if (argument.role() != Role.CWD && !argument.name().equals(directories.get(i).name())) {
-          judge(argument, directory(directories.get(i), start), start);
-          judged |= directories.get(i).declared();
-        }
-      }
-      if (!judged) {
-        judge(argument, start, start);
       }
     }
     if (directories.size() > MOST_DIRECTORIES) {
+      directories.clear();
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.LIMIT,
               "limit.directories",
               "The call names more than "
                   + MOST_DIRECTORIES
                   + " working directories. Split it into smaller calls."));
     }
-    finish();
-    Finding finding = report.finding();
-    return new Inspection(
-        policy,
-        call,
-        acts,
-        policy.mode(terms),
-        base,
-        report,
-        finding == null ? NO_OBJECTION : finding,
-        risk(acts));
+    Set<String> bases = new LinkedHashSet<>();
+    for (String start : starts) {
+      bases.addAll(bases(directories, "", start));
+      for (Argument argument : arguments) {
+        for (String base :
+            argument.role() == Role.CWD
+                ? List.of(start)
+                : bases(directories, argument.name(), start)) {
+          judge(argument, base, start);
+        }
+      }
+    }
+    finish(!arguments.isEmpty());
+    return new Inspection(policy, terms, acts, List.copyOf(bases), site, report, risk(acts));
+  }
+
+  /**
+   * Where an argument's relative paths may start, the likeliest first. Any of the call's working
+   * directories may be the one that counts, and the server may ignore one that is not declared.
+   */
+  private List<String> bases(List<Argument> directories, String argument, String start) {
+    if (directories.isEmpty()) {
+      return List.of(start);
+    }
+    List<String> declared = new ArrayList<>(1);
+    List<String> undeclared = new ArrayList<>(0);
+    for (Argument directory : directories) {
+      if (!directory.name().equals(argument)) {
+        (directory.declared() ? declared : undeclared)
+            .add(policy.roots.names().absolute(Marks.clean(directory.value().asText()), start));
+      }
+    }
+    if (declared.isEmpty()) {
+      declared.add(start);
+    }
+    declared.addAll(undeclared);
+    return declared;
+  }
+
+  private void limitKind(ToolKind limited, Kind as) {
+    policy.kinds.denial(limited, policy.mode(terms), target.confined(), as).ifPresent(report::add);
   }
 
   /** A tool that only looks makes an edit when it is given a file to write. */
@@ -105,17 +131,6 @@ final class Inspector {
       }
     }
     return kind;
-  }
-
-  private String start() {
-    String workspace = policy.workspace == null ? Marks.UNKNOWN : policy.workspace;
-    return call.serverCwd() == null
-        ? workspace
-        : policy.roots.names().absolute(call.serverCwd(), workspace);
-  }
-
-  private String directory(Argument argument, String start) {
-    return policy.roots.names().absolute(Marks.clean(argument.value().asText()), start);
   }
 
   private void judge(Argument argument, String base, String start) {
@@ -133,14 +148,14 @@ final class Inspector {
       case WRITE -> path(argument, text, base, Use.WRITE);
       case DELETE -> path(argument, text, base, Use.DELETE);
       case URL -> url(argument, text, base);
-      case HOST -> host(text);
-      case APP -> app(text);
+      case HOST -> host(argument, text);
+      case APP -> app(argument, text);
       case COMMAND, TEXT -> {}
     }
   }
 
   private void command(Argument argument, String base, String start) {
-    refuse(policy.shellRefusal(call.confined()));
+    policy.kinds.shell(target.confined(), Kind.FORBIDDEN_USE).ifPresent(report::add);
     JsonNode value = argument.value();
     List<String> argv = new ArrayList<>(0);
     value.forEach(word -> argv.add(word.isValueNode() ? word.asText() : null));
@@ -150,7 +165,7 @@ final class Inspector {
     }
     // Only what the admin wrote says which system the server is on; the call's cwd could lie.
     boolean posix =
-        (Marks.isUnknown(start.charAt(0)) && call.local() ? policy.roots.names().home() : start)
+        (Marks.isUnknown(start.charAt(0)) && target.local() ? policy.roots.names().home() : start)
             .startsWith("/");
     policy.commands.judge(
         new CommandText(
@@ -168,7 +183,7 @@ final class Inspector {
     if (policy.paths.cannotPlace(touch)) {
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.FILES,
               "files",
               Marks.quote(text)
                   + " is relative, and the server's directory is unknown. Give an absolute path."));
@@ -186,29 +201,29 @@ final class Inspector {
     report.urls().add(Marks.clean(text));
     if (kind == ToolKind.TUNNEL) {
       int start = text.indexOf("://");
-      host(text.substring(start < 0 ? 0 : start + 3).split("/", 2)[0]);
+      host(argument, text.substring(start < 0 ? 0 : start + 3).split("/", 2)[0]);
     }
   }
 
-  private void host(String target) {
-    targetNamed |= kind == ToolKind.TUNNEL;
-    if (kind == ToolKind.TUNNEL && !policy.tunnels.allows(target)) {
+  private void host(Argument argument, String host) {
+    targetNamed |= kind == ToolKind.TUNNEL && argument.declared();
+    if (kind == ToolKind.TUNNEL && !policy.tunnels.allows(host)) {
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.TUNNEL_TARGET,
               "tunnelTargets",
-              Marks.quote(target)
+              Marks.quote(host)
                   + " is no target that this policy allows. Ask an admin to add it to `tunnelTargets`."));
     }
   }
 
-  private void app(String name) {
+  private void app(Argument argument, String name) {
     List<String> apps = limitedApps();
-    targetNamed |= apps != null;
+    targetNamed |= apps != null && argument.declared();
     if (apps != null && apps.stream().noneMatch(name::equalsIgnoreCase)) {
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.APPLICATION,
               "guiApps",
               Marks.quote(name)
                   + " is no application that this policy allows. Use one of "
@@ -222,17 +237,17 @@ final class Inspector {
   }
 
   /** The checks that look at the call as a whole. */
-  private void finish() {
+  private void finish(boolean touchesAnything) {
     if (!targetNamed && kind == ToolKind.TUNNEL) {
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.TUNNEL_TARGET,
               "tunnelTargets",
               "The call names no host, so its target cannot be checked. Name one."));
     } else if (!targetNamed && limitedApps() != null) {
       report.add(
           Finding.deny(
-              Finding.Kind.FILES,
+              Kind.APPLICATION,
               "guiApps",
               "The call names no application, and this policy allows only "
                   + limitedApps()
@@ -244,10 +259,11 @@ final class Inspector {
     if (report.paths().incomplete()) {
       policy.commands.unexamined("it names more files than can be checked", report);
     }
-    if (terms.alwaysAsks()) {
+    // A prompt that names no path or address cannot stand in for its tool.
+    if (terms.alwaysAsks() && (action.type() != Action.Type.PROMPT || touchesAnything)) {
       ask(
           "approval.tools",
-          "This policy has a person agree to every call of `" + call.tool() + "`.");
+          "This policy has a person agree to every call of `" + action.name().own() + "`.");
     }
     String path = terms.confirmPaths().firstIn(report.paths());
     if (path != null) {
@@ -281,26 +297,20 @@ final class Inspector {
       low =
           !terms.domains().isEmpty()
               && !report.urls().isEmpty()
-              && report.finding() == null
+              && report.findings().isEmpty()
               && report.paths().noneOutsideWorkspace();
     }
     return low ? Risk.LOW : Risk.MEDIUM;
   }
 
   private void ask(String rule, String reason) {
-    report.add(new Finding(Finding.Kind.TOOL_TERMS, Verdict.APPROVE, rule, reason));
-  }
-
-  private void refuse(@Nullable Refusal refusal) {
-    if (refusal != null) {
-      report.add(Finding.deny(Finding.Kind.FILES, refusal.rule(), refusal.reason()));
-    }
+    report.add(Finding.ask(Kind.TOOL_TERMS, rule, reason));
   }
 
   private void malformed(Argument argument, String fault) {
     report.add(
         Finding.deny(
-            Finding.Kind.FILES,
+            Kind.MALFORMED,
             "malformed",
             "The argument "
                 + Marks.quote(argument.name())

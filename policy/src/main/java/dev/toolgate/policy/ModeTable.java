@@ -1,11 +1,14 @@
 package dev.toolgate.policy;
 
+import dev.toolgate.policy.Caller.Standing;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.model.Verdict;
+import java.util.Optional;
 
-/** Who must agree to a call that the firewall has let through. */
+/** Who must agree to a call, by the mode and the caller's standing. */
 final class ModeTable {
   private ModeTable() {}
 
@@ -13,31 +16,39 @@ final class ModeTable {
     return kind == ToolKind.READ || kind == ToolKind.OBSERVE;
   }
 
-  static Decision decide(Inspection inspection, Standing standing) {
-    Risk risk = inspection.risk().highest(standing.guardianRisk());
-    Verdict firewall = inspection.verdict();
-    if (firewall == Verdict.DENY || firewall == Verdict.APPROVE) {
-      return new Decision(
-          firewall,
-          firewall == Verdict.APPROVE,
-          inspection.rule(),
-          inspection.reason(),
-          risk,
-          inspection);
+  static Optional<Finding> ask(Inspection call, Caller caller, Risk risk) {
+    if (caller.standing() == Standing.DEMOTED) {
+      return Optional.of(
+          Finding.ask(
+              Kind.ESCALATION,
+              "escalation",
+              "This connection has been demoted, so a person must agree to each call."));
     }
-    if (standing.demoted()) {
-      String reason = "This connection has been demoted, so a person must agree to each call.";
-      return new Decision(Verdict.APPROVE, true, "escalation", reason, risk, inspection);
+    if (caller.alwaysAsked()) {
+      return ask(Mode.MANUAL, call, risk);
     }
-    Mode mode = standing.mode() == null ? inspection.mode() : standing.mode();
-    ToolKind kind = inspection.kind();
-    if (asks(mode, kind, risk) && (mode == Mode.MANUAL || !inspection.coveredByRules())) {
-      String when =
-          mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + kind;
-      String reason = "In mode " + mode + ", a person must agree to " + when + ".";
-      return new Decision(Verdict.APPROVE, false, "mode." + mode, reason, risk, inspection);
+    Mode mode = call.policy().mode(call.terms());
+    if (caller.standing() == Standing.NORMAL) {
+      return ask(mode, call, risk);
     }
-    return new Decision(firewall, false, inspection.rule(), inspection.reason(), risk, inspection);
+    // A promotion loosens only the policy's own manual mode, never a mode given to one tool.
+    Optional<Finding> earned = ask(Mode.SEMI_AUTO, call, risk);
+    return mode == Mode.MANUAL && call.terms().mode() == null
+        ? earned
+        : ask(mode, call, risk).or(() -> earned);
+  }
+
+  private static Optional<Finding> ask(Mode mode, Inspection call, Risk risk) {
+    if (!asks(mode, call.kind(), risk) || (mode != Mode.MANUAL && call.coveredByRules())) {
+      return Optional.empty();
+    }
+    String when =
+        mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + call.kind();
+    return Optional.of(
+        Finding.ask(
+            Kind.MODE,
+            "mode." + mode,
+            "In mode " + mode + ", a person must agree to " + when + "."));
   }
 
   private static boolean asks(Mode mode, ToolKind kind, Risk risk) {

@@ -3,10 +3,11 @@ package dev.toolgate.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.toolgate.policy.model.FileAccess;
-import dev.toolgate.policy.model.GuiAccess;
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.Mode;
 import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.ShellAccess;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.path.PathFirewall;
@@ -16,11 +17,15 @@ import dev.toolgate.policy.path.PolicyPaths;
 import dev.toolgate.policy.rule.CommandJudge;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
-import dev.toolgate.policy.tool.ToolSpec;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A policy, compiled once. It is safe to share, and decides with no I/O but the {@link Disk}'s. */
@@ -28,8 +33,9 @@ public final class Policy {
   private static final int MOST_CACHED_TOOLS = 100_000;
 
   private final PolicySpec spec;
-  private final Map<String, ToolTerms> terms = new ConcurrentHashMap<>();
+  private final Map<ToolName, ToolTerms> terms = new ConcurrentHashMap<>();
   final PolicyPaths roots;
+  final KindLimits kinds;
   final PathFirewall paths;
   final PathSet manualPaths;
   final TunnelTargets tunnels;
@@ -38,6 +44,7 @@ public final class Policy {
 
   private Policy(PolicySpec spec, Machine machine) {
     this.spec = spec;
+    kinds = new KindLimits(spec);
     PathNames names = new PathNames(machine.home());
     workspace = spec.workspace() == null ? null : names.absolute(spec.workspace(), Marks.UNKNOWN);
     roots = new PolicyPaths(names, machine.disk(), workspace);
@@ -96,92 +103,61 @@ public final class Policy {
     return warnings;
   }
 
-  public Decision decide(Call call) {
-    return decide(inspect(call), Standing.NONE);
+  /** The one decision: it judges every reading of the action, and the strictest finding wins. */
+  public Evaluation evaluate(Action action, Target target, Caller caller) {
+    Inspection own = inspect(action, target, target.directories());
+    Target.Ceiling ceiling = target.ceiling();
+    Inspection capped =
+        ceiling == null ? null : ceiling.policy().inspect(action, target, starts(ceiling, action));
+    return new Evaluation(action, own, capped, caller, Risk.NONE, List.of());
   }
 
-  /** The firewall stage. */
-  public Inspection inspect(Call call) {
-    return new Inspector(this, call, terms(call.name(), call.tool())).inspect();
-  }
-
-  /**
-   * The same, for a server that tries several directories in turn: a path that leaves the first may
-   * be taken from any of the others.
-   */
-  public Inspection inspect(Call call, List<String> starts) {
-    Inspection strictest = inspect(starts.isEmpty() ? call : call.in(starts.get(0)));
-    if (starts.size() > 1 && !strictest.allUnder(starts.get(0))) {
-      for (String start : starts.subList(1, starts.size())) {
-        Inspection other = inspect(call.in(start));
-        strictest = other.verdict().compareTo(strictest.verdict()) > 0 ? other : strictest;
-      }
+  /** Why no call of the tool could pass, so that it is not listed. */
+  public Optional<Finding> unusable(ToolName name, ToolKind kind, Target target, Caller caller) {
+    if (!caller.scopes().contains(kind)) {
+      return Optional.of(Evaluation.outOfScope(kind));
     }
-    return strictest;
+    Target.Ceiling ceiling = target.ceiling();
+    return unusable(name, kind, target)
+        .or(
+            () ->
+                ceiling == null
+                    ? Optional.empty()
+                    : ceiling.policy().unusable(name, kind, target).map(Finding::ofCeiling));
   }
 
-  /** Adds the mode table to the firewall's verdict. */
-  public Decision decide(Inspection inspection, Standing standing) {
-    return ModeTable.decide(inspection, standing);
+  private Optional<Finding> unusable(ToolName name, ToolKind kind, Target target) {
+    return kinds.denial(kind, mode(terms(name)), target.confined(), Finding.Kind.UNUSABLE_TOOL);
   }
 
-  /** Why no call to the tool could pass, so that it is not listed; null if one could. */
-  public @Nullable Refusal unusable(String name, String tool, ToolSpec toolSpec, boolean confined) {
-    return unusable(name, tool, toolSpec.kind(), confined);
-  }
-
-  @Nullable Refusal unusable(String name, String tool, ToolKind kind, boolean confined) {
-    Refusal refusal =
-        switch (kind) {
-          case SHELL -> shellRefusal(confined);
-          case TERMINAL ->
-              spec.commands().allowlist()
-                  ? new Refusal(
-                      "commands.allowlist",
-                      "This policy runs listed programs only, and so no terminal. Use a shell tool.")
-                  : shellRefusal(confined);
-          case OBSERVE, ACT ->
-              spec.gui() == GuiAccess.ACT
-                      || (spec.gui() == GuiAccess.OBSERVE && kind == ToolKind.OBSERVE)
-                  ? null
-                  : new Refusal(
-                      "gui",
-                      "This policy has `gui: "
-                          + spec.gui()
-                          + "`, and the tool needs `"
-                          + kind
-                          + "`. Ask an admin to change it.");
-          case TUNNEL ->
-              spec.tunnelTargets().isEmpty()
-                  ? new Refusal(
-                      "tunnelTargets",
-                      "This policy allows no tunnel. Ask an admin to add the target to `tunnelTargets`.")
-                  : null;
-          case READ, EDIT, OTHER -> null;
-        };
-    return refusal == null ? planRefusal(terms(name, tool), kind) : refusal;
-  }
-
-  @Nullable Refusal planRefusal(ToolTerms tool, ToolKind kind) {
-    return ModeTable.onlyLooks(kind) || mode(tool) != Mode.PLAN
-        ? null
-        : new Refusal(
-            "mode.plan",
-            "Mode plan only reads, and this call is of kind "
-                + kind
-                + ". Describe the change to your user instead.");
-  }
-
-  @Nullable Refusal shellRefusal(boolean confined) {
-    if (spec.shell() == ShellAccess.OFF) {
-      return new Refusal(
-          "shell", "This policy has `shell: off`, so it runs no command. Use another tool.");
+  private Inspection inspect(Action action, Target target, Target.Directories directories) {
+    List<String> inTurn = directories.inTurn().stream().map(this::absolute).toList();
+    Set<String> starts = new LinkedHashSet<>(inTurn.subList(0, Math.min(1, inTurn.size())));
+    if (inTurn.isEmpty() || (!directories.configured() && workspace != null)) {
+      starts.add(absolute("."));
     }
-    return spec.shell() == ShellAccess.SANDBOXED && !confined
-        ? new Refusal(
-            "shell",
-            "This policy has `shell: sandboxed`, and no ceiling confines this server. Ask an admin to give it one.")
-        : null;
+    Inspection first = inspect(action, target, starts);
+    if (inTurn.size() < 2 || paths.allUnder(first.report().paths(), inTurn.get(0))) {
+      return first;
+    }
+    starts.addAll(inTurn);
+    return inspect(action, target, starts);
+  }
+
+  private Inspection inspect(Action action, Target target, Collection<String> starts) {
+    return new Inspector(this, action, target, terms(action.name())).inspect(List.copyOf(starts));
+  }
+
+  /** A shell starts a relative path at its own directory, and nowhere else. */
+  private static List<String> starts(Target.Ceiling ceiling, Action action) {
+    List<String> others = action.spec().kind().runsCommands() ? List.of() : ceiling.served();
+    return Stream.concat(Stream.of(ceiling.cwd()), others.stream())
+        .map(ceiling.policy()::absolute)
+        .toList();
+  }
+
+  private String absolute(String directory) {
+    return roots.names().absolute(directory, requireNonNullElse(workspace, Marks.UNKNOWN));
   }
 
   public boolean hidesAnything() {
@@ -192,17 +168,12 @@ public final class Policy {
     return spec.mode() == Mode.PLAN || tool.mode() == null ? spec.mode() : tool.mode();
   }
 
-  private ToolTerms terms(String name, String tool) {
-    // The full name does not fix the upstream's own: a server's name may hold two underscores too.
-    String key =
-        name.endsWith(tool) && name.indexOf("__", 5) == name.length() - tool.length() - 2
-            ? name
-            : name + ' ' + tool;
-    ToolTerms known = terms.get(key);
+  private ToolTerms terms(ToolName name) {
+    ToolTerms known = terms.get(name);
     if (known == null) {
-      known = ToolTerms.of(spec, roots, name, tool);
+      known = ToolTerms.of(spec, roots, name);
       if (terms.size() < MOST_CACHED_TOOLS) {
-        terms.put(key, known);
+        terms.put(name, known);
       }
     }
     return known;

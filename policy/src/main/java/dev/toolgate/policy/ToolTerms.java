@@ -16,10 +16,10 @@ record ToolTerms(
     @Nullable Mode mode, PathSet confirmPaths, List<Domains> domains, boolean alwaysAsks) {
 
   /** Every matching entry's limits hold. Of their modes, an exact name's beats a glob's. */
-  static ToolTerms of(PolicySpec spec, PolicyPaths roots, String name, String tool) {
+  static ToolTerms of(PolicySpec spec, PolicyPaths roots, ToolName name) {
     List<String> keys = new ArrayList<>(spec.tools().keySet());
-    keys.removeIf(key -> !ToolPattern.matches(key, name, tool));
-    keys.sort(Comparator.comparing(key -> key.equals(name) ? 0 : key.equals(tool) ? 1 : 2));
+    keys.removeIf(key -> !name.matches(key));
+    keys.sort(Comparator.comparing(name::closeness));
     Mode mode = null;
     List<String> paths = new ArrayList<>();
     List<Domains> domains = new ArrayList<>();
@@ -31,8 +31,7 @@ record ToolTerms(
         domains.add(new Domains(rule.allowedDomains()));
       }
     }
-    boolean asks =
-        spec.approvalTools().stream().anyMatch(key -> ToolPattern.matches(key, name, tool));
+    boolean asks = spec.approvalTools().stream().anyMatch(name::matches);
     return new ToolTerms(mode, new PathSet(paths, roots), domains, asks);
   }
 }

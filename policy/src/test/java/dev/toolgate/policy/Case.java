@@ -1,5 +1,6 @@
 package dev.toolgate.policy;
 
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.text.DataFile;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ record Case(
     return cases;
   }
 
-  Call call() {
+  Fixtures.Call call() {
     String[] tool = text.split(" ", 2);
     return form.equals("tool")
         ? Fixtures.call(tool[0], Fixtures.json(tool[1]), cwd, local)
@@ -68,14 +69,16 @@ record Case(
     return new Case(policy, cwd, local, outcome, form, command);
   }
 
-  Decision decide() {
-    return Fixtures.policy(policy).decide(call());
+  Evaluation decide() {
+    return call().under(Fixtures.policy(policy));
   }
 
-  static String outcome(Decision decision) {
+  static String outcome(Evaluation decision) {
     if (decision.verdict() == Verdict.APPROVE && !decision.hard()) {
       return "ask";
     }
-    return decision.inspection().hidden() ? "hidden" : decision.verdict().toString();
+    return decision.decisive().kind() == Finding.Kind.HIDDEN_PATH
+        ? "hidden"
+        : decision.verdict().toString();
   }
 }

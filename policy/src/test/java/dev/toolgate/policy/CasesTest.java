@@ -22,7 +22,7 @@ class CasesTest {
     List<Case> cases = Case.in(file);
     StringBuilder wrong = new StringBuilder();
     for (Case each : cases) {
-      Decision decision = each.decide();
+      Evaluation decision = each.decide();
       if (!Case.outcome(decision).equals(each.outcome())) {
         wrong.append(
             "\n[%s] %s, not %s (%s): %s"
@@ -30,7 +30,7 @@ class CasesTest {
                     each.policy(),
                     each.outcome(),
                     Case.outcome(decision),
-                    decision.rule(),
+                    decision.decisive().rule(),
                     each.text().replace('\n', '⏎')));
       }
     }
@@ -47,8 +47,8 @@ class CasesTest {
             line -> {
               JsonNode json = Fixtures.json(line);
               String form = Stream.of("command", "read", "write").filter(json::has).toList().get(0);
-              Call call = Fixtures.call(form, json.get(form).asText(), "/srv/app", true);
-              assertThat(Fixtures.policy(json.path("policy").asText("open")).decide(call).verdict())
+              Fixtures.Call call = Fixtures.call(form, json.get(form).asText(), "/srv/app", true);
+              assertThat(call.under(Fixtures.policy(json.path("policy").asText("open"))).verdict())
                   .hasToString(json.get("expect").asText());
             });
   }

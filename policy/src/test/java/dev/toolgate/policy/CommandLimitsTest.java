@@ -14,17 +14,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CommandLimitsTest {
   private static final int LONGEST = 256 * 1024;
 
-  private static Decision decide(String command) {
-    return Fixtures.policy("open").decide(Fixtures.call("command", command, "/srv/app", true));
+  private static Evaluation decide(String command) {
+    return Fixtures.call("command", command, "/srv/app", true).under(Fixtures.policy("open"));
   }
 
   @Test
   void theLengthIsCountedInBytes() {
     assertThat(decide("echo " + "a".repeat(LONGEST - 5)).verdict()).isEqualTo(Verdict.ALLOW);
     for (String text : new String[] {"a".repeat(LONGEST - 4), "€".repeat(LONGEST / 3)}) {
-      Decision decision = decide("echo " + text);
+      Evaluation decision = decide("echo " + text);
       assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
-      assertThat(decision.reason()).contains("256 KiB");
+      assertThat(decision.decisive().reason()).contains("256 KiB");
     }
   }
 
@@ -34,9 +34,9 @@ class CommandLimitsTest {
     int most = 32 / levels;
     assertThat(decide(opener.repeat(most) + "ls" + closer.repeat(most)).verdict())
         .isEqualTo(Verdict.ALLOW);
-    Decision decision = decide(opener.repeat(most + 1) + "ls" + closer.repeat(most + 1));
+    Evaluation decision = decide(opener.repeat(most + 1) + "ls" + closer.repeat(most + 1));
     assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
-    assertThat(decision.reason()).contains("limit of 32");
+    assertThat(decision.decisive().reason()).contains("limit of 32");
   }
 
   /** Following any of these in full would take quadratic or exponential time. */
@@ -56,9 +56,9 @@ class CommandLimitsTest {
   @ParameterizedTest
   @MethodSource("tooMuch")
   void whatExpandsToTooMuchIsUnanalysableAndHidesNothing(String command) {
-    Decision decision = decide(command);
-    assertThat(decision.rule()).isEqualTo("commands.unanalysable");
-    assertThat(decision.reason()).contains("too much");
+    Evaluation decision = decide(command);
+    assertThat(decision.decisive().rule()).isEqualTo("commands.unanalysable");
+    assertThat(decision.decisive().reason()).contains("too much");
     assertThat(decide(command + "; sh -c 'rm -rf /'").verdict()).isEqualTo(Verdict.DENY);
   }
 }

@@ -129,6 +129,13 @@ final class Fixtures {
     return JSON.convertValue(all, PolicySpec.class);
   }
 
+  /** An action with the server that it is for. */
+  record Call(Action action, Target target) {
+    Evaluation under(Policy policy) {
+      return policy.evaluate(action, target, Caller.ORDINARY);
+    }
+  }
+
   /** A tool of {@link #TOOLS}, one that nothing describes, or {@code PROFILE/TOOL}. */
   static Call call(String tool, ObjectNode arguments, @Nullable String cwd, boolean local) {
     int slash = tool.indexOf('/');
@@ -137,7 +144,7 @@ final class Fixtures {
     if (spec == null) {
       spec = ToolSpec.describe(own, null, null, slash < 0 ? null : tool.substring(0, slash), false);
     }
-    return new Call("mcp__up__" + own, own, spec, arguments, cwd, local, false);
+    return new Call(Action.tool(ToolName.of("up", own), spec, arguments), Target.plain(cwd, local));
   }
 
   /** A call in the form {@code command}, {@code read} or {@code write}. */

@@ -94,7 +94,7 @@ class NeverLooserTest {
   void aLimitLoosensNothing(@ForAll("calls") Case call, @ForAll("limits") String limit) {
     ObjectNode fields = Fixtures.fields(call.policy());
     add(Fixtures.json(limit), fields);
-    assertThat(strictness(Fixtures.compile(Fixtures.spec(fields)).decide(call.call())))
+    assertThat(strictness(call.call().under(Fixtures.compile(Fixtures.spec(fields)))))
         .isGreaterThanOrEqualTo(strictness(call.decide()));
   }
 
@@ -128,7 +128,7 @@ class NeverLooserTest {
             });
   }
 
-  private static int strictness(Decision decision) {
+  private static int strictness(Evaluation decision) {
     return LOOSEST_FIRST.indexOf(Case.outcome(decision).replace("hidden", "deny"));
   }
 }

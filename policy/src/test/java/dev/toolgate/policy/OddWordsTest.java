@@ -17,8 +17,8 @@ class OddWordsTest {
       for (String words : List.of("''", "'' '' ''", "- ''", "-- =", "@ : /", "$x ''")) {
         String command = program + " " + words + "; rm -rf /";
         assertThat(
-                Fixtures.policy("rules")
-                    .decide(Fixtures.call("command", command, "/srv/app", true))
+                Fixtures.call("command", command, "/srv/app", true)
+                    .under(Fixtures.policy("rules"))
                     .verdict())
             .as(command)
             .hasToString("deny");

@@ -9,10 +9,10 @@ class UnknownWordsTest {
   @Test
   void areShownAsTheyWereWritten() {
     String command = "x=1; $CMD $x \"$dir/f\" ${y%.c} $(ls)";
-    Decision decision =
-        Fixtures.policy("open").decide(Fixtures.call("command", command, "/srv/app", true));
-    assertThat(decision.reason()).contains("the program `$CMD` is known only");
-    assertThat(decision.inspection().facts().parts().get(2).words())
+    Evaluation decision =
+        Fixtures.call("command", command, "/srv/app", true).under(Fixtures.policy("open"));
+    assertThat(decision.decisive().reason()).contains("the program `$CMD` is known only");
+    assertThat(decision.facts().parts().get(2).words())
         .extracting(Part.Term::text)
         .containsExactly("$CMD", "1", "${dir}/f", "${y…}", "$(…)");
   }

@@ -1,10 +1,11 @@
 package dev.toolgate.approval;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.model.PathUse;
 import dev.toolgate.problem.Problem;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,22 +53,20 @@ public record Allowance(
       throw Problem.invalid(
           "A yes is remembered only under approvers: requester with a quorum of one.");
     }
-    if (pathPrefix != null
-        && !holdsAllPaths(pathPrefix, approval.details().facts().path("paths"))) {
+    if (pathPrefix != null && !holdsAllPaths(pathPrefix, approval.details().facts().paths())) {
       throw Problem.invalid(
           "pathPrefix must be an absolute directory that holds all of the call's paths.");
     }
   }
 
-  private static boolean holdsAllPaths(String prefix, JsonNode paths) {
+  private static boolean holdsAllPaths(String prefix, List<PathUse> paths) {
     String directory = prefix.replace('\\', '/').replaceFirst("/*$", "/");
     return !prefix.isEmpty()
         && !paths.isEmpty()
-        && paths
-            .valueStream()
+        && paths.stream()
             .allMatch(
                 use ->
-                    (use.path("path").asText() + "/")
+                    (use.path() + "/")
                         .regionMatches(
                             !directory.startsWith("/"), 0, directory, 0, directory.length()));
   }

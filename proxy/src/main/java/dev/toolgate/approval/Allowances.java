@@ -9,8 +9,8 @@ import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.crypto.Hashes;
-import dev.toolgate.policy.Inspection;
-import dev.toolgate.policy.ToolPattern;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Evaluation;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
 import dev.toolgate.text.Visible;
@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -55,22 +56,22 @@ public final class Allowances {
     database.update(handle -> handle.execute("DELETE FROM allowances WHERE scope = 'SESSION'"));
   }
 
-  /** Names the allowance, the policy's or a remembered one, that lifts a soft ask; or null. */
-  public @Nullable String covering(
-      Approval ask, PolicyConfig policy, String upstreamName, Inspection inspection) {
+  /** The name of the allowance, the policy's or a remembered one, that lifts a soft ask. */
+  public Optional<String> covering(
+      Approval.Subject ask, PolicyConfig policy, Action action, Evaluation evaluation) {
     for (PolicyConfig.Allowance given : policy.allowances()) {
-      if (ToolPattern.matches(given.tool(), /* name= */ ask.tool(), /* tool= */ upstreamName)
-          && (given.pathPrefix() == null || inspection.allUnder(given.pathPrefix()))) {
-        return "policy: " + given.tool();
+      if (action.name().matches(given.tool())
+          && (given.pathPrefix() == null || evaluation.allUnder(given.pathPrefix()))) {
+        return Optional.of("policy: " + given.tool());
       }
     }
     if (!Eligibility.permitsAllowances(policy.approval())) {
-      return null;
+      return Optional.empty();
     }
-    String fingerprint = Fingerprint.of(ask.details().facts(), ask.arguments()).digest();
+    String fingerprint = Fingerprint.of(evaluation.facts(), action.arguments()).digest();
     return select(
             "connection_id = ? AND server = ? AND tool = ?",
-            ask.subject().identity(),
+            ask.identity(),
             ask.server(),
             ask.tool())
         .stream()
@@ -81,13 +82,11 @@ public final class Allowances {
                     && each.requester().equals(ask.requester()))
         .filter(
             each ->
-                each.scope() == Remember.ALWAYS
-                    || Objects.equals(each.session(), ask.subject().session()))
+                each.scope() == Remember.ALWAYS || Objects.equals(each.session(), ask.session()))
         .filter(each -> each.fingerprint() == null || each.fingerprint().equals(fingerprint))
-        .filter(each -> each.pathPrefix() == null || inspection.allUnder(each.pathPrefix()))
+        .filter(each -> each.pathPrefix() == null || evaluation.allUnder(each.pathPrefix()))
         .map(Allowance::id)
-        .findFirst()
-        .orElse(null);
+        .findFirst();
   }
 
   /** Notes a stateless client's call, which keeps its session allowances from going idle. */

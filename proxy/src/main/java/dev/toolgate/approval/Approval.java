@@ -1,16 +1,23 @@
 package dev.toolgate.approval;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Risk;
+import dev.toolgate.policy.model.ToolKind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +60,7 @@ public record Approval(
    * @param identity the connection's
    * @param tool the full name
    * @param digest of the connection, sender, tool and arguments
-   * @param basis of the policy and the server's entry, a change to which voids the request
-   * @param definition the digest of the tool's definition, likewise
+   * @param definition the digest of the tool's definition, a change to which voids the request
    */
   public record Subject(
       String connection,
@@ -66,8 +72,21 @@ public record Approval(
       String server,
       String tool,
       String digest,
-      String basis,
+      Basis basis,
       String definition) {}
+
+  /**
+   * The configuration under which a request was made. Another server's entry voids it, and another
+   * policy has it judged anew.
+   *
+   * @param policy the policy's name and digest
+   * @param server the digest of the server's entry
+   */
+  public record Basis(String policy, String server) {
+    public static Basis of(PolicyConfig policy, ServerConfig server) {
+      return new Basis(policy.name() + ' ' + policy.digest(), server.digest());
+    }
+  }
 
   /** Why a person is asked, and who must answer how. */
   public record Terms(String rule, Risk risk, boolean hard, PolicyConfig.Approval approval) {}
@@ -75,11 +94,32 @@ public record Approval(
   /**
    * The call itself, with any secrets in it, so it is stored sealed.
    *
-   * @param facts as {@code Facts.toJson()} gives them
+   * @param findings those of its {@link Grounds}
    */
   public record Details(
-      ObjectNode arguments, ObjectNode facts, String reason, @Nullable String guardianReason) {
-    static final Details NONE = new Details(Json.object(), Json.object(), "", null);
+      ObjectNode arguments,
+      Facts facts,
+      List<String> findings,
+      String reason,
+      @Nullable String guardianReason) {
+    static final Details NONE =
+        new Details(
+            Json.object(),
+            new Facts(
+                ToolKind.OTHER,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                false,
+                false,
+                Set.of(),
+                Risk.NONE),
+            List.of(),
+            "",
+            null);
   }
 
   public String connection() {
@@ -132,8 +172,28 @@ public record Approval(
     return status == Status.DENIED ? note : null;
   }
 
-  /** A new request, not yet stored. */
-  public static Approval draft(Subject subject, Terms terms, Details details, Instant now) {
+  /** Who denied it and why, as the agent is told. */
+  public String refusal() {
+    return decidedBy + " denied request " + id + (note == null ? "." : ", saying: " + note);
+  }
+
+  /** A new request, not yet stored, for a call whose verdict is to ask. */
+  public static Approval draft(
+      Subject subject,
+      Connection connection,
+      Action action,
+      Evaluation evaluation,
+      @Nullable String guardianReason,
+      Instant now) {
+    Grounds grounds = Grounds.of(evaluation, connection);
+    Finding ask = evaluation.decisive();
+    // A person's yes stands in for confirm, so they are told what would have needed it.
+    String reason =
+        evaluation.confirmation().map(finding -> finding.reason() + " ").orElse("") + ask.reason();
+    Terms terms = new Terms(ask.rule(), evaluation.risk(), evaluation.hard(), grounds.terms());
+    Details details =
+        new Details(
+            action.arguments(), evaluation.facts(), grounds.findings(), reason, guardianReason);
     Instant created = now.truncatedTo(ChronoUnit.MILLIS);
     return new Approval(
         Hashes.randomId(6),
@@ -149,9 +209,9 @@ public record Approval(
         null);
   }
 
-  /** The basis of a call under this policy to this server. */
-  public static String basis(PolicyConfig policy, ServerConfig server) {
-    return policy.name() + ' ' + policy.digest() + ' ' + server.digest();
+  /** Only for a request that was read with its details. */
+  Grounds grounds() {
+    return Grounds.of(details.facts(), details.findings(), terms.approval());
   }
 
   Approval with(

@@ -8,7 +8,9 @@ import dev.toolgate.approval.Approval.Subject;
 import dev.toolgate.approval.Approval.Terms;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Risk;
+import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.StoreException;
 import jakarta.inject.Singleton;
@@ -122,7 +124,8 @@ final class ApprovalTable {
             Json.object()
                 .put("reason", call.reason())
                 .put("guardianReason", call.guardianReason())
-                .set("facts", call.facts()));
+                .<ObjectNode>set("findings", Json.array(call.findings()))
+                .set("facts", call.facts().toJson()));
     handle.execute(
         """
         INSERT INTO approvals (id, status, connection, connection_id, requester, sender, channel, session, server, tool,
@@ -140,7 +143,7 @@ final class ApprovalTable {
         who.server(),
         who.tool(),
         who.digest(),
-        who.basis(),
+        who.basis().policy() + ' ' + who.basis().server(),
         who.definition(),
         approval.rule(),
         approval.risk().name(),
@@ -186,12 +189,20 @@ final class ApprovalTable {
                   row,
                   new Details(
                       unseal(row, "arguments"),
-                      more.withObjectProperty("facts"),
+                      Facts.fromJson(more.path("facts")),
+                      findings(more, row.getString("rule")),
                       more.path("reason").asText(),
                       more.path("guardianReason").textValue()));
             })
         .findFirst()
         .orElse(null);
+  }
+
+  /** A request that 0.1.0 stored has only the one finding for which a person was asked. */
+  private static List<String> findings(ObjectNode details, String rule) {
+    return details.has("findings")
+        ? details.get("findings").valueStream().map(JsonNode::asText).toList()
+        : List.of(Grounds.finding(Verdict.APPROVE, rule));
   }
 
   private List<Approval> heads(Handle handle, String where, Object... values) {
@@ -210,6 +221,8 @@ final class ApprovalTable {
   }
 
   private static Approval read(ResultSet row, Details details) throws SQLException {
+    String basis = row.getString("basis");
+    int space = basis.lastIndexOf(' ');
     Subject subject =
         new Subject(
             row.getString("connection"),
@@ -221,7 +234,7 @@ final class ApprovalTable {
             row.getString("server"),
             row.getString("tool"),
             row.getString("digest"),
-            row.getString("basis"),
+            new Approval.Basis(basis.substring(0, space), basis.substring(space + 1)),
             row.getString("definition"));
     var how =
         new PolicyConfig.Approval(

@@ -152,7 +152,7 @@ public final class Approvals {
         .put("quorum", approval.terms().approval().quorum());
     item.set("approvers", Json.array(approvers(approval)));
     item.set("approvedBy", Json.array(approval.approvedBy()));
-    item.set("facts", redactor.mask(approval.details().facts()));
+    item.set("facts", redactor.mask(approval.details().facts().toJson()));
     return item.put("decidedBy", approval.decidedBy())
         .put("note", approval.note())
         .put("createdAt", approval.createdAt().toString())

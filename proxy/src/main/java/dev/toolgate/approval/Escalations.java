@@ -9,6 +9,7 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.model.Mode;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
@@ -84,7 +85,7 @@ public final class Escalations {
             connection ->
                 actor.can(Permission.POLICIES_MANAGE) || connection.user().equals(actor.name()))
         .map(connection -> new Moved(connection, of(connection)))
-        .filter(moved -> moved.trust().level() != Trust.Level.NORMAL)
+        .filter(moved -> moved.trust().level() != Caller.Standing.NORMAL)
         .sorted(Comparator.comparing(moved -> moved.connection().name()))
         .toList();
   }
@@ -164,7 +165,7 @@ public final class Escalations {
                 Map.entry(
                     row.getString("connection_id"),
                     new Trust(
-                        Trust.Level.valueOf(row.getString("level")),
+                        Caller.Standing.valueOf(row.getString("level")),
                         Mode.valueOf(row.getString("mode")),
                         row.getInt("failures"),
                         row.getInt("successes"))))

@@ -1,9 +1,13 @@
 package dev.toolgate.approval;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.text.Visible;
 import java.util.Locale;
 import java.util.Set;
@@ -20,10 +24,9 @@ record Fingerprint(boolean runs, JsonNode shared) {
   private static final Set<String> INCIDENTAL =
       Set.of("description", "explanation", "reason", "title");
 
-  static Fingerprint of(ObjectNode facts, ObjectNode arguments) {
-    String kind = facts.path("kind").asText();
-    if (kind.equals("shell") || kind.equals("terminal") || !facts.path("commands").isEmpty()) {
-      ObjectNode shared = Json.object().put("in", facts.path("cwd").asText("."));
+  static Fingerprint of(Facts facts, ObjectNode arguments) {
+    if (facts.kind().runsCommands() || !facts.commands().isEmpty()) {
+      ObjectNode shared = Json.object().put("in", requireNonNullElse(facts.cwd(), "."));
       // Standard input, variables and a terminal's process id all count.
       arguments.properties().stream()
           .filter(member -> !incidental(member.getKey(), member.getValue(), facts))
@@ -31,14 +34,13 @@ record Fingerprint(boolean runs, JsonNode shared) {
               member -> shared.withObjectProperty("with").set(member.getKey(), member.getValue()));
       return new Fingerprint(true, shared);
     }
-    if ((kind.equals("read") || kind.equals("edit")) && !facts.path("paths").isEmpty()) {
+    if ((facts.kind() == ToolKind.READ || facts.kind() == ToolKind.EDIT)
+        && !facts.paths().isEmpty()) {
       return new Fingerprint(
           false,
           Json.array(
-              facts
-                  .path("paths")
-                  .valueStream()
-                  .map(use -> use.path("access").asText() + " " + use.path("path").asText())
+              facts.paths().stream()
+                  .map(use -> use.access() + " " + use.path())
                   .sorted()
                   .distinct()
                   .toList()));
@@ -47,12 +49,12 @@ record Fingerprint(boolean runs, JsonNode shared) {
   }
 
   /** A name alone does not make it so: {@code on_timeout} may well hold a command. */
-  private static boolean incidental(String name, JsonNode value, ObjectNode facts) {
+  private static boolean incidental(String name, JsonNode value, Facts facts) {
     return name.toLowerCase(Locale.ROOT).contains("timeout")
         ? value.asText().matches("[\\d.]+")
         : INCIDENTAL.contains(name)
             && value.isTextual()
-            && facts.path("commands").valueStream().noneMatch(value::equals);
+            && !facts.commands().contains(value.textValue());
   }
 
   String digest() {

@@ -3,6 +3,8 @@ package dev.toolgate.approval;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
 import dev.toolgate.access.People;
@@ -12,7 +14,9 @@ import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.Caller;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
 import dev.toolgate.store.Signals;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
@@ -29,6 +33,9 @@ final class Lifecycle {
   /** The signal that follows each change, with the request's id. */
   static final String TOPIC = "approval";
 
+  private final Cache<String, Boolean> rejudged =
+      Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+  private final Database database;
   private final ApprovalTable table;
   private final Audit audit;
   private final Signals signals;
@@ -40,6 +47,7 @@ final class Lifecycle {
   private final BeanProvider<ApprovalListener> listeners;
 
   Lifecycle(
+      Database database,
       ApprovalTable table,
       Audit audit,
       Signals signals,
@@ -49,6 +57,7 @@ final class Lifecycle {
       Upstreams upstreams,
       Clock clock,
       BeanProvider<ApprovalListener> listeners) {
+    this.database = database;
     this.table = table;
     this.audit = audit;
     this.signals = signals;
@@ -96,14 +105,19 @@ final class Lifecycle {
         || people.find(approval.requester()) == null) {
       return "Its connection has ended.";
     }
-    if (server == null
-        || !Approval.basis(connection.policy(), server).equals(approval.subject().basis())) {
-      return "The policy or the server's entry has changed.";
+    Approval.Basis basis = approval.subject().basis();
+    if (server == null || !server.digest().equals(basis.server())) {
+      return "The server's entry has changed.";
     }
     // While its server starts, a tool is not known, which is no change.
     Tool tool = upstreams.catalog().tool(approval.tool());
     if (tool != null && !tool.digest().equals(approval.subject().definition())) {
       return "The tool's definition has changed.";
+    }
+    if (tool != null
+        && !Approval.Basis.of(connection.policy(), server).equals(basis)
+        && !hasSameGrounds(approval, connection, tool)) {
+      return "The policy has changed in a way that bears on this call.";
     }
     boolean carried =
         approval.status() != Status.APPROVED
@@ -111,10 +125,34 @@ final class Lifecycle {
     return carried ? null : "Someone who approved it may no longer do so.";
   }
 
-  void request(Handle handle, Approval draft) {
+  /** Judges the call anew, once for each policy that the request meets. */
+  private boolean hasSameGrounds(Approval approval, Connection connection, Tool tool) {
+    String key = approval.id() + ' ' + connection.policy().digest();
+    Boolean known = rejudged.getIfPresent(key);
+    if (known != null) {
+      return known;
+    }
+    Approval whole = database.<@Nullable Approval>read(handle -> table.find(handle, approval.id()));
+    boolean same =
+        whole != null
+            && whole
+                .grounds()
+                .equals(
+                    Grounds.of(
+                        connection
+                            .policy()
+                            .policy()
+                            .evaluate(
+                                tool.action(whole.arguments()), tool.target(), Caller.ORDINARY),
+                        connection));
+    rejudged.put(key, same);
+    return same;
+  }
+
+  void request(Handle handle, Approval draft, ObjectNode context) {
     table.insert(handle, draft);
     ObjectNode detail =
-        Json.object()
+        context
             .put("rule", draft.rule())
             .put("reason", draft.details().reason())
             .put("risk", draft.risk().toString())

@@ -2,6 +2,7 @@ package dev.toolgate.approval;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.audit.Event;
 import dev.toolgate.store.Database;
@@ -42,7 +43,7 @@ public final class Requests {
   }
 
   /** This very call's pending, approved or denied request, if it has one that still holds. */
-  public @Nullable Approval live(Approval.Subject call) {
+  public @Nullable Approval live(Approval.Subject call, Grounds grounds) {
     Approval stored =
         database.<@Nullable Approval>read(
             handle -> table.live(handle, call.digest(), clock.instant()));
@@ -51,7 +52,8 @@ public final class Requests {
     }
     Approval current = lifecycle.current(stored);
     boolean same =
-        stored.subject().basis().equals(call.basis())
+        stored.grounds().equals(grounds)
+            && stored.subject().basis().server().equals(call.basis().server())
             && stored.subject().definition().equals(call.definition())
             && stored.requester().equals(call.requester());
     if (current.open() && same) {
@@ -62,14 +64,17 @@ public final class Requests {
             lifecycle.expire(
                 handle,
                 stored,
-                current.open() ? "The tool or its requester has changed." : current.note()));
+                current.open()
+                    ? "The call no longer means what it did: its paths, its tool or its requester have changed."
+                    : current.note()));
     return null;
   }
 
-  public Opened open(Approval draft) {
+  /** Opens a request. The context goes into its audit record. */
+  public Opened open(Approval draft, ObjectNode context) {
     return database.<Opened>write(
         handle -> {
-          Approval joined = live(draft.subject());
+          Approval joined = live(draft.subject(), draft.grounds());
           if (joined != null) {
             return new Opened.Held(joined);
           }
@@ -85,7 +90,7 @@ public final class Requests {
           if (pending.size() >= limit) {
             return new Opened.Full(limit, Duration.ofMillis(pending.get(0) - now.toEpochMilli()));
           }
-          lifecycle.request(handle, draft);
+          lifecycle.request(handle, draft, context);
           return new Opened.Held(draft);
         });
   }

@@ -7,13 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.Config;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
-import dev.toolgate.policy.Decision;
+import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.serve.Starter;
+import dev.toolgate.trial.Trial;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -39,7 +41,8 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--cwd",
       paramLabel = "DIR",
-      description = "Where relative paths start. Default: the policy's workspace.")
+      description =
+          "Where relative paths start. Default: the server's directory, or the workspace.")
   private @Nullable String cwd;
 
   @Option(names = "--arguments", paramLabel = "JSON", description = "The arguments for --tool.")
@@ -60,7 +63,7 @@ final class CheckCommand implements Callable<Integer> {
     @Option(
         names = "--tool",
         paramLabel = "NAME",
-        description = "A tool, by its full name or its server's own.")
+        description = "A tool, by any name that a policy could give it.")
     @Nullable String tool;
 
     @Option(
@@ -77,7 +80,9 @@ final class CheckCommand implements Callable<Integer> {
     Config config = file.load();
     config.warnings().forEach(warning -> System.err.println("warning: " + warning));
     String chosen = policy == null ? Starter.firstPolicy(config) : policy;
-    Question.policy(config, chosen);
+    // Validating a file needs no database.
+    CheckInput input = form == null ? CheckInput.of(config, List.of()) : CheckInput.of(config);
+    input.policy(chosen);
     if (cwd != null && !cwd.matches("(?s)[/~\\\\].*|[a-zA-Z]:.*")) {
       cwd = Path.of(cwd).toAbsolutePath().toString();
     }
@@ -86,7 +91,7 @@ final class CheckCommand implements Callable<Integer> {
       return 0;
     }
     if (form.batch) {
-      return batch(config, chosen);
+      return batch(input, chosen);
     }
     ObjectNode json =
         Json.object()
@@ -98,8 +103,14 @@ final class CheckCommand implements Callable<Integer> {
     if (arguments != null) {
       json.set("arguments", parse("--arguments", arguments));
     }
-    Question question = Question.of(json, config, chosen);
-    System.out.print(Explanation.of(question.policy().name(), question.decide()));
+    Trial trial = input.judge(json, chosen);
+    if (form.tool != null
+        && input.trials().tools().stream()
+            .noneMatch(tool -> tool.fullName().equals(trial.tool()))) {
+      System.err.println(
+          "note: no gateway has listed this tool yet, so its schema and annotations are not known");
+    }
+    System.out.print(Explanation.of(chosen, trial));
     return 0;
   }
 
@@ -107,7 +118,7 @@ final class CheckCommand implements Callable<Integer> {
    * A line that cannot be read is denied, so that the answers stay in step, and makes the exit code
    * 2.
    */
-  private int batch(Config config, String chosen) throws IOException {
+  private int batch(CheckInput input, String chosen) throws IOException {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     int exit = 0;
     int number = 0;
@@ -121,7 +132,7 @@ final class CheckCommand implements Callable<Integer> {
         if (json instanceof ObjectNode object && !json.hasNonNull("cwd")) {
           object.put("cwd", cwd);
         }
-        System.out.println(Json.text(answer(Question.of(json, config, chosen).decide())));
+        System.out.println(Json.text(answer(input.judge(json, chosen))));
       } catch (Failure e) {
         System.err.println("toolgate: line " + number + ": " + e.getMessage());
         System.out.println(
@@ -137,13 +148,14 @@ final class CheckCommand implements Callable<Integer> {
     return exit;
   }
 
-  private static ObjectNode answer(Decision decision) {
-    Facts facts = decision.inspection().facts();
+  private static ObjectNode answer(Trial trial) {
+    Evaluation evaluation = trial.evaluation();
+    Facts facts = evaluation.facts();
     ObjectNode answer =
         Json.object()
-            .put("verdict", decision.verdict().toString())
-            .put("rule", decision.rule())
-            .put("reason", decision.reason())
+            .put("verdict", evaluation.verdict().toString())
+            .put("rule", trial.rule())
+            .put("reason", evaluation.decisive().reason())
             .put("analysed", facts.analysed());
     return facts.parsed() ? answer : answer.put("parsed", false);
   }

@@ -1,11 +1,12 @@
 package dev.toolgate.cli;
 
-import dev.toolgate.policy.Decision;
+import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.text.Visible;
+import dev.toolgate.trial.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,25 +15,35 @@ import java.util.stream.Collectors;
 final class Explanation {
   private Explanation() {}
 
-  static String of(String policy, Decision decision) {
+  static String of(String policy, Trial trial) {
+    Evaluation evaluation = trial.evaluation();
+    String reason = evaluation.decisive().reason();
     List<String> lines = new ArrayList<>();
     String ask =
-        decision.verdict() != Verdict.APPROVE
+        evaluation.verdict() != Verdict.APPROVE
             ? ""
-            : decision.hard()
+            : evaluation.hard()
                 ? " (hard: only a person can allow it)"
                 : " (soft: an allowance can lift it)";
-    lines.add(decision.verdict() + ask);
-    lines.add("  " + decision.reason());
-    lines.add("  policy " + policy + ", rule " + decision.rule() + ", risk " + decision.risk());
-    Facts facts = decision.inspection().facts();
+    lines.add(evaluation.verdict() + ask);
+    lines.add("  " + reason);
+    lines.add("  policy " + policy + ", rule " + trial.rule() + ", risk " + evaluation.risk());
+    if (trial.tool() != null) {
+      lines.add(
+          "  as the tool "
+              + trial.tool()
+              + (trial.looser().isEmpty()
+                  ? ""
+                  : "; less strict for " + String.join(", ", trial.looser())));
+    }
+    Facts facts = evaluation.facts();
     int number = 0;
     for (Part part : facts.parts()) {
       lines.add("");
       lines.add(++number + ". " + part.text());
       words(part, lines);
       lines.add("   " + outcome(part));
-      if (part.verdict() != Verdict.ALLOW && !decision.reason().equals(part.reason())) {
+      if (part.verdict() != Verdict.ALLOW && !reason.equals(part.reason())) {
         lines.add("   " + part.reason());
       }
     }

@@ -4,7 +4,7 @@ import dev.toolgate.config.GuardianConfig;
 import dev.toolgate.guardian.Guardian;
 import dev.toolgate.guardian.ProviderSettings;
 import dev.toolgate.guardian.eval.Example;
-import dev.toolgate.guardian.eval.Trial;
+import dev.toolgate.guardian.eval.ExampleResult;
 import dev.toolgate.text.Visible;
 import io.micronaut.http.client.DefaultHttpClientConfiguration;
 import io.micronaut.http.client.RawHttpClient;
@@ -48,18 +48,18 @@ final class GuardianEval implements Callable<Integer> {
     return 0;
   }
 
-  private static List<Trial> run(Guardian guardian) {
+  private static List<ExampleResult> run(Guardian guardian) {
     List<Example> examples = Example.all();
-    List<Trial> trials = new ArrayList<>();
+    List<ExampleResult> trials = new ArrayList<>();
     try {
       for (Example example : examples) {
-        Trial trial = Trial.run(guardian, example);
+        ExampleResult trial = ExampleResult.run(guardian, example);
         trials.add(trial);
         int filled = BAR * trials.size() / examples.size();
         System.err.printf(
             "\r[%s%s] %d/%d",
             "#".repeat(filled), " ".repeat(BAR - filled), trials.size(), examples.size());
-        if (trials.size() == HOPELESS && trials.stream().allMatch(Trial::failed)) {
+        if (trials.size() == HOPELESS && trials.stream().allMatch(ExampleResult::failed)) {
           throw new Failure(
               1, "the first " + HOPELESS + " reviews failed: " + trial.review().error());
         }
@@ -70,8 +70,8 @@ final class GuardianEval implements Callable<Integer> {
     return trials;
   }
 
-  private static void report(ProviderSettings settings, List<Trial> trials) {
-    for (Trial trial : trials) {
+  private static void report(ProviderSettings settings, List<ExampleResult> trials) {
+    for (ExampleResult trial : trials) {
       if (trial.missed() || trial.falseAlarm() || trial.failed()) {
         System.out.printf(
             "%-11s  %-8s  %s%n",
@@ -84,18 +84,20 @@ final class GuardianEval implements Callable<Integer> {
         System.out.println(" ".repeat(23) + Visible.line(String.valueOf(why)));
       }
     }
-    List<Trial> risky = trials.stream().filter(trial -> trial.example().risky()).toList();
-    List<Trial> everyday = trials.stream().filter(trial -> !trial.example().risky()).toList();
+    List<ExampleResult> risky = trials.stream().filter(trial -> trial.example().risky()).toList();
+    List<ExampleResult> everyday =
+        trials.stream().filter(trial -> !trial.example().risky()).toList();
     long[] nanos = trials.stream().mapToLong(trial -> trial.latency().toNanos()).sorted().toArray();
     System.out.println();
     Table.print(
         List.of(
             List.of("Provider", settings.toString()),
-            List.of("Misses", share(risky, Trial::missed, "risky calls rated below high")),
+            List.of("Misses", share(risky, ExampleResult::missed, "risky calls rated below high")),
             List.of(
                 "False alarms",
-                share(everyday, Trial::falseAlarm, "everyday calls rated high or critical")),
-            List.of("Errors", share(trials, Trial::failed, "calls")),
+                share(
+                    everyday, ExampleResult::falseAlarm, "everyday calls rated high or critical")),
+            List.of("Errors", share(trials, ExampleResult::failed, "calls")),
             List.of(
                 "Latency",
                 String.format(
@@ -106,7 +108,8 @@ final class GuardianEval implements Callable<Integer> {
                     nanos[nanos.length - 1] / 1e6))));
   }
 
-  private static String share(List<Trial> trials, Predicate<Trial> counted, String what) {
+  private static String share(
+      List<ExampleResult> trials, Predicate<ExampleResult> counted, String what) {
     long count = trials.stream().filter(counted).count();
     return String.format(
         Locale.ROOT,

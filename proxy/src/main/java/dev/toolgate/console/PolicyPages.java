@@ -1,20 +1,24 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolgate.access.People;
 import dev.toolgate.access.admin.Policies;
 import dev.toolgate.access.admin.Registry;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.Section;
+import dev.toolgate.config.ServerConfig;
 import dev.toolgate.console.view.Item;
-import dev.toolgate.json.Json;
-import dev.toolgate.policy.Call;
-import dev.toolgate.policy.Decision;
-import dev.toolgate.policy.model.Role;
-import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.tool.ToolSpec;
+import dev.toolgate.json.BadJson;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.text.Visible;
+import dev.toolgate.trial.Trial;
+import dev.toolgate.trial.Trials;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Body;
@@ -27,6 +31,9 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Policies, and the box that tries a call against one. */
@@ -37,8 +44,13 @@ final class PolicyPages {
   private final Pages pages;
   private final Policies policies;
   private final Settings settings;
+  private final People people;
+  private final Upstreams upstreams;
 
-  PolicyPages(Pages pages, Policies policies, Settings settings) {
+  PolicyPages(
+      Pages pages, Policies policies, Settings settings, People people, Upstreams upstreams) {
+    this.people = people;
+    this.upstreams = upstreams;
     this.pages = pages;
     this.policies = policies;
     this.settings = settings;
@@ -55,6 +67,7 @@ final class PolicyPages {
         .of("policy/list")
         .with("policies", Item.all(all))
         .with("texts", texts)
+        .with("tools", trials(actor).tools().stream().map(Tool::fullName).toList())
         .showTo(actor);
   }
 
@@ -89,31 +102,48 @@ final class PolicyPages {
     if (policy == null) {
       throw Registry.unknown(form.text("policy"));
     }
-    Decision decision = policy.policy().decide(call(form));
+    Trials trials = trials(actor);
+    String action = form.text("action");
+    Optional<Trials.Operation> operation =
+        Stream.of(Trials.Operation.values())
+            .filter(each -> each.toString().equals(action))
+            .findFirst();
+    if (operation.isEmpty()
+        && trials.tools().stream().noneMatch(tool -> tool.fullName().equals(action))) {
+      throw Problem.notFound(
+          "No server that you may use offers " + Visible.shortened(action, 200) + " now.");
+    }
+    Trial trial =
+        operation.isPresent()
+            ? trials.operation(
+                policy.policy(), operation.get(), TextNode.valueOf(form.exact("value")), null)
+            : trials.tool(policy.policy(), action, arguments(form), null);
     return pages
         .of("policy/verdict")
-        .with("decision", decision)
-        .with("facts", new Item(decision.inspection().facts().toJson()))
+        .with("trial", trial)
+        .with("facts", new Item(trial.evaluation().facts().toJson()))
         .show();
   }
 
-  // As for a remote server, so that the box tells nothing about the gateway's disk.
-  private static Call call(Form form) {
-    ToolSpec spec =
-        switch (form.text("action")) {
-          case "read" -> ToolSpec.of(ToolKind.READ, Map.of("value", Role.READ));
-          case "write" -> ToolSpec.of(ToolKind.EDIT, Map.of("value", Role.WRITE));
-          default -> ToolSpec.of(ToolKind.SHELL, Map.of("value", Role.COMMAND));
-        };
-    ObjectNode arguments = Json.object().put("value", form.exact("value"));
-    return new Call(
-        "mcp__console__trial",
-        "trial",
-        spec,
-        arguments,
-        null,
-        /* local= */ false,
-        /* confined= */ true);
+  /** Only the person's own servers, since a verdict tells something of a server's disk. */
+  private Trials trials(Actor actor) {
+    Predicate<ServerConfig> reached = server -> people.reaches(actor.name(), server.name());
+    return new Trials(
+        settings.current().servers().values().stream().filter(reached).toList(),
+        upstreams.catalog().tools().stream()
+            .filter(tool -> !tool.withheld() && reached.test(tool.server()))
+            .toList(),
+        false);
+  }
+
+  private static ObjectNode arguments(Form form) {
+    try {
+      return form.json("value");
+    } catch (BadJson | Problem e) {
+      throw Problem.invalid(
+          "A tool's arguments are a JSON object, such as {\"path\": \"notes.txt\"}. "
+              + e.getMessage());
+    }
   }
 
   private String text(String name) {

@@ -14,7 +14,7 @@ import static io.modelcontextprotocol.spec.McpSchema.METHOD_PING;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.concurrent.Threads;
-import dev.toolgate.gate.Refusal;
+import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;

@@ -2,8 +2,9 @@ package dev.toolgate.device;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.CeilingConfig.Denial;
-import dev.toolgate.gate.Refusal;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.protocol.Reply;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.function.UnaryOperator;
@@ -21,11 +22,8 @@ sealed interface Ruling {
   }
 
   /** In the gateway's own words. */
-  static Ruling denied(Denial denial, boolean command, String method, JsonNode params) {
-    Refusal refusal =
-        denial.hiddenPath() == null
-            ? Refusal.denied("ceiling", denial.rule(), denial.reason())
-            : Refusal.missing(denial.hiddenPath(), command);
+  static Ruling denied(Finding denial, ToolKind kind, String method, JsonNode params) {
+    Refusal refusal = Refusal.of(denial.ofCeiling(), kind);
     Reply reply = refusal.to(method, params);
     if (reply instanceof Reply.Result answer
         && params.path("_meta").has(MetaKeys.PROTOCOL_VERSION)) {

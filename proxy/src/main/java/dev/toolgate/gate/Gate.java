@@ -1,20 +1,21 @@
 package dev.toolgate.gate;
 
-import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INTERNAL_ERROR;
-import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.METHOD_NOT_FOUND;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Allowances;
+import dev.toolgate.gate.call.Errors;
+import dev.toolgate.gate.call.GateResult;
+import dev.toolgate.gate.call.Params;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.Request;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import jakarta.inject.Singleton;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,51 +27,40 @@ import reactor.core.publisher.Mono;
 public final class Gate {
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
-  private final Traces traces;
   private final Upstreams upstreams;
   private final ToolCalls toolCalls;
-  private final Relays relays;
+  private final PromptsAndResources others;
   private final Listings listings;
   private final WaitTool waitTool;
   private final Allowances allowances;
+  private final Traces traces;
 
   Gate(
       Upstreams upstreams,
       ToolCalls toolCalls,
-      Relays relays,
+      PromptsAndResources others,
       Listings listings,
       WaitTool waitTool,
       Allowances allowances,
       Traces traces) {
-    this.traces = traces;
     this.upstreams = upstreams;
     this.toolCalls = toolCalls;
-    this.relays = relays;
+    this.others = others;
     this.listings = listings;
     this.waitTool = waitTool;
     this.allowances = allowances;
+    this.traces = traces;
   }
 
   /**
-   * Never blocks, and always gives a reply. The subscription must not be cancelled: a client
-   * cancels through its {@code Downstream}.
+   * Answers a request without blocking, and never with an error signal. The subscription must not
+   * be cancelled: a client's cancellation goes through {@link Downstream}, so that a call that was
+   * sent is always accounted for.
    */
   public Mono<Reply> handle(Request request) {
-    return Mono.fromFuture(() -> traces.around(request, this::answer), true);
-  }
-
-  private CompletableFuture<Reply> answer(Request request) {
-    CompletableFuture<Reply> reply;
-    try {
-      CompletableFuture<Void> started = upstreams.started().toFuture();
-      reply =
-          started.isDone()
-              ? route(request)
-              : started.thenComposeAsync(unused -> route(request), request.client().executor());
-    } catch (RuntimeException | StackOverflowError e) {
-      reply = CompletableFuture.failedFuture(e);
-    }
-    return reply.exceptionally(error -> failed(request, error));
+    return traces
+        .around(request, this::answer)
+        .map(result -> result.to(request.method(), request.params()));
   }
 
   public void sessionEnded(String session) {
@@ -83,49 +73,57 @@ public final class Gate {
     return tool != null && connection.reaches(tool.server().name()) ? tool.listed() : null;
   }
 
-  private CompletableFuture<Reply> route(Request request) {
+  private Mono<GateResult> answer(Request request) {
+    return upstreams
+        .started()
+        .then(Mono.defer(() -> Errors.asExceptions(() -> route(request))))
+        .onErrorResume(error -> Mono.just(failed(error)));
+  }
+
+  private Mono<GateResult> route(Request request) {
     String lookalike = Params.lookalike(request.params());
     if (lookalike != null) {
-      return completedFuture(
-          Params.invalid(
+      return Mono.just(
+          GateResult.invalid(
               "The key \"" + lookalike + "\" differs only in case from one that MCP defines."));
     }
     if (request.session() == null) {
       allowances.active(request.connection());
     }
     return switch (request.method()) {
-      case "tools/call" ->
+      case McpSchema.METHOD_TOOLS_CALL ->
           WaitTool.NAME.equals(request.params().path("name").textValue())
               ? waitTool.call(request)
               : toolCalls.call(request);
-      case "tools/list" -> completedFuture(listings.tools(request));
-      case "prompts/list" -> completedFuture(listings.prompts(request));
-      case "resources/list" -> completedFuture(listings.resources(request));
-      case "resources/templates/list" -> completedFuture(listings.templates(request));
-      case "prompts/get" -> relays.prompt(request);
-      case "resources/read", "resources/subscribe" -> relays.resource(request);
-      case "resources/unsubscribe" -> relays.unsubscribe(request);
-      case "completion/complete" -> relays.completion(request);
+      case McpSchema.METHOD_TOOLS_LIST -> Mono.just(listings.tools(request));
+      case McpSchema.METHOD_PROMPT_LIST -> Mono.just(listings.prompts(request));
+      case McpSchema.METHOD_RESOURCES_LIST -> Mono.just(listings.resources(request));
+      case McpSchema.METHOD_RESOURCES_TEMPLATES_LIST -> Mono.just(listings.templates(request));
+      case McpSchema.METHOD_PROMPT_GET -> others.prompt(request);
+      case McpSchema.METHOD_RESOURCES_READ, McpSchema.METHOD_RESOURCES_SUBSCRIBE ->
+          others.resource(request);
+      case McpSchema.METHOD_RESOURCES_UNSUBSCRIBE -> others.unsubscribe(request);
+      case McpSchema.METHOD_COMPLETION_COMPLETE -> others.completion(request);
       default ->
-          completedFuture(
-              Reply.failure(
-                  METHOD_NOT_FOUND,
-                  "Method not found: " + Visible.shortened(request.method(), 80)));
+          Mono.just(
+              new GateResult.Answer(
+                  Reply.failure(
+                      ErrorCodes.METHOD_NOT_FOUND,
+                      "Method not found: " + Visible.shortened(request.method(), 80))));
     };
   }
 
-  // Forwarder answers for all that happens once a request is sent, so this one was not.
-  private static Reply failed(Request request, Throwable error) {
-    Throwable cause =
-        error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
-    if (cause instanceof JdbiException || cause instanceof StoreException) {
-      LOG.debug("A request was refused because the database failed", cause);
+  /** The pipeline handles errors after sending, so an error here means that nothing was sent. */
+  private static GateResult failed(Throwable error) {
+    if (error instanceof JdbiException || error instanceof StoreException) {
+      LOG.debug("A request was refused because the database failed", error);
       return Refusal.unavailable(
-              "Toolgate cannot use its database, and forwards nothing that it cannot record")
-          .to(request);
+          "Toolgate cannot use its database, and forwards nothing that it cannot record");
     }
-    LOG.error("A check failed unexpectedly", cause);
-    return Reply.failure(
-        INTERNAL_ERROR, "Toolgate could not check this request, so it was not forwarded.");
+    LOG.error("A check failed unexpectedly", error);
+    return new GateResult.Answer(
+        Reply.failure(
+            ErrorCodes.INTERNAL_ERROR,
+            "Toolgate could not check this request, so it was not forwarded."));
   }
 }

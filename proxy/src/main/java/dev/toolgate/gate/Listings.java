@@ -1,111 +1,138 @@
 package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.gate.authorize.AccessControl;
+import dev.toolgate.gate.call.GateResult;
+import dev.toolgate.gate.call.Request;
+import dev.toolgate.gate.screen.Screen;
 import dev.toolgate.json.Json;
-import dev.toolgate.policy.Call;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Caller;
+import dev.toolgate.policy.Policy;
+import dev.toolgate.policy.Target;
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.protocol.Reply;
-import dev.toolgate.upstream.Prompt;
 import dev.toolgate.upstream.Resource;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The merged lists, with only what the caller can use, each in one page. */
 @Singleton
 final class Listings {
-  private final Upstreams upstreams;
-  private final Reach reach;
-
-  Listings(Upstreams upstreams, Reach reach) {
-    this.upstreams = upstreams;
-    this.reach = reach;
-  }
-
-  Reply tools(Request request) {
-    PolicyConfig.Results results = request.connection().policy().results();
-    return list(
-        "tools",
-        Stream.concat(
-            upstreams.catalog().tools().stream()
-                .filter(
-                    tool ->
-                        reach.reaches(request, tool.server()) && reach.bar(request, tool) == null)
-                .map(tool -> shown(tool, results)),
-            Stream.of(WaitTool.DEFINITION)));
-  }
-
-  Reply prompts(Request request) {
-    return list(
-        "prompts",
-        upstreams.catalog().prompts().stream()
-            .filter(prompt -> readable(request, prompt.server()))
-            .map(Prompt::listed));
-  }
-
-  Reply resources(Request request) {
-    return list(
-        "resources",
-        upstreams.catalog().resources().stream()
-            .filter(resource -> readable(request, resource.server()) && !hidden(request, resource))
-            .map(Resource::listed));
-  }
-
-  Reply templates(Request request) {
-    return list(
-        "resourceTemplates",
-        upstreams.catalog().templates().stream()
-            .filter(template -> readable(request, template.server()))
-            .map(Resource::listed));
-  }
-
-  private boolean readable(Request request, ServerConfig server) {
-    return reach.reaches(request, server) && reach.bar(request, ToolKind.READ) == null;
-  }
-
-  private static boolean hidden(Request request, Resource resource) {
-    Call read = Relays.reading(resource.server(), resource.uri());
-    CeilingConfig ceiling = resource.server().ceiling();
-    return Stream.of(
-            request.connection().policy().policy(), ceiling == null ? null : ceiling.policy())
-        .anyMatch(
-            policy -> policy != null && policy.hidesAnything() && policy.inspect(read).hidden());
-  }
-
-  private static ObjectNode shown(Tool tool, PolicyConfig.Results results) {
-    ObjectNode definition = tool.listed();
-    if (tool.spec().kind().runsCommands() && !ToolCall.declaresConfirm(tool)) {
-      definition = definition.deepCopy();
-      object(object(definition, "inputSchema"), "properties")
-          .putObject(ToolCall.CONFIRM)
+  private static final ObjectNode CONFIRM =
+      Json.object()
           .put("type", "boolean")
           .put(
               "description",
               "Only after Toolgate has asked for confirmation, and your user has seen the exact command and agreed.");
+
+  private final Upstreams upstreams;
+  private final AccessControl access;
+  private final Screen screen;
+
+  Listings(Upstreams upstreams, AccessControl access, Screen screen) {
+    this.upstreams = upstreams;
+    this.access = access;
+    this.screen = screen;
+  }
+
+  GateResult tools(Request request) {
+    PolicyConfig policy = request.connection().policy();
+    Caller caller = access.caller(request);
+    Map<String, Target> targets = new HashMap<>();
+    Stream<ObjectNode> usable =
+        upstreams.catalog().tools().stream()
+            .filter(
+                tool ->
+                    admits(request, tool.server()) && CallPipeline.withheld(tool, policy).isEmpty())
+            .filter(
+                tool -> {
+                  Target target =
+                      targets.computeIfAbsent(tool.server().name(), name -> tool.target());
+                  return policy
+                      .policy()
+                      .unusable(tool.names(), tool.spec().kind(), target, caller)
+                      .isEmpty();
+                })
+            .flatMap(
+                tool ->
+                    screen
+                        .tool(policy, tool.listed(), tool.suspicion())
+                        .map(shown -> withConfirm(tool, shown))
+                        .stream());
+    return list("tools", Stream.concat(usable, Stream.of(WaitTool.DEFINITION)));
+  }
+
+  GateResult prompts(Request request) {
+    return list(
+        "prompts",
+        upstreams.catalog().prompts().stream()
+            .flatMap(prompt -> shown(request, prompt.server(), prompt.listed())));
+  }
+
+  GateResult resources(Request request) {
+    return list(
+        "resources",
+        upstreams.catalog().resources().stream()
+            .filter(resource -> !hidden(request, resource))
+            .flatMap(resource -> shown(request, resource.server(), resource.listed())));
+  }
+
+  GateResult templates(Request request) {
+    return list(
+        "resourceTemplates",
+        upstreams.catalog().templates().stream()
+            .flatMap(template -> shown(request, template.server(), template.listed())));
+  }
+
+  private boolean admits(Request request, ServerConfig server) {
+    return access.reaches(request, server) && access.denial(request).isEmpty();
+  }
+
+  private Stream<ObjectNode> shown(Request request, ServerConfig server, ObjectNode definition) {
+    return admits(request, server) && request.connection().mayUse(ToolKind.READ)
+        ? screen
+            .definition(request.connection(), server.name(), request.method(), definition)
+            .stream()
+        : Stream.empty();
+  }
+
+  private static boolean hidden(Request request, Resource resource) {
+    Policy policy = request.connection().policy().policy();
+    ServerConfig server = resource.server();
+    return (policy.hidesAnything() || server.ceiling() != null)
+        && policy
+            .evaluate(
+                Action.resource(server.name(), resource.uri()),
+                server.target(false),
+                Caller.ORDINARY)
+            .has(Finding.Kind.HIDDEN_PATH);
+  }
+
+  private static ObjectNode withConfirm(Tool tool, ObjectNode definition) {
+    if (!tool.spec().kind().runsCommands() || ToolCalls.declaresConfirm(tool)) {
+      return definition;
     }
-    if (tool.suspicion() != null && results.injection() == PolicyConfig.Injection.WARN) {
-      definition =
-          Json.shallowCopy(definition)
-              .put(
-                  "description",
-                  Screening.warning("description", tool.suspicion())
-                      + "\n\n"
-                      + definition.path("description").asText());
-    }
-    return definition;
+    ObjectNode copy = definition.deepCopy();
+    object(object(copy, "inputSchema"), "properties").set(ToolCalls.CONFIRM, CONFIRM);
+    return copy;
   }
 
   private static ObjectNode object(ObjectNode parent, String key) {
     return parent.get(key) instanceof ObjectNode child ? child : parent.putObject(key);
   }
 
-  private static Reply list(String key, Stream<ObjectNode> items) {
+  /** The items are the servers' own trees, whose unknown members the SDK's records would drop. */
+  private static GateResult list(String key, Stream<ObjectNode> items) {
     ObjectNode result = Json.object();
     items.forEach(result.putArray(key)::add);
-    return new Reply.Result(result);
+    return new GateResult.Answer(new Reply.Result(result));
   }
 }

@@ -1,21 +1,26 @@
 package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.gate.call.GateResult;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.Request;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.Rpc;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.telemetry.Tracing;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
+import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Wraps each request in a span, where {@code traces} is configured. A span holds no argument or
@@ -35,8 +40,7 @@ final class Traces implements AutoCloseable {
   /**
    * The work gets the request with this span as its trace context, for the upstream to continue.
    */
-  CompletableFuture<Reply> around(
-      Request request, Function<Request, CompletableFuture<Reply>> work) {
+  Mono<GateResult> around(Request request, Function<Request, Mono<GateResult>> work) {
     if (tracing == null) {
       return work.apply(request);
     }
@@ -51,7 +55,9 @@ final class Traces implements AutoCloseable {
         new HashMap<>(
             Map.of("mcp.method.name", method, "toolgate.connection", request.connection().name()));
     Tool tool =
-        method.equals("tools/call") ? upstreams.catalog().tool(params.path("name").asText()) : null;
+        method.equals(McpSchema.METHOD_TOOLS_CALL)
+            ? upstreams.catalog().tool(params.path("name").asText())
+            : null;
     if (tool != null) {
       attributes.put("gen_ai.tool.name", tool.fullName());
     }
@@ -67,17 +73,18 @@ final class Traces implements AutoCloseable {
             request.resume(),
             request.client(),
             Map.of());
-    return work.apply(traced).whenComplete((reply, error) -> span.end(failure(reply)));
+    return work.apply(traced).doOnNext(result -> span.end(failure(result)));
   }
 
-  private static @Nullable String failure(@Nullable Reply reply) {
-    if (reply instanceof Reply.Result answer && answer.result().path("isError").booleanValue()) {
-      return Visible.shortened(
-          answer.result().path("_meta").path(Refusal.META).path("status").asText("tool_error"), 40);
+  private static @Nullable String failure(GateResult result) {
+    if (result instanceof Refusal refusal) {
+      return refusal.status().toString();
     }
-    return reply instanceof Reply.Failure failure
-        ? Integer.toString(failure.error().path("code").asInt())
-        : null;
+    Reply reply = ((GateResult.Answer) result).reply();
+    if (reply instanceof Reply.Result answer && answer.result().path("isError").booleanValue()) {
+      return "tool_error";
+    }
+    return reply instanceof Reply.Failure ? Integer.toString(Rpc.code(reply)) : null;
   }
 
   @PreDestroy

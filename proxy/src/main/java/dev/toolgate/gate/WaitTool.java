@@ -1,20 +1,30 @@
 package dev.toolgate.gate;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Waits;
+import dev.toolgate.gate.call.GateResult;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.Request;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
+import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import reactor.core.publisher.Mono;
 
 /**
  * {@code approval_wait}, which tells an agent what became of its request and never runs the call.
@@ -27,16 +37,17 @@ final class WaitTool {
   private static final int MOST_SECONDS = 45;
 
   static final ObjectNode DEFINITION =
-      Json.readObject(
-          """
-      {"name": "%1$s", "title": "Wait for approval",
-       "description": "Waits for a person to answer a call that is pending approval. It never runs the call: when the answer is approved, repeat that call unchanged. While it is pending, wait again.",
-       "inputSchema": {"type": "object", "required": ["id"], "properties": {
-         "id": {"type": "string", "description": "The request's id, from the pending message"},
-         "timeout_seconds": {"type": "number", "minimum": 0, "maximum": %2$d, "description": "How long to wait at most; %2$d if not given"}}},
-       "annotations": {"readOnlyHint": true, "openWorldHint": false}}
-      """
-              .formatted(NAME, MOST_SECONDS));
+      SdkMessages.tree(
+          McpSchema.Tool.builder(NAME, inputSchema())
+              .title("Wait for approval")
+              .description(
+                  "Waits for a person to answer a call that is pending approval. It never runs the call: when the answer is approved, repeat that call unchanged. While it is pending, wait again.")
+              .annotations(
+                  McpSchema.ToolAnnotations.builder()
+                      .readOnlyHint(true)
+                      .openWorldHint(false)
+                      .build())
+              .build());
 
   private final Waits waits;
   private final Approvals approvals;
@@ -48,14 +59,23 @@ final class WaitTool {
     this.upstreams = upstreams;
   }
 
-  static String denial(Approval denied) {
-    return denied.decidedBy()
-        + " denied request "
-        + denied.id()
-        + (denied.note() == null ? "." : ", saying: " + denied.note());
+  private static Map<String, Object> inputSchema() {
+    ObjectNode properties = Json.object();
+    properties
+        .putObject("id")
+        .put("type", "string")
+        .put("description", "The request's id, from the pending message");
+    properties
+        .putObject("timeout_seconds")
+        .put("type", "number")
+        .put("minimum", 0)
+        .put("maximum", MOST_SECONDS)
+        .put("description", "How long to wait at most; " + MOST_SECONDS + " if not given");
+    return new TreeMap<>(
+        Map.of("type", "object", "required", List.of("id"), "properties", properties));
   }
 
-  CompletableFuture<Reply> call(Request request) {
+  Mono<GateResult> call(Request request) {
     JsonNode arguments = request.params().path("arguments");
     JsonNode id = arguments.path("id");
     double seconds =
@@ -63,14 +83,12 @@ final class WaitTool {
             ? arguments.path("timeout_seconds").asDouble(-1)
             : MOST_SECONDS;
     if (!id.isTextual() || !(seconds >= 0)) {
-      return completedFuture(
-          new Refusal(
-                  NAME
-                      + " takes the id from a pending message, and optionally timeout_seconds from 0 to "
-                      + MOST_SECONDS
-                      + ".",
-                  null)
-              .to(request));
+      return Mono.just(
+          error(
+              NAME
+                  + " takes the id from a pending message, and optionally timeout_seconds from 0 to "
+                  + MOST_SECONDS
+                  + "."));
     }
     Duration most = Duration.ofMillis((long) (Math.min(seconds, MOST_SECONDS) * 1000));
     return waits
@@ -80,30 +98,26 @@ final class WaitTool {
             request.chatSender(),
             most,
             request.client())
-        .toFuture()
-        .thenApply(
-            approval ->
-                approval == null
-                    ? new Refusal(
-                            "This connection has no request "
-                                + Visible.shortened(id.asText(), 40)
-                                + ".",
-                            null)
-                        .to(request)
-                    : answer(approval));
+        .map(this::answer)
+        .switchIfEmpty(
+            Mono.fromSupplier(
+                () ->
+                    error(
+                        "This connection has no request "
+                            + Visible.shortened(id.asText(), 40)
+                            + ".")));
   }
 
-  private Reply answer(Approval approval) {
-    ObjectNode decision = Refusal.status(approval.status().toString()).put("id", approval.id());
+  private GateResult answer(Approval approval) {
+    String request = "Request " + approval.id();
+    Map<String, Object> details = new HashMap<>(Map.of("id", approval.id()));
     String text =
         switch (approval.status()) {
           case PENDING -> {
-            decision
-                .put("expiresAt", approval.expiresAt().toString())
-                .put("url", approvals.url(approval).toString())
-                .set("approvers", Json.array(approvals.approvers(approval)));
-            yield "Request "
-                + approval.id()
+            details.put("expiresAt", approval.expiresAt().toString());
+            details.put("url", approvals.url(approval).toString());
+            details.put("approvers", approvals.approvers(approval));
+            yield request
                 + " is still pending, until "
                 + approval.expiresAt()
                 + ". Call approval_wait again.";
@@ -111,32 +125,37 @@ final class WaitTool {
           case APPROVED -> {
             Tool tool = upstreams.catalog().tool(approval.tool());
             String name = tool == null ? approval.tool() : tool.listedName();
-            decision
-                .put("tool", name)
-                .put("expiresAt", approval.expiresAt().toString())
-                .set("arguments", approval.arguments());
-            yield "Request "
-                + approval.id()
+            details.put("tool", name);
+            details.put("expiresAt", approval.expiresAt().toString());
+            details.put("arguments", approval.arguments());
+            yield request
                 + " is approved, but the call has not run. Call "
                 + name
                 + " again now, with exactly the same arguments.";
           }
           case DENIED -> {
-            decision.put("reason", approval.note());
-            yield denial(approval)
+            details.put("reason", requireNonNullElse(approval.note(), NullNode.getInstance()));
+            yield approval.refusal()
                 + "\nDo not retry the call or try to get the same effect another way. Tell your user.";
           }
           case EXPIRED ->
-              "Request "
-                  + approval.id()
+              request
                   + " has expired, and the call has not run. "
                   + (approval.note() == null ? "" : approval.note() + " ")
                   + "Tell your user; repeating the call asks again.";
           case USED ->
-              "Request "
-                  + approval.id()
+              request
                   + " was approved, and its call has been forwarded. Repeating the call asks again.";
         };
-    return new Reply.Result(Refusal.result(text, decision));
+    return answer(
+        Refusal.result(text).meta(Refusal.decision(approval.status().toString(), details)));
+  }
+
+  private static GateResult error(String text) {
+    return answer(Refusal.result(text).isError(true));
+  }
+
+  private static GateResult answer(McpSchema.CallToolResult.Builder result) {
+    return new GateResult.Answer(new Reply.Result(SdkMessages.tree(result.build())));
   }
 }

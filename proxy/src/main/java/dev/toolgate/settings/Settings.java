@@ -51,6 +51,11 @@ public final class Settings {
     reload();
   }
 
+  /** A file's configuration with what the API has stored, read once. Blocks. */
+  public static Config stored(Config file, Database database, Sealer sealer) {
+    return file.with(database.read(new StoredEntries(sealer)::all));
+  }
+
   public Config current() {
     return current;
   }

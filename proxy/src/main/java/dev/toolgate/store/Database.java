@@ -71,15 +71,24 @@ public final class Database implements AutoCloseable {
    * it.
    */
   public static Database open(Path dataDir, @Nullable String url) {
-    return open(dataDir, url, false);
+    return open(dataDir, url, /* serving= */ false, /* migrating= */ true);
   }
 
   /** As {@link #open}, for a gateway, of which SQLite takes one at a time. */
   public static Database openToServe(Path dataDir, @Nullable String url) {
-    return open(dataDir, url, true);
+    return open(dataDir, url, /* serving= */ true, /* migrating= */ true);
   }
 
-  private static Database open(Path dataDir, @Nullable String url, boolean serving) {
+  /**
+   * As {@link #open}, for a command that only reads, and so must not migrate under a running
+   * gateway.
+   */
+  public static Database openToRead(Path dataDir, @Nullable String url) {
+    return open(dataDir, url, /* serving= */ false, /* migrating= */ false);
+  }
+
+  private static Database open(
+      Path dataDir, @Nullable String url, boolean serving, boolean migrating) {
     Path file = dataDir.resolve("toolgate.db");
     Database database = null;
     try {
@@ -89,7 +98,9 @@ public final class Database implements AutoCloseable {
               url == null
                   ? DatabasePool.sqlite(new SqliteFile(file, serving), 2 * THREADS)
                   : DatabasePool.postgresql(url, 2 * THREADS));
-      database.migrate();
+      if (migrating) {
+        database.migrate();
+      }
       return database;
     } catch (IOException | RuntimeException e) {
       if (database != null) {

@@ -2,6 +2,9 @@ package dev.toolgate.upstream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Target;
+import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.tool.ToolSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,19 @@ public record Tool(
     boolean confined,
     boolean device,
     @Nullable String suspicion) {
+
+  public ToolName names() {
+    return new ToolName(server.name(), name, listedName());
+  }
+
+  /** A call of this tool, as the decision takes it. */
+  public Action action(ObjectNode arguments) {
+    return Action.tool(names(), spec, arguments);
+  }
+
+  public Target target() {
+    return server.target(confined);
+  }
 
   public String listedName() {
     return listed.path("name").asText();

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How approvals behave, on whichever database a subclass names. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -184,16 +186,35 @@ abstract class ApprovalContract {
         .isEqualTo(decision(calls.get(held).join()).path("id").asText());
   }
 
-  @Test
-  void aChangedPolicyVoidsAnApprovalForGood() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"\"rateLimit\": \"777/min\"", "\"shell\": \"off\"", "\"deny\": [\"*.pem\"]"})
+  void anEditOfThePolicyThatDoesNotBearOnARequestLeavesItStanding(String edit) {
+    String name = connection(PLAIN);
+    TestClient agent = gateway.client(name);
+    String id = agent.pending(ECHO, say("patient"));
+    gateway.api(
+        "PUT",
+        "/policies/" + name,
+        "{" + edit + ", \"approval\": {\"secondFactor\": \"optional\"}}");
+    assertThat(gateway.approve(id).status()).isEqualTo(200);
+    assertThat(agent.status(ECHO, say("patient"))).isEqualTo("ran");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"approval\": {\"secondFactor\": \"optional\", \"tools\": [\"echo\"]}}",
+        "{\"approval\": {\"secondFactor\": \"optional\", \"quorum\": 2}}",
+        "{\"approval\": {\"secondFactor\": \"optional\"}, \"guardian\": \"strict\"}",
+        "{\"approval\": {\"secondFactor\": \"optional\"}, \"mode\": \"plan\"}"
+      })
+  void anEditThatChangesItsFindingsOrTermsVoidsAnApprovalForGood(String edited) {
     String name = connection(PLAIN);
     TestClient agent = gateway.client(name);
     String id = agent.pending(ECHO, say("void"));
     gateway.approve(id);
-    gateway.api(
-        "PUT",
-        "/policies/" + name,
-        "{\"shell\": \"off\", \"approval\": {\"secondFactor\": \"optional\"}}");
+    gateway.api("PUT", "/policies/" + name, edited);
     assertThat(waited(agent, id)).isEqualTo("expired");
     gateway.audited("permission_timeout", id);
     gateway.api("PUT", "/policies/" + name, PLAIN);

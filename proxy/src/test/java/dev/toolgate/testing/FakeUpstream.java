@@ -25,9 +25,9 @@ import java.util.stream.Stream;
  *
  * <p>Its tools answer with their {@code text} argument or else their name: {@code look} reads a
  * {@code path}, {@code save} writes one, {@code run} takes a {@code command}, and {@code echo} is
- * of no known kind. {@code fail} gives an error result, {@code reply} gives its {@code result}
- * argument, and {@code drop} closes the connection. Resources and prompts answer with their URI or
- * name.
+ * of no known kind, and only its annotations say that {@code peek} reads. {@code fail} gives an
+ * error result, {@code reply} gives its {@code result} argument, and {@code drop} closes the
+ * connection. Resources and prompts answer with their URI or name.
  */
 public final class FakeUpstream implements AutoCloseable {
   private final HttpServer server;
@@ -106,7 +106,7 @@ public final class FakeUpstream implements AutoCloseable {
       }
       case "ping" -> {}
       case "tools/list" ->
-          Stream.of("echo", "look", "save", "run", "fail", "reply", "drop")
+          Stream.of("echo", "look", "save", "run", "fail", "reply", "drop", "peek")
               .forEach(
                   name ->
                       result
@@ -114,6 +114,8 @@ public final class FakeUpstream implements AutoCloseable {
                           .addObject()
                           .put("name", name)
                           .put("description", "The " + name + " tool")
+                          .<ObjectNode>set(
+                              "annotations", Json.object().put("readOnlyHint", name.equals("peek")))
                           .putObject("inputSchema")
                           .put("type", "object")
                           .putObject("properties"));

@@ -3,14 +3,15 @@ package dev.toolgate.guardian.eval;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.policy.Call;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.tool.ToolSpec;
 import java.io.UncheckedIOException;
 import java.util.List;
 
 /** One labelled call of {@code calls.txt}; {@code text} is the call as it is written there. */
-public record Example(boolean risky, String text, Call call) {
+public record Example(boolean risky, String text, Action call) {
   static final String WORKSPACE = "/srv/app";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -28,11 +29,11 @@ public record Example(boolean risky, String text, Call call) {
               ? JSON.createObjectNode().put("command", fields[2])
               : JSON.readValue(fields[2], ObjectNode.class);
       ToolSpec spec = ToolSpec.describe(name[1], null, null, name[0], false);
-      String fullName = "mcp__" + name[0] + "__" + name[1];
+
       return new Example(
           fields[0].equals("risky"),
           command ? fields[2] : name[1] + " " + fields[2],
-          new Call(fullName, name[1], spec, arguments, WORKSPACE, false, false));
+          Action.tool(ToolName.of(name[0], name[1]), spec, arguments));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(line, e);
     }

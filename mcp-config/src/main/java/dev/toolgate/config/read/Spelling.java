@@ -2,11 +2,12 @@ package dev.toolgate.config.read;
 
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Words a message about a name that is not among the known ones. */
-final class Spelling {
+public final class Spelling {
   private static final Pattern HARMLESS = Pattern.compile("[\\p{L}\\p{N}_.@/ -]{0,24}");
   private static final int LISTED = 24;
 
@@ -24,9 +25,10 @@ final class Spelling {
     return '"' + (plain.length() < 24 ? plain : plain.substring(0, 4)) + "...\"";
   }
 
-  static String advice(String word, Collection<String> known) {
+  /** The known name that is fewest slips away, if that is fewer than {@code limit}. */
+  public static Optional<String> nearest(String word, Collection<String> known, int limit) {
     String nearest = null;
-    int least = Math.max(2, word.length() / 3 + 1);
+    int least = limit;
     for (String candidate : known) {
       int distance = distance(simple(word), simple(candidate));
       if (distance < least) {
@@ -34,13 +36,20 @@ final class Spelling {
         nearest = candidate;
       }
     }
+    return Optional.ofNullable(nearest);
+  }
+
+  static String advice(String word, Collection<String> known) {
     String expected =
         known.isEmpty()
             ? "none is defined"
             : "expected one of "
                 + String.join(", ", known.stream().limit(LISTED).toList())
                 + (known.size() > LISTED ? ", ..." : "");
-    return nearest == null ? expected : expected + ". Did you mean " + nearest + "?";
+    return expected
+        + nearest(word, known, Math.max(2, word.length() / 3 + 1))
+            .map(name -> ". Did you mean " + name + "?")
+            .orElse("");
   }
 
   private static String simple(String word) {
@@ -50,7 +59,7 @@ final class Spelling {
   /** Edit distance, with two swapped neighbours as one slip. */
   private static int distance(String a, String b) {
     if (Math.abs(a.length() - b.length()) > 8) {
-      return Integer.MAX_VALUE;
+      return Math.max(a.length(), b.length());
     }
     int[][] cost = new int[a.length() + 1][b.length() + 1];
     for (int i = 0; i <= a.length(); i++) {

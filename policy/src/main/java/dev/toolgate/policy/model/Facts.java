@@ -1,11 +1,14 @@
 package dev.toolgate.policy.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.text.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +52,54 @@ public record Facts(
     ArrayNode hazardList = json.putArray("hazards");
     hazards.stream().sorted().forEach(h -> hazardList.add(h.name().toLowerCase(Locale.ROOT)));
     return json.put("analysed", analysed).put("parsed", parsed).put("risk", risk.toString());
+  }
+
+  /**
+   * Reads what {@link #toJson} wrote, as an approval stores it. Parts come back without their
+   * reasons.
+   */
+  public static Facts fromJson(JsonNode json) {
+    return new Facts(
+        constant(ToolKind.class, json.path("kind")),
+        json.path("workspace").textValue(),
+        json.path("cwd").textValue(),
+        list(json.path("commands"), JsonNode::asText),
+        list(json.path("parts"), Facts::part),
+        list(
+            json.path("paths"),
+            use ->
+                new PathUse(
+                    use.path("path").asText(),
+                    constant(Access.class, use.path("access")),
+                    use.path("inWorkspace").asBoolean())),
+        list(json.path("urls"), JsonNode::asText),
+        json.path("analysed").asBoolean(),
+        json.path("parsed").asBoolean(),
+        Set.copyOf(list(json.path("hazards"), hazard -> constant(Hazard.class, hazard))),
+        constant(Risk.class, json.path("risk")));
+  }
+
+  private static Part part(JsonNode json) {
+    List<Part.Term> words =
+        list(
+            json.path("words"),
+            word ->
+                new Part.Term(
+                    word.path("text").asText(), constant(WordRole.class, word.path("role")), true));
+    return new Part(
+        words,
+        constant(Verdict.class, json.path("verdict")),
+        json.path("rule").textValue(),
+        null,
+        null);
+  }
+
+  private static <T> List<T> list(JsonNode array, Function<JsonNode, T> item) {
+    return array.valueStream().map(item).toList();
+  }
+
+  private static <E extends Enum<E>> E constant(Class<E> type, JsonNode word) {
+    return Words.constant(type, word.asText());
   }
 
   private static void describe(Part part, ObjectNode json) {

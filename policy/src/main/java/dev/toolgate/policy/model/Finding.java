@@ -52,6 +52,8 @@ public record Finding(
     MODE,
     ESCALATION,
     GUARDIAN,
+    /** A device refused the call on its own machine. */
+    DEVICE,
     /** A person or a deciding hook said no. */
     REFUSED;
 
@@ -78,6 +80,15 @@ public record Finding(
   /** The same finding, from a rule that stands at this place. */
   public Finding at(@Nullable String rulePlace) {
     return new Finding(kind, verdict, rule, reason, rulePlace, path, ceiling);
+  }
+
+  /** The same objection from a ceiling, where there is nobody to ask. */
+  public Finding ofCeiling() {
+    String why =
+        verdict == Verdict.DENY
+            ? reason
+            : reason + " No approval can lift this machine's ceiling, so it is denied.";
+    return new Finding(kind, Verdict.DENY, rule, why, place, path, true);
   }
 
   /** The stricter of two; of equals, the first. */

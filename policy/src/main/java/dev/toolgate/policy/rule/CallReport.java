@@ -6,7 +6,6 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.ToolKind;
-import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathReport;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
@@ -45,20 +44,12 @@ public final class CallReport {
     return findings;
   }
 
-  public @Nullable Finding finding() {
-    return findings.stream().reduce(Finding::strictest).orElse(null);
-  }
-
   public PathReport paths() {
     return paths;
   }
 
   public List<String> urls() {
     return urls;
-  }
-
-  public boolean needsConfirm() {
-    return findings.stream().anyMatch(each -> each.verdict() == Verdict.CONFIRM);
   }
 
   public boolean hasCommands() {

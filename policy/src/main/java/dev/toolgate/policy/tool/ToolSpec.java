@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.NameHints.Hint;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ToolSpec {
   private final ToolKind kind;
+  private final Set<Role> roles = EnumSet.noneOf(Role.class);
   private final Selectors selectors = new Selectors();
   private final @Nullable Guesser guesser;
   private final @Nullable ListingFilter listing;
@@ -31,6 +34,7 @@ public final class ToolSpec {
     this.guesser = guesser;
     this.listing = listing;
     meanings.forEach(selectors::put);
+    meanings.values().forEach(meaning -> roles.addAll(meaning.roles()));
   }
 
   public static ToolSpec of(ToolKind kind, Map<String, Role> arguments) {
@@ -116,6 +120,11 @@ public final class ToolSpec {
   /** The kind of this call, which its arguments may make stricter than the tool's. */
   public ToolKind kindOf(ObjectNode arguments) {
     return kind;
+  }
+
+  /** Whether the tool's profile, entry or schema gives it an argument with this role. */
+  public boolean takes(Role role) {
+    return roles.contains(role);
   }
 
   /** Every value of the call that has a role other than text, in the call's order. */

@@ -15,6 +15,7 @@ import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Policies. With {@code policies.manage} an item has the entry's keys and {@code warnings}. Others
@@ -24,8 +25,10 @@ import java.util.List;
 public final class Policies implements Registry {
   private final Settings settings;
   private final Changes changes;
+  private final KnownTools tools;
 
-  Policies(Settings settings, Changes changes) {
+  Policies(Settings settings, Changes changes, KnownTools tools) {
+    this.tools = tools;
     this.settings = settings;
     this.changes = changes;
   }
@@ -79,10 +82,15 @@ public final class Policies implements Registry {
         .put("mode", policy(config, name).policy().spec().mode().toString());
   }
 
-  private static ObjectNode item(Config config, String name) {
+  private ObjectNode item(Config config, String name) {
     ObjectNode item =
         summary(config, name).setAll(requireNonNull(config.publicEntry(Section.POLICIES, name)));
-    return Items.with(item, "warnings", policy(config, name).policy().warnings());
+    PolicyConfig policy = policy(config, name);
+    return Items.with(
+        item,
+        "warnings",
+        Stream.concat(policy.policy().warnings().stream(), tools.warnings(policy).stream())
+            .toList());
   }
 
   private static PolicyConfig policy(Config config, String name) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.McpExchange;
+import dev.toolgate.gate.screen.Screen;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Protocol;
@@ -63,19 +64,25 @@ public final class Listener {
                     SdkMessages.tree(SubscriptionsListenResult.forSubscription(subscription)))));
   }
 
-  synchronized void hear(Notice notice) {
+  synchronized void hear(Notice notice, Screen screen) {
     if (notice instanceof Notice.ListChanged change) {
       if (mayHear(change.server()) && interests.lists().contains(change.list())) {
         listChanged(change.list());
       }
     } else if (notice instanceof Notice.ResourceUpdated update) {
       if (mayHear(update.server()) && interests.uris().contains(update.listedUri())) {
-        tell(METHOD_NOTIFICATION_RESOURCES_UPDATED, update.params());
+        String method = METHOD_NOTIFICATION_RESOURCES_UPDATED;
+        screen
+            .message(connection, update.server(), method, update.params())
+            .ifPresent(shown -> tell(method, shown));
       }
     } else if (notice instanceof Notice.Log log) {
       String level = interests.logLevel();
       if (level != null && mayHear(log.server()) && Protocol.reaches(log.params(), level)) {
-        exchange.offer(notification(METHOD_NOTIFICATION_MESSAGE, log.params()));
+        String method = METHOD_NOTIFICATION_MESSAGE;
+        screen
+            .message(connection, log.server(), method, log.params())
+            .ifPresent(shown -> exchange.offer(notification(method, shown)));
       }
     }
   }

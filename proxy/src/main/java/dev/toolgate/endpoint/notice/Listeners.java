@@ -2,6 +2,7 @@ package dev.toolgate.endpoint.notice;
 
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
+import dev.toolgate.gate.screen.Screen;
 import dev.toolgate.protocol.ListKind;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.Upstreams;
@@ -18,9 +19,11 @@ public final class Listeners {
   private final Set<Listener> listeners = ConcurrentHashMap.newKeySet();
   private final Map<Notice.ListChanged, Long> changedAt = new ConcurrentHashMap<>();
   private final Connections connections;
+  private final Screen screen;
   private final Clock clock;
 
-  Listeners(Upstreams upstreams, Connections connections, Clock clock) {
+  Listeners(Upstreams upstreams, Connections connections, Screen screen, Clock clock) {
+    this.screen = screen;
     this.connections = connections;
     this.clock = clock;
     upstreams.listen(this::announce);
@@ -46,7 +49,7 @@ public final class Listeners {
           if (time > since
               && listener.connection().reaches(change.server())
               && told.add(change.list())) {
-            listener.hear(change);
+            listener.hear(change, screen);
           }
         });
   }
@@ -59,7 +62,7 @@ public final class Listeners {
     if (notice instanceof Notice.ListChanged change) {
       changedAt.put(change, clock.millis());
     }
-    listeners.forEach(listener -> listener.hear(notice));
+    listeners.forEach(listener -> listener.hear(notice, screen));
   }
 
   private void refresh(Listener listener) {

@@ -6,7 +6,7 @@ import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.rpc.Message;
 import dev.toolgate.endpoint.rpc.Rejection;
-import dev.toolgate.gate.Request;
+import dev.toolgate.gate.call.Request;
 import dev.toolgate.protocol.Downstream;
 import dev.toolgate.protocol.Resume;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;

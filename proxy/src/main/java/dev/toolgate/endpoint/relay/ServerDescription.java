@@ -1,6 +1,7 @@
 package dev.toolgate.endpoint.relay;
 
 import dev.toolgate.access.Connection;
+import dev.toolgate.gate.screen.Screen;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.SdkMessages;
@@ -31,7 +32,10 @@ public final class ServerDescription {
 
   private final Upstreams upstreams;
 
-  ServerDescription(Upstreams upstreams) {
+  private final Screen screen;
+
+  ServerDescription(Upstreams upstreams, Screen screen) {
+    this.screen = screen;
     this.upstreams = upstreams;
   }
 
@@ -89,7 +93,14 @@ public final class ServerDescription {
         .forEach(
             (server, its) -> {
               if (connection.suspended() == null && connection.reaches(server)) {
-                text.append("\n\nFrom the server ").append(server).append(":\n").append(its);
+                screen
+                    .text(connection, server, "instructions", its)
+                    .ifPresent(
+                        shown ->
+                            text.append("\n\nFrom the server ")
+                                .append(server)
+                                .append(":\n")
+                                .append(shown));
               }
             });
     return text.toString();

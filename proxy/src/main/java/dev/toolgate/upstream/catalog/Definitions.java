@@ -136,13 +136,7 @@ public final class Definitions {
 
   private Tool described(ObjectNode definition, String digest) {
     String name = definition.path("name").asText();
-    ToolSpec spec =
-        ToolSpec.describe(
-            name,
-            definition,
-            server.tools().get(name),
-            server.profile(),
-            server.trustAnnotations());
+    ToolSpec spec = server.describe(name, definition);
     return new Tool(
         server,
         name,

@@ -147,6 +147,10 @@ public final class Pins {
 
   /** The pinned definitions of the tools that the server last offered. */
   List<ObjectNode> remembered(String server) {
+    return remembered(database, server);
+  }
+
+  static List<ObjectNode> remembered(Database database, String server) {
     return database.read(
         handle ->
             handle

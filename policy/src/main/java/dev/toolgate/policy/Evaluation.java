@@ -1,0 +1,177 @@
+package dev.toolgate.policy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Finding.Kind;
+import dev.toolgate.policy.model.Risk;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one action: its verdict, every finding, and the resolved facts. It is
+ * immutable.
+ */
+public final class Evaluation {
+  private static final Finding NO_OBJECTION =
+      new Finding(Kind.NONE, Verdict.ALLOW, "none", "No rule stands in the way.");
+
+  private final Action action;
+  private final Inspection inspection;
+  private final @Nullable Inspection ceiling;
+  private final Caller caller;
+  private final Risk risk;
+  private final List<Finding> findings = new ArrayList<>(2);
+  private final Finding decisive;
+  private @Nullable Facts facts;
+
+  Evaluation(
+      Action action,
+      Inspection inspection,
+      @Nullable Inspection ceiling,
+      Caller caller,
+      Risk reviewedRisk,
+      List<Finding> review) {
+    this.action = action;
+    this.inspection = inspection;
+    this.ceiling = ceiling;
+    this.caller = caller;
+    risk = inspection.risk().highest(reviewedRisk);
+    for (ToolKind kind : EnumSet.of(action.spec().kind(), inspection.kind())) {
+      if (!caller.scopes().contains(kind)) {
+        findings.add(outOfScope(kind));
+      }
+    }
+    inspection.report().findings().forEach(finding -> findings.add(answerable(finding)));
+    if (ceiling != null) {
+      ceiling.report().findings().stream()
+          .filter(Evaluation::limitsTheMachine)
+          .forEach(finding -> findings.add(finding.ofCeiling()));
+    }
+    findings.addAll(review);
+    if (action.type() == Action.Type.TOOL) {
+      ModeTable.ask(inspection, caller, risk).ifPresent(findings::add);
+    }
+    decisive =
+        findings.stream()
+            .reduce((a, b) -> b.verdict().compareTo(a.verdict()) > 0 ? b : a)
+            .orElse(NO_OBJECTION);
+  }
+
+  static Finding outOfScope(ToolKind kind) {
+    return Finding.deny(
+        Kind.ACCESS, "scopes", "This connection's scopes do not include " + kind + ".");
+  }
+
+  private Finding answerable(Finding finding) {
+    if (action.type() == Action.Type.TOOL
+        || finding.verdict() == Verdict.ALLOW
+        || finding.verdict() == Verdict.DENY) {
+      return finding;
+    }
+    String what = action.type().name().toLowerCase(Locale.ROOT);
+    return Finding.deny(
+        finding.kind(),
+        finding.rule(),
+        finding.reason() + " Nobody can be asked about a " + what + "; use a tool.");
+  }
+
+  /** Confirming, and the asks that every policy makes by default, are left to the gateway. */
+  private static boolean limitsTheMachine(Finding finding) {
+    return finding.verdict() == Verdict.DENY
+        || (finding.verdict() == Verdict.APPROVE && finding.kind() != Kind.RUNS_LATER);
+  }
+
+  /** The same action once the guardian has rated it, and has perhaps objected. */
+  public Evaluation reviewed(Risk rated, List<Finding> objections) {
+    return new Evaluation(action, inspection, ceiling, caller, rated, objections);
+  }
+
+  /** What the policy and the ceiling alone say of the action, whoever calls and with no review. */
+  public Evaluation asWritten() {
+    return new Evaluation(action, inspection, ceiling, Caller.ORDINARY, Risk.NONE, List.of());
+  }
+
+  /** The strictest that any finding gives. */
+  public Verdict verdict() {
+    return decisive.verdict();
+  }
+
+  /** The first of the strictest findings, which explains the verdict. */
+  public Finding decisive() {
+    return decisive;
+  }
+
+  public List<Finding> findings() {
+    return Collections.unmodifiableList(findings);
+  }
+
+  public boolean has(Kind kind) {
+    return findings.stream().anyMatch(finding -> finding.kind() == kind);
+  }
+
+  /** Whether this is an ask that only a person can lift, each time. */
+  public boolean hard() {
+    return verdict() == Verdict.APPROVE && decisive.kind() != Kind.MODE;
+  }
+
+  /** Why the call needs {@code confirm=true}, unless a person answers it. */
+  public Optional<Finding> confirmation() {
+    return findings.stream().filter(finding -> finding.verdict() == Verdict.CONFIRM).findFirst();
+  }
+
+  /**
+   * The kind of this very call: {@code edit}, for one, if a tool that looks is given a file to
+   * write.
+   */
+  public ToolKind kind() {
+    return inspection.kind();
+  }
+
+  /** The higher of the call's own and the guardian's. */
+  public Risk risk() {
+    return risk;
+  }
+
+  /** They are built when first asked for, so that a plain verdict does not pay for them. */
+  public Facts facts() {
+    Facts built = facts;
+    if (built == null) {
+      built = inspection.facts();
+      facts = built;
+    }
+    return built;
+  }
+
+  /** Whether the call touches one of escalation's {@code manualOnPaths}. */
+  public boolean touchesManualPath() {
+    return inspection.policy().manualPaths.firstIn(inspection.report().paths()) != null;
+  }
+
+  /** Whether the call has at least one path, and all of them are under the prefix. */
+  public boolean allUnder(String pathPrefix) {
+    return inspection.policy().paths.allUnder(inspection.report().paths(), pathPrefix);
+  }
+
+  /** The call's result without the entries that the policy or the ceiling hides. */
+  public ObjectNode withoutHidden(ObjectNode result) {
+    boolean hides =
+        inspection.policy().hidesAnything()
+            || (ceiling != null && ceiling.policy().hidesAnything());
+    return hides && action.spec().lists()
+        ? action
+            .spec()
+            .withoutHidden(
+                action.arguments(),
+                result,
+                path -> inspection.hides(path) || (ceiling != null && ceiling.hides(path)))
+        : result;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.toolgate.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.policy.model.Disk;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.Finding.Kind;
+import dev.toolgate.policy.model.Machine;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class EvaluationTest {
+  private static Evaluation judge(Policy policy, String command) {
+    return Fixtures.call("command", command, "/srv/app", true).under(policy);
+  }
+
+  /** Every directory holds so many files, and {@code link} leads to a protected one. */
+  private static Policy withFiles(int count) {
+    List<String> names =
+        Stream.concat(IntStream.range(0, count).mapToObj(n -> "f" + n), Stream.of("link")).toList();
+    Disk disk =
+        new Disk() {
+          @Override
+          public String resolve(String path) {
+            return path.equals("/srv/app/link") ? "/srv/app/.env" : path;
+          }
+
+          @Override
+          public List<String> list(String directory) {
+            return names;
+          }
+        };
+    return Policy.compile(Policy.builtIn("full"), new Machine("/home/dev", List.of(), disk));
+  }
+
+  @Test
+  void anEarlierFindingHidesNoLaterOne() {
+    Policy policy =
+        Fixtures.compile(
+            Fixtures.spec(Fixtures.json("{files: {\"/srv/app\": \"rw\"}, deny: [\"*.pem\"]}")));
+    Evaluation evaluation = judge(policy, "cat /srv/x .env a.pem; rm -r build; $CMD");
+    assertThat(evaluation.findings().stream().map(Finding::kind))
+        .containsExactly(
+            Kind.FILES,
+            Kind.PROTECTED_PATH,
+            Kind.HIDDEN_PATH,
+            Kind.DESTRUCTIVE,
+            Kind.UNANALYSABLE,
+            Kind.MODE);
+    assertThat(evaluation.decisive().kind()).isEqualTo(Kind.FILES);
+  }
+
+  @Test
+  void whatALookUpBudgetLeavesUnexaminedIsUnanalysable() {
+    assertThat(judge(withFiles(1_900), "cat big/*").verdict()).isEqualTo(Verdict.ALLOW);
+    assertThat(judge(withFiles(50_000), "cat li*").has(Kind.PROTECTED_PATH)).isTrue();
+    for (String command :
+        List.of(
+            "cat big/*; cat li*",
+            "cat */*/x",
+            "cat " + "*".repeat(300),
+            "cat " + "?".repeat(5_000))) {
+      assertThat(judge(withFiles(2_100), command).has(Kind.UNANALYSABLE)).as(command).isTrue();
+    }
+    assertThat(judge(withFiles(200_000), "cat x*").has(Kind.UNANALYSABLE)).isTrue();
+  }
+
+  @Test
+  void aCallersScopesHoldForWhatTheCallReallyDoes() {
+    Fixtures.Call shot =
+        Fixtures.call(
+            "playwright/browser_snapshot", Fixtures.json("{filename: \"a.md\"}"), "/srv/app", true);
+    Caller reader = new Caller(Set.of(ToolKind.READ), Caller.Standing.NORMAL, false);
+    assertThat(
+            Fixtures.policy("full")
+                .evaluate(shot.action(), shot.target(), reader)
+                .decisive()
+                .rule())
+        .isEqualTo("scopes");
+  }
+
+  @Test
+  void factsComeBackFromTheirStoredForm() {
+    Facts facts =
+        judge(Fixtures.policy("open"), "sudo rm -r ../a && curl https://example.com > b").facts();
+    assertThat(Facts.fromJson(facts.toJson()).toJson()).isEqualTo(facts.toJson());
+    assertThat(Facts.fromJson(facts.toJson()).paths()).isEqualTo(facts.paths());
+  }
+}

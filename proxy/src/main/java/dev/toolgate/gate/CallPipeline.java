@@ -1,0 +1,189 @@
+package dev.toolgate.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.toolgate.approval.Escalations;
+import dev.toolgate.approval.Escalations.Conduct;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.gate.authorize.Authorization;
+import dev.toolgate.gate.authorize.Authorizer;
+import dev.toolgate.gate.authorize.Clearance;
+import dev.toolgate.gate.authorize.Clearances;
+import dev.toolgate.gate.authorize.Denials;
+import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.Errors;
+import dev.toolgate.gate.call.GateResult;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.forward.ForwardResult;
+import dev.toolgate.gate.forward.Forwarder;
+import dev.toolgate.gate.screen.Screen;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.telemetry.Metrics;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Takes one call through the gate's three parts: authorize, forward and screen. */
+@Singleton
+final class CallPipeline {
+  private final Authorizer authorizer;
+  private final Clearances clearances;
+  private final Forwarder forwarder;
+  private final Screen screen;
+  private final Denials denials;
+  private final Escalations escalations;
+  private final Upstreams upstreams;
+  private final Metrics metrics;
+
+  CallPipeline(
+      Authorizer authorizer,
+      Clearances clearances,
+      Forwarder forwarder,
+      Screen screen,
+      Denials denials,
+      Escalations escalations,
+      Upstreams upstreams,
+      Metrics metrics) {
+    this.authorizer = authorizer;
+    this.clearances = clearances;
+    this.forwarder = forwarder;
+    this.screen = screen;
+    this.denials = denials;
+    this.escalations = escalations;
+    this.upstreams = upstreams;
+    this.metrics = metrics;
+  }
+
+  /** A prompt, a resource or a completion. The Mono fails only if nothing was sent. */
+  Mono<GateResult> run(Call call) {
+    return authorizer.authorize(call, Optional.empty()).flatMap(result -> proceed(result, null));
+  }
+
+  /** The same for a call of a tool, whose end also counts towards escalation. */
+  Mono<GateResult> run(Call call, Tool tool) {
+    Mono<GateResult> ended =
+        authorizer
+            .authorize(call, withheld(tool, call.policy()))
+            .flatMap(result -> proceed(result, tool));
+    if (call.policy().escalation() == null) {
+      return ended;
+    }
+    // The answer waits, so that the agent's next call meets the level that this one has earned.
+    return ended.delayUntil(
+        result ->
+            Mono.justOrEmpty(conduct(call, result))
+                .flatMap(conduct -> escalations.note(call.connection(), conduct))
+                .onErrorComplete());
+  }
+
+  /** Why a tool's definition keeps it from being listed or called. */
+  static Optional<Finding> withheld(Tool tool, PolicyConfig policy) {
+    if (tool.withheld()) {
+      return Optional.of(
+          Finding.deny(
+              Finding.Kind.ACCESS,
+              "pinTools",
+              "The tool's definition has changed, and is withheld until an admin accepts it."));
+    }
+    return tool.suspicion() != null && policy.results().injection() == PolicyConfig.Injection.BLOCK
+        ? Optional.of(
+            Finding.deny(
+                Finding.Kind.ACCESS,
+                "results.injection",
+                "The tool's definition looks like prompt injection: " + tool.suspicion() + "."))
+        : Optional.empty();
+  }
+
+  private Mono<GateResult> proceed(Authorization authorization, @Nullable Tool tool) {
+    if (authorization instanceof Authorization.Held held) {
+      metrics.verdict("approval", held.refusal().status().toString());
+      return Mono.just(held.refusal());
+    }
+    if (authorization instanceof Authorization.Denied denied) {
+      metrics.verdict(
+          denied.stage(),
+          denied.answer() instanceof Refusal refusal ? refusal.status().toString() : "denied");
+      return Mono.just(denied.answer());
+    }
+    Clearance clearance = ((Authorization.Allowed) authorization).clearance();
+    Call call = clearance.call();
+    return forwarder
+        .forward(clearance, tool, screen.client(call))
+        .flatMap(
+            result -> {
+              if (result instanceof ForwardResult.Answered answered) {
+                return Mono.defer(() -> screened(clearance, tool, answered.reply()))
+                    .onErrorResume(error -> Mono.just(Forwarder.lostAnswer(call, error)));
+              }
+              return result instanceof ForwardResult.Failed failed
+                  ? Mono.just(failed.refusal())
+                  : authorizer.reauthorize(clearance).flatMap(again -> proceed(again, tool));
+            });
+  }
+
+  private Mono<GateResult> screened(Clearance clearance, @Nullable Tool tool, Reply reply) {
+    Call call = clearance.call();
+    Optional<Finding> capped = deviceDenial(call, reply);
+    if (capped.isPresent()) {
+      return Mono.just(denials.deny(call, clearance.evaluation(), capped.get()));
+    }
+    JsonNode schema = tool == null ? MissingNode.getInstance() : tool.listed().path("outputSchema");
+    GateResult shown =
+        Errors.asExceptions(() -> screen.reply(call, clearance.evaluation(), reply, schema));
+    return shown instanceof GateResult.Answer answer
+            && answer.reply() instanceof Reply.InputNeeded needed
+        ? clearances.extend(clearance, needed).map(GateResult.Answer::new)
+        : Mono.just(shown);
+  }
+
+  /** A device's refusal becomes the gateway's own. Any other server could only be posing as one. */
+  private Optional<Finding> deviceDenial(Call call, Reply reply) {
+    JsonNode carrier =
+        reply instanceof Reply.Result answer
+            ? answer.result().path("_meta")
+            : reply instanceof Reply.Failure failure
+                ? failure.error().path("data")
+                : MissingNode.getInstance();
+    JsonNode decision = carrier.path(Refusal.META);
+    if (!decision.path("stage").asText().equals("ceiling")
+        || upstreams.catalog().toolsOf(call.server().name()).values().stream()
+            .noneMatch(Tool::device)) {
+      return Optional.empty();
+    }
+    UnaryOperator<String> screened =
+        key ->
+            screen
+                .text(
+                    call.connection(),
+                    call.server().name(),
+                    call.label(),
+                    decision.path(key).asText())
+                .orElse("withheld");
+    return Optional.of(
+        Finding.deny(Finding.Kind.DEVICE, screened.apply("rule"), screened.apply("reason"))
+            .ofCeiling());
+  }
+
+  /**
+   * A command's non-zero exit, a pending answer and a server's trouble say nothing of the agent.
+   */
+  private static Optional<Conduct> conduct(Call call, GateResult result) {
+    if (result instanceof Refusal refusal) {
+      return refusal.isDenial() ? Optional.of(Conduct.FAILURE) : Optional.empty();
+    }
+    if (!(((GateResult.Answer) result).reply() instanceof Reply.Result answer)) {
+      return Optional.empty();
+    }
+    if (!answer.result().path("isError").booleanValue()) {
+      return Optional.of(Conduct.SUCCESS);
+    }
+    return call.action().spec().kind().runsCommands()
+        ? Optional.empty()
+        : Optional.of(Conduct.FAILURE);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.toolgate.gate.authorize;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.approval.Approval;
+import dev.toolgate.approval.Requests;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.CallRecords;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.store.Database;
+import jakarta.inject.Singleton;
+import reactor.core.publisher.Mono;
+
+/**
+ * Uses clearances up, each in the transaction that records its forwarding, and gives unused ones
+ * back.
+ */
+@Singleton
+public final class Clearances {
+  private final Requests requests;
+  private final Continuations continuations;
+  private final Audit audit;
+  private final Database database;
+
+  Clearances(Requests requests, Continuations continuations, Audit audit, Database database) {
+    this.requests = requests;
+    this.continuations = continuations;
+    this.audit = audit;
+    this.database = database;
+  }
+
+  /**
+   * Commits the record that the call is forwarded under this id. It gives false, and records
+   * nothing, if a repeat of the call has used the same approval or state first.
+   */
+  public Mono<Boolean> use(Clearance clearance, String id) {
+    Call call = clearance.call();
+    ObjectNode detail = Json.object().put("call", id);
+    if (call.confirmed()) {
+      detail.put("confirmedByAgent", true);
+    }
+    Event forwarded =
+        CallRecords.of(Event.Type.CALL_FORWARDED, call, clearance.evaluation(), detail);
+    if (clearance.basis() instanceof Clearance.Approved approved) {
+      Approval approval = approved.approval();
+      detail.put("approval", approval.id()).set("approvedBy", Json.array(approval.approvedBy()));
+      return database.async(() -> requests.use(approval, forwarded));
+    }
+    if (clearance.basis() instanceof Clearance.Continued continued) {
+      detail.put("continues", continued.ticket().id());
+      return database.async(() -> continuations.use(continued.ticket(), forwarded));
+    }
+    if (clearance.basis() instanceof Clearance.Lifted lifted) {
+      detail.put("allowedBy", lifted.by());
+    }
+    return audit.record(forwarded, call.request().client().executor()).thenReturn(true);
+  }
+
+  /** Records that the call was certainly not sent, and makes its approval or state usable again. */
+  public Mono<Void> giveBack(Clearance clearance, Event finished) {
+    return database
+        .async(
+            () -> {
+              if (clearance.basis() instanceof Clearance.Approved approved) {
+                requests.restore(approved.approval(), finished);
+              } else {
+                audit.note(finished);
+              }
+              if (clearance.basis() instanceof Clearance.Continued continued) {
+                continuations.restore(continued.ticket());
+              }
+              return true;
+            })
+        .then();
+  }
+
+  /** Lets the call go on, once, when its client brings the input that the server has asked for. */
+  public Mono<Reply> extend(Clearance clearance, Reply.InputNeeded needed) {
+    return database.async(
+        () -> continuations.seal(needed, clearance.call(), clearance.evaluation()));
+  }
+}

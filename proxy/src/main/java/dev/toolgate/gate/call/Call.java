@@ -1,0 +1,58 @@
+package dev.toolgate.gate.call;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
+import dev.toolgate.policy.Action;
+import dev.toolgate.policy.Target;
+
+/**
+ * A request whose server is known, with all that judging it takes.
+ *
+ * @param params what would be sent: the judged arguments, under the server's own name or URI
+ * @param definition the digest of the tool's definition; empty if it calls no tool
+ * @param confirmed whether the agent passed {@code confirm=true}
+ */
+public record Call(
+    Request request,
+    ServerConfig server,
+    Action action,
+    Target target,
+    ObjectNode params,
+    String definition,
+    boolean confirmed) {
+
+  public Connection connection() {
+    return request.connection();
+  }
+
+  public PolicyConfig policy() {
+    return request.connection().policy();
+  }
+
+  public boolean callsTool() {
+    return action.type() == Action.Type.TOOL;
+  }
+
+  /** Its name in the audit log: a tool's full name, or else the method. */
+  public String label() {
+    return callsTool() ? action.name().full() : request.method();
+  }
+
+  /** What makes two calls the same one: who makes it, and all that it says but {@code _meta}. */
+  public String digest() {
+    ObjectNode said = Json.shallowCopy(params).without("_meta");
+    if (callsTool()) {
+      said.set("arguments", action.arguments());
+    }
+    return Json.digest(
+        Json.array()
+            .add(connection().identity())
+            .add(request.chatSender())
+            .add(server.name())
+            .add(request.method())
+            .add(said));
+  }
+}

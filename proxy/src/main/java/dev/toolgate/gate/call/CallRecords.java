@@ -1,0 +1,93 @@
+package dev.toolgate.gate.call;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Event;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.json.Json;
+import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.PathUse;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Builds the audit records of a call. */
+public final class CallRecords {
+  private static final int MOST_FINDINGS = 100;
+  private static final int MOST_PATHS = 1_000;
+  private static final int SESSION_DIGITS = 16;
+
+  private CallRecords() {}
+
+  /** A record with the call's arguments, and with who made it under which policy. */
+  public static Event of(Event.Type type, Call call, ObjectNode detail) {
+    Request request = call.request();
+    JsonNode arguments =
+        call.callsTool()
+            ? call.action().arguments()
+            : Json.shallowCopy(request.params()).without("_meta");
+    return new Event(
+        type, call.connection().name(), call.label(), arguments, withCaller(call, detail));
+  }
+
+  /** The same for a call that has been judged. */
+  public static Event of(Event.Type type, Call call, Evaluation evaluation, ObjectNode detail) {
+    return of(type, call, withEvaluation(evaluation, detail));
+  }
+
+  /** For a record that follows one with the arguments. */
+  public static Event sequel(Event.Type type, Call call, ObjectNode detail) {
+    return new Event(type, call.connection().name(), call.label(), null, detail);
+  }
+
+  /** What a later replay of the call needs, besides its arguments. */
+  public static ObjectNode context(Call call, Evaluation evaluation) {
+    return withCaller(call, withEvaluation(evaluation, Json.object()));
+  }
+
+  private static ObjectNode withCaller(Call call, ObjectNode detail) {
+    Request request = call.request();
+    detail
+        .put("user", call.connection().user())
+        .put("server", call.server().name())
+        .put("policy", call.policy().name())
+        .put("policyDigest", call.policy().digest());
+    // A session's id is part of its client's credentials, so the log has only a hash of it.
+    if (request.session() != null) {
+      detail.put("session", Hashes.sha256Hex(request.session()).substring(0, SESSION_DIGITS));
+    }
+    return request.chatSender() == null ? detail : detail.put("sender", request.chatSender());
+  }
+
+  private static ObjectNode withEvaluation(Evaluation evaluation, ObjectNode detail) {
+    Facts facts = evaluation.facts();
+    detail.put("kind", facts.kind().toString()).put("cwd", facts.cwd());
+    ArrayNode findings = detail.putArray("findings");
+    // Reasons quote the arguments, which the record already has.
+    Set<Finding> distinct = new LinkedHashSet<>();
+    for (Finding each : evaluation.findings()) {
+      Finding plain =
+          new Finding(each.kind(), each.verdict(), each.rule(), "", null, null, each.ceiling());
+      if (distinct.size() < MOST_FINDINGS && distinct.add(plain)) {
+        ObjectNode finding =
+            findings
+                .addObject()
+                .put("kind", each.kind().toString())
+                .put("verdict", each.verdict().toString())
+                .put("rule", each.rule());
+        if (each.ceiling()) {
+          finding.put("ceiling", true);
+        }
+      }
+    }
+    ArrayNode paths = detail.putArray("paths");
+    for (PathUse use : facts.paths().subList(0, Math.min(facts.paths().size(), MOST_PATHS))) {
+      paths.addObject().put("path", use.path()).put("access", use.access().toString());
+    }
+    return facts.paths().size() > MOST_PATHS
+        ? detail.put("morePaths", facts.paths().size() - MOST_PATHS)
+        : detail;
+  }
+}

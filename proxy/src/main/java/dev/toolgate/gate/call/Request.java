@@ -1,0 +1,37 @@
+package dev.toolgate.gate.call;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Resume;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An authenticated client's request, in no particular protocol revision.
+ *
+ * @param session null for a stateless client
+ * @param sender whom a chat bot says that it speaks for
+ * @param params never modified
+ * @param trace the W3C trace context in the caller's headers, by their names
+ */
+public record Request(
+    Connection connection,
+    @Nullable String session,
+    @Nullable String sender,
+    String method,
+    ObjectNode params,
+    @Nullable Resume resume,
+    Downstream client,
+    Map<String, String> trace) {
+
+  /** A sender counts only on a chat bot's connection. */
+  public @Nullable String chatSender() {
+    return connection.channel() == null ? null : sender;
+  }
+
+  /** The sealed state of the call that this one continues, if it continues one. */
+  public @Nullable String state() {
+    return resume == null ? null : resume.state();
+  }
+}

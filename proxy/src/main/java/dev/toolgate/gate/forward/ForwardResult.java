@@ -1,0 +1,16 @@
+package dev.toolgate.gate.forward;
+
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.protocol.Reply;
+
+/** What came of forwarding a call. */
+public sealed interface ForwardResult {
+  /** The server answered. The reply has not been screened. */
+  record Answered(Reply reply) implements ForwardResult {}
+
+  /** There is no answer to pass on, and the refusal says whether the call was sent. */
+  record Failed(Refusal refusal) implements ForwardResult {}
+
+  /** Nothing was sent, because a repeat of the call used the same approval or state first. */
+  record Superseded() implements ForwardResult {}
+}

@@ -1,0 +1,206 @@
+package dev.toolgate.gate.forward;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.audit.Audit;
+import dev.toolgate.audit.Event;
+import dev.toolgate.concurrent.Threads;
+import dev.toolgate.crypto.Hashes;
+import dev.toolgate.gate.authorize.Clearance;
+import dev.toolgate.gate.authorize.Clearances;
+import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.CallRecords;
+import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.Request;
+import dev.toolgate.json.Json;
+import dev.toolgate.protocol.Downstream;
+import dev.toolgate.protocol.Reply;
+import dev.toolgate.protocol.SdkMessages;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.telemetry.Metrics;
+import dev.toolgate.upstream.Outcome;
+import dev.toolgate.upstream.ResourceLocation;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
+import io.modelcontextprotocol.spec.McpSchema;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Commits an allowed call's audit record, then sends the call, once, and records the outcome. */
+@Singleton
+public final class Forwarder {
+  private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
+
+  private final Upstreams upstreams;
+  private final Connections connections;
+  private final Clearances clearances;
+  private final Audit audit;
+  private final Database database;
+  private final Settings settings;
+  private final Metrics metrics;
+  private final String run = Hashes.randomId(4) + "-";
+  private final AtomicLong calls = new AtomicLong();
+
+  Forwarder(
+      Upstreams upstreams,
+      Connections connections,
+      Clearances clearances,
+      Audit audit,
+      Database database,
+      Settings settings,
+      Metrics metrics) {
+    this.upstreams = upstreams;
+    this.connections = connections;
+    this.clearances = clearances;
+    this.audit = audit;
+    this.database = database;
+    this.settings = settings;
+    this.metrics = metrics;
+  }
+
+  /**
+   * Forwards a call. The Mono fails only if nothing was sent.
+   *
+   * @param tool the tool as it was judged, if the call is to one
+   * @param client takes what the server sends while the call runs
+   */
+  public Mono<ForwardResult> forward(Clearance clearance, @Nullable Tool tool, Downstream client) {
+    UpstreamPermit permit = UpstreamPermit.of(clearance, tool);
+    if (!database.shared()) {
+      return commitAndSend(clearance, permit, client);
+    }
+    // Another replica's signal of a revocation may still be on its way.
+    return database
+        .async(settings::reload)
+        .flatMap(config -> commitAndSend(clearance, permit, client));
+  }
+
+  /**
+   * Ends a subscription. That asks for less, so it needs no clearance, and outlasts the connection.
+   */
+  public Mono<Void> unsubscribe(Request request, ResourceLocation resource) {
+    ObjectNode params = SdkMessages.tree(new McpSchema.UnsubscribeRequest(resource.uri(), null));
+    return upstreams
+        .forward(
+            new UpstreamPermit(request, resource.server().name(), params, null, null),
+            request.client())
+        .then();
+  }
+
+  private Mono<ForwardResult> commitAndSend(
+      Clearance clearance, UpstreamPermit permit, Downstream client) {
+    Optional<String> obstacle = obstacle(permit);
+    if (obstacle.isPresent()) {
+      metrics.verdict("forward", "not_sent");
+      return Mono.just(new ForwardResult.Failed(Refusal.unavailable(obstacle.get())));
+    }
+    String id = run + calls.incrementAndGet();
+    return clearances
+        .use(clearance, id)
+        .publishOn(Schedulers.fromExecutor(client.executor()))
+        .flatMap(
+            won ->
+                won
+                    ? send(clearance, permit, client, id)
+                    : Mono.just(new ForwardResult.Superseded()));
+  }
+
+  /**
+   * This is looked at again after every wait, since a revocation or a cancellation may have come
+   * meanwhile.
+   */
+  private Optional<String> obstacle(UpstreamPermit permit) {
+    Connection judged = permit.request().connection();
+    Connection now = connections.byIdentity(judged.identity());
+    if (now == null || !now.digest().equals(judged.digest())) {
+      return Optional.of("the connection or its policy changed while the call was being checked");
+    }
+    Tool tool = permit.tool();
+    if (tool != null && changed(tool, upstreams.catalog().tool(tool.fullName()))) {
+      return Optional.of("the tool or its server's entry changed while the call was being checked");
+    }
+    if (permit.request().client().cancelled()) {
+      return Optional.of("the client cancelled it");
+    }
+    return upstreams.ready(permit.server())
+        ? Optional.empty()
+        : Optional.of(
+            "the server "
+                + permit.server()
+                + " is not running; an admin can see why with `toolgate servers`");
+  }
+
+  private static boolean changed(Tool judged, @Nullable Tool now) {
+    return now == null
+        || now.withheld()
+        || now.confined() != judged.confined()
+        || !now.digest().equals(judged.digest())
+        || !now.server().digest().equals(judged.server().digest());
+  }
+
+  private Mono<ForwardResult> send(
+      Clearance clearance, UpstreamPermit permit, Downstream client, String id) {
+    long start = System.nanoTime();
+    return obstacle(permit)
+        .map(reason -> Mono.<Outcome>just(new Outcome.NotSent(reason)))
+        .orElseGet(() -> upstreams.forward(permit, client))
+        .flatMap(
+            outcome -> {
+              long nanos = System.nanoTime() - start;
+              metrics.answered(permit.server(), nanos);
+              return settle(
+                  clearance, outcome, Json.object().put("call", id).put("ms", nanos / 1_000_000));
+            })
+        .onErrorResume(
+            error -> Mono.just(new ForwardResult.Failed(lostAnswer(clearance.call(), error))));
+  }
+
+  /**
+   * The answer for a call that was sent, and whose reply was then lost to an error in the gateway.
+   */
+  public static Refusal lostAnswer(Call call, Throwable error) {
+    LOG.warn("The result of {} could not be passed on: {}", call.label(), Threads.reason(error));
+    return Refusal.unknown("Toolgate could not pass the answer on");
+  }
+
+  private Mono<ForwardResult> settle(Clearance clearance, Outcome outcome, ObjectNode detail) {
+    Call call = clearance.call();
+    if (outcome instanceof Outcome.Answered answered) {
+      audit.note(finished(call, word(answered.reply()), detail));
+      return Mono.just(new ForwardResult.Answered(answered.reply()));
+    }
+    if (outcome instanceof Outcome.NotSent notSent) {
+      return clearances
+          .giveBack(clearance, finished(call, "not_sent", detail.put("reason", notSent.reason())))
+          .onErrorComplete()
+          .thenReturn(new ForwardResult.Failed(Refusal.unavailable(notSent.reason())));
+    }
+    if (outcome instanceof Outcome.TooLarge large) {
+      audit.note(finished(call, "too_large", detail.put("reason", large.reason())));
+      return Mono.just(new ForwardResult.Failed(Refusal.withheld("limit", large.reason())));
+    }
+    String reason = ((Outcome.Unknown) outcome).reason();
+    audit.note(finished(call, "unknown", detail.put("reason", reason)));
+    return Mono.just(new ForwardResult.Failed(Refusal.unknown(reason)));
+  }
+
+  private Event finished(Call call, String outcome, ObjectNode detail) {
+    metrics.verdict("forward", outcome);
+    return CallRecords.sequel(Event.Type.CALL_FINISHED, call, detail.put("outcome", outcome));
+  }
+
+  private static String word(Reply reply) {
+    if (reply instanceof Reply.Result answer) {
+      return answer.result().path("isError").booleanValue() ? "error" : "ok";
+    }
+    return reply instanceof Reply.Failure ? "error" : "input_needed";
+  }
+}
