@@ -46,7 +46,7 @@ final class CeilingReader {
     List<Path> own = new ArrayList<>(List.of(path));
     around.ownPaths().forEach(each -> own.add(Path.of(each)));
     String home = home(root.get("runAs"), around.home());
-    Machine machine = LocalDisk.machine(home, own);
+    Machine machine = LocalDisk.machine(home, own, around.programDirectories());
     Locations locations = new Locations(path.resolve("..").normalize(), home);
     PolicySpec spec = FirewallReader.read(root, locations).mode(Mode.AUTO).build();
     if (spec.shell() == ShellAccess.SANDBOXED

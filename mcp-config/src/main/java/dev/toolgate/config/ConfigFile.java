@@ -108,6 +108,6 @@ public final class ConfigFile {
     for (ConfigNode server : root.get(Section.SERVERS.key()).entries().values()) {
       server.get("ceiling").optional(ceiling -> own.add(locations.local(ceiling)));
     }
-    return LocalDisk.machine(locations.home(), own);
+    return LocalDisk.machine(locations.home(), own, LocalDisk.programDirectories(environment));
   }
 }

@@ -1,4 +1,5 @@
 package dev.toolgate.config;
+import java.util.Map;
 
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.Machine;
@@ -23,14 +24,21 @@ enum LocalDisk implements Disk {
   private static final int MAX_LINKS = 64;
 
   /** This machine, with Toolgate's own paths under both their names and their links' targets. */
-  static Machine machine(String home, List<Path> own) {
+  static Machine machine(String home, List<Path> own, List<String> programDirectories) {
     List<String> paths =
         own.stream()
             .map(Path::toString)
             .flatMap(path -> Stream.of(path, INSTANCE.resolve(path)))
             .distinct()
             .toList();
-    return new Machine(home, paths, INSTANCE);
+    return new Machine(home, paths, programDirectories, INSTANCE);
+  }
+
+  /** The absolute directories on an environment's {@code PATH}. */
+  static List<String> programDirectories(Map<String, String> environment) {
+    return Stream.of(environment.getOrDefault("PATH", environment.getOrDefault("Path", "")).split(File.pathSeparator))
+        .filter(directory -> new File(directory).isAbsolute())
+        .toList();
   }
 
   @Override

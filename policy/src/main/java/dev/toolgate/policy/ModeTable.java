@@ -39,11 +39,13 @@ final class ModeTable {
   }
 
   private static Optional<Finding> ask(Mode mode, Inspection call, Risk risk) {
-    if (!asks(mode, call.kind(), risk) || (mode != Mode.MANUAL && call.coveredByRules())) {
+    if (!asks(mode, call, risk) || (mode != Mode.MANUAL && call.coveredByRules())) {
       return Optional.empty();
     }
     String when =
-        mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + call.kind();
+        mode == Mode.ACCEPT_EDITS && call.kind() == ToolKind.EDIT
+            ? "an edit outside the workspace"
+            : mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + call.kind();
     return Optional.of(
         Finding.ask(
             Kind.MODE,
@@ -51,13 +53,14 @@ final class ModeTable {
             "In mode " + mode + ", a person must agree to " + when + "."));
   }
 
-  private static boolean asks(Mode mode, ToolKind kind, Risk risk) {
+  private static boolean asks(Mode mode, Inspection call, Risk risk) {
+ToolKind kind = call.kind();
     return switch (mode) {
       case MANUAL -> true;
       case AUTO, BYPASS_PERMISSIONS -> false;
       // Under plan the firewall has already denied all but looking.
       case DEFAULT, PLAN -> !onlyLooks(kind);
-      case ACCEPT_EDITS -> !onlyLooks(kind) && kind != ToolKind.EDIT;
+      case ACCEPT_EDITS -> !onlyLooks(kind) && !(kind == ToolKind.EDIT && call.policy().paths.onlyRoutineEdits(call.report().paths()));
       case SEMI_AUTO -> !onlyLooks(kind) && risk.atLeast(Risk.MEDIUM);
     };
   }

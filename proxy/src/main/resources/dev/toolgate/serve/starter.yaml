@@ -8,15 +8,10 @@ listen: 127.0.0.1:8750
 
 policies:
   starter:
-    # Reads and edits run. Any other call waits for you.
+    # Reads run, and so do edits in the workspace. Any other call waits for you.
     mode: acceptEdits
     # The directory in which you run `toolgate serve -- SERVER`.
     workspace: WORKSPACE_VALUE
-    tools:
-      # An edit inside .git waits too, since Git runs what its settings and hooks name.
-      "*write*": &git {requireConfirmForPaths: ["**/.git"]}
-      "*edit*": *git
-      "*move*": *git
     commands:
       # Commands that only read run at once.
       presets: [read-only-commands]

@@ -37,7 +37,7 @@ public final class PathFirewall {
   public PathFirewall(PolicySpec spec, Machine machine, PolicyPaths roots) {
     this.roots = roots;
     workspace = spec.workspace() == null ? List.of() : roots.spellings(spec.workspace());
-    table = new ProtectedTable(machine.ownPaths(), roots);
+    table = new ProtectedTable(machine, roots);
     hidden = new PathSet(spec.deny(), roots);
     unprotected = new PathSet(spec.unprotect(), roots);
     fence = spec.files() == null ? null : new FileFence(spec.files(), roots);
@@ -104,10 +104,10 @@ public final class PathFirewall {
         || (paths(touch, budget).stream().allMatch(this::isRoutine) && !budget.exceeded());
   }
 
-  /** The same for every path that the call changes. */
+  /** Whether the call is known to change only such paths. With no workspace, every edit is routine. */
   public boolean onlyRoutineEdits(PathReport report) {
-    return workspace.isEmpty()
-        || report.seen.stream().allMatch(seen -> !seen.use().changes() || isRoutine(seen.path()));
+    List<String> changed = report.seen.stream().filter(seen -> seen.use().changes()).map(PathReport.Seen::path).toList();
+    return workspace.isEmpty() || (!changed.isEmpty() && changed.stream().allMatch(this::isRoutine));
   }
 
   private boolean isRoutine(String path) {
@@ -222,6 +222,9 @@ public final class PathFirewall {
   private @Nullable Finding protection(
       String path, List<String> segments, Touch touch, boolean inside, PathReport report) {
     List<ProtectedTable.Match> matches = table.match(segments, touch.tree());
+    if (touch.use() == Use.WRITE) { matches = new ArrayList<>(matches);
+      matches.addAll(table.matchWrite(segments, touch.tree()));
+    }
     if (matches.isEmpty()) {
       return null;
     }
@@ -242,8 +245,8 @@ public final class PathFirewall {
       if (row.hazard != null) {
         report.hazards().add(row.hazard);
       }
-      if (refusal == null && (row == Protection.OWN || match.depth() > opened)) {
-        refusal = PathRefusals.isProtected(path, row, touch.use(), match.depth() > segments.size());
+      if (row == Protection.OWN || match.depth() > opened) {
+        refusal = Finding.strictest(refusal, PathRefusals.isProtected(path, row, touch.use(), match.depth() > segments.size()));
       }
     }
     return refusal;

@@ -1,4 +1,5 @@
 package dev.toolgate.policy.path;
+import dev.toolgate.policy.model.Machine;
 
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
@@ -27,21 +28,25 @@ final class ProtectedTable {
   private final PathTrie<String> vital = new PathTrie<>();
   private final PathTrie<String> disks = new PathTrie<>();
   private final PathTrie<String> temporary = new PathTrie<>();
-  private final PathSet own;
+  private final PathTrie<String> leadsThere = new PathTrie<>();
+private final PathSet own;
+private final PathSet programs;
 
-  ProtectedTable(List<String> ownPaths, PolicyPaths roots) {
+  ProtectedTable(Machine machine, PolicyPaths roots) {
     String home = roots.names().home();
     table = BY_HOME.computeIfAbsent(home, ProtectedTable::load);
-    own = new PathSet(ownPaths, roots);
+    own = new PathSet(machine.ownPaths(), roots);
+    programs = new PathSet(machine.programDirectories(), roots);
+patterns("leads-there", home).forEach(pattern -> leadsThere.add(pattern, pattern));
     patterns("vital", home).forEach(pattern -> vital.add(pattern, pattern));
-    patterns("disks", home).forEach(pattern -> disks.add(pattern, pattern));
+    patterns("disk", home).forEach(pattern -> disks.add(pattern, pattern));
     lines("temporary").forEach(pattern -> temporary.add(pattern, pattern));
   }
 
   private static PathTrie<Entry> load(String home) {
     PathTrie<Entry> trie = new PathTrie<>();
     for (Protection row : EnumSet.complementOf(EnumSet.of(Protection.OWN))) {
-      for (String pattern : patterns(Words.lower(row.name()), home)) {
+      for (String pattern : patterns(row.section, home)) {
         boolean exception = pattern.startsWith("!");
         trie.add(pattern.substring(exception ? 1 : 0), new Entry(row, exception));
       }
@@ -52,9 +57,9 @@ final class ProtectedTable {
   private static List<String> patterns(String section, String home) {
     List<String> patterns = new ArrayList<>();
     for (String line : lines(section)) {
-      if (line.startsWith("~")) {
-        String rest = line.substring(1);
-        if (!rest.isEmpty()) {
+      if (line.startsWith("~") || line.startsWith("$HOME/")) {
+        String rest = line.replaceFirst("^(~|\\$HOME)", "");
+        if (line.startsWith("~/")) {
           patterns.add(rest.substring(1));
         }
         if (!Marks.isUnknown(home.charAt(0))) {
@@ -88,7 +93,7 @@ final class ProtectedTable {
     ownHits.forEach(hit -> matches.add(new Match(Protection.OWN, hit.depth())));
     Map<Protection, Integer> excepted = new EnumMap<>(Protection.class);
     for (PathTrie.Hit<Entry> hit : hits) {
-      if (hit.value().exception() && hit.exact()) {
+      if (hit.value().exception() && hit.exact() && hit.depth() <= segments.size()) {
         excepted.merge(hit.value().row(), hit.depth(), Math::max);
       }
     }
@@ -101,6 +106,16 @@ final class ProtectedTable {
     matches.sort(
         Comparator.comparing((Match match) -> match.depth() > segments.size())
             .thenComparing(Match::row));
+    return matches;
+  }
+
+  /** The matches that count only for a write: a program on the PATH, or a directory that leads to what runs later. */
+  List<Match> matchWrite(List<String> segments, boolean tree) {
+    List<Match> matches = new ArrayList<>(0);
+    programs.hits(segments, tree).stream().filter(hit -> hit.depth() >= segments.size() - 1).forEach(hit -> matches.add(new Match(Protection.RUNS_LATER, hit.depth())));
+    if (leadsThere.match(segments, false).stream().anyMatch(hit -> hit.exact() && hit.depth() == segments.size())) {
+      matches.add(new Match(Protection.RUNS_LATER, segments.size()));
+    }
     return matches;
   }
 
