@@ -670,7 +670,22 @@ components:
         connection: {type: [string, "null"]}
         tool: {type: [string, "null"]}
         arguments: {type: [object, "null"]}
-        detail: {type: object}
+        detail:
+          description: Its members depend on the type. Those below are in the record of a forwarding, a denial or a request.
+          type: object
+          properties:
+            policy: {type: string}
+            policyDigest: {type: string}
+            kind: {type: string}
+            cwd: {type: [string, "null"]}
+            session: {description: A hash of the MCP session's id., type: string}
+            findings:
+              type: array
+              items: {type: object, properties: {kind: {type: string}, verdict: {type: string}, rule: {type: string}, ceiling: {type: boolean}}}
+            paths:
+              type: array
+              items: {type: object, properties: {path: {type: string}, access: {enum: [read, write, delete]}}}
+            morePaths: {type: integer}
         hash: {type: string}
     Verification:
       type: object
@@ -715,7 +730,7 @@ components:
         name: {type: string}
         source: {enum: [api, file, built-in]}
         mode: {type: string}
-        warnings: {type: array, items: {type: string}}
+        warnings: {description: "Rules that can never match, and names that match no known tool.", type: array, items: {type: string}}
     PolicyEntry:
       description: A policies entry of the configuration.
       type: object

@@ -44,7 +44,7 @@ class NeverLooserTest {
             "eval QUOTED",
             "bash <<< QUOTED",
             "sudo WORDS",
-            "env A=1 timeout 5 WORDS",
+            "env UNUSED=1 timeout 5 WORDS",
             "echo $( LINE\n)",
             "x=\"$( LINE\n)\"",
             "ls; LINE",
