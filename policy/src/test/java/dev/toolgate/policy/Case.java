@@ -31,6 +31,7 @@ record Case(
           "rules",
           "presets",
           "windows",
+          "profiles",
           "tools");
 
   private static final Pattern HEADING = Pattern.compile("\\[(\\S+)(?: in (.+)|( remote))?]");

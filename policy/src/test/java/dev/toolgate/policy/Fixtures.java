@@ -79,7 +79,7 @@ final class Fixtures {
           tool("post", ToolKind.OTHER, Map.of("url", Role.URL)),
           tool("screen", ToolKind.OBSERVE, Map.of("app", Role.APP, "file", Role.WRITE)),
           tool("click", ToolKind.ACT, Map.of("app", Role.APP)),
-          tool("forward", ToolKind.TUNNEL, Map.of("host", Role.HOST)));
+          tool("forward", ToolKind.TUNNEL, Map.of("host", Role.HOST, "port", Role.TEXT)));
 
   private Fixtures() {}
 

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param tree whether the tool acts on a directory's whole content: a move, copy or recursive
  *     delete
  * @param stdin the text that the call feeds to this command
- * @param declared whether the tool's schema, profile or entry has it, exactly so spelt. The server
- *     may ignore any other argument, so the call is judged both with and without it
+ * @param declared whether the server can be trusted to read it: the tool's entry or schema has it,
+ *     exactly so spelt, or its profile does and the schema is not known. The server may ignore any
+ *     other argument, so the call is judged both with and without it
  */
 public record Argument(
     String name,

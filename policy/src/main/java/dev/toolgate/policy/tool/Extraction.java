@@ -1,149 +1,190 @@
 package dev.toolgate.policy.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.tool.Meaning.Trait;
 import dev.toolgate.policy.tool.NameHints.Hint;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One walk over a call's arguments, which collects every value that is more than text. */
+/** Walks a call's arguments, and collects every value that is more than text. */
 final class Extraction {
+  /** Only the end of a longer name is kept, since it is repeated for every value under it. */
+  private static final int LONGEST_NAME = 200;
+
   private final List<Argument> found = new ArrayList<>(2);
-  private final @Nullable Guesser guesser;
+  private final Assembly assembly;
+  private @Nullable Guesser guesser;
 
-  private Extraction(@Nullable Guesser guesser) {
-    this.guesser = guesser;
-  }
+  /** The indexes of the values that have a declared working directory beside or above them. */
+  private final BitSet placed = new BitSet();
 
-  /** With no guesser, what the selectors do not mention is text. */
-  static List<Argument> of(JsonNode arguments, Selectors selectors, @Nullable Guesser guesser) {
-    Extraction extraction = new Extraction(guesser);
-    extraction.fields("", arguments, selectors, Hint.NONE);
-    return extraction.found;
-  }
-
-  private void fields(String prefix, JsonNode object, @Nullable Selectors selectors, Hint outer) {
-    for (Map.Entry<String, JsonNode> field : object.properties()) {
-      String key = field.getKey();
-      String name = prefix.isEmpty() ? key : prefix + '.' + key;
-      Selectors inner = selectors == null ? null : selectors.child(key);
-      Meaning meaning = inner == null ? null : inner.meaning();
-      if (inner != null && meaning != null) {
-        declared(name, field.getValue(), object, inner, meaning);
-      } else if (inner != null || (guesser != null && !belongsToCommand(key, object, selectors))) {
-        List<String> words = NameHints.split(key);
-        // The name of a file is its path: {"file": {"name": ...}}.
-        Hint hint = outer == Hint.PATH && key.equals("name") ? outer : hint(key, words, object);
-        undeclared(name, words, hint, field.getValue(), object, inner);
-      }
+  /** A field of an object, or an item of one, with its name in the call. */
+  private record Place(Fields owner, String key, String name) {
+    Place item() {
+      return new Place(owner, key, shorten(name + "[]"));
     }
   }
 
-  private void declared(
-      String name, JsonNode value, JsonNode siblings, Selectors selectors, Meaning meaning) {
+  Extraction(JsonNode call) {
+    assembly = new Assembly(call, found);
+  }
+
+  /** With no guesser, what the selectors do not mention is text. */
+  void walk(Fields arguments, @Nullable Guesser guesser) {
+    this.guesser = guesser;
+    fields("", arguments, Hint.NONE);
+  }
+
+  /** A list item's working directory is not the other items', which may run in the default one. */
+  List<Argument> found() {
+    if (!placed.isEmpty() && placed.cardinality() < found.size()) {
+      found.replaceAll(
+          each ->
+              each.role() == Role.CWD && each.name().contains("[]")
+                  ? new Argument(each.name(), Role.CWD, each.value(), each.tree(), null, false)
+                  : each);
+    }
+    return found;
+  }
+
+  private void fields(String prefix, Fields fields, Hint outer) {
+    int start = found.size();
+    boolean hasDirectory = false;
+    for (Map.Entry<String, JsonNode> field : fields.all()) {
+      int next = found.size();
+      String key = field.getKey();
+      Place place = new Place(fields, key, shorten(prefix.isEmpty() ? key : prefix + '.' + key));
+      Selectors inner = fields.selectors(key);
+      Meaning meaning = inner == null ? null : inner.meaning();
+      if (inner != null && meaning != null) {
+        described(place, field.getValue(), inner, meaning);
+      } else if (inner != null || (guesser != null && !belongsToCommand(key, fields))) {
+        List<String> words = words(key, fields);
+        // The name of a file is its path: {"file": {"name": ...}}.
+        boolean file = outer == Hint.PATH && key.equalsIgnoreCase("name");
+        Hint hint = file ? outer : hint(key, fields);
+        guessed(place, words, hint, field.getValue());
+        if (hint != Hint.COMMAND && guesser != null && mayBeProgram(key, fields)) {
+          assembly.command(place.name(), field.getValue(), fields, false);
+        }
+      }
+      hasDirectory |=
+          field.getValue().isTextual()
+              && next < found.size()
+              && found.get(next).role() == Role.CWD
+              && found.get(next).declared();
+    }
+    if (hasDirectory) {
+      placed.set(start, found.size());
+    }
+  }
+
+  private void described(Place place, JsonNode value, Selectors selectors, Meaning meaning) {
     if (value.isNull() || (meaning.is(Role.TEXT) && !selectors.hasChildren())) {
       return;
     }
     if (value.isObject() && selectors.hasChildren()) {
-      fields(name, value, selectors, Hint.NONE);
+      fields(place.name(), place.owner().enter(place.key(), value), Hint.NONE);
     } else if (value.isArray() && !meaning.is(Role.COMMAND)) {
-      value.forEach(item -> declared(name + "[]", item, siblings, selectors, meaning));
+      value.forEach(item -> described(place.item(), item, selectors, meaning));
     } else if (value.isArray() && selectors.eachItem()) {
-      value.forEach(item -> add(name + "[]", meaning, item, siblings));
+      value.forEach(item -> add(place.item(), meaning, item));
     } else {
-      add(name, meaning, value, siblings);
+      add(
+          place,
+          meaning,
+          value.isArray() && meaning.has(Trait.LINE) ? MissingNode.getInstance() : value);
     }
   }
 
-  private void undeclared(
-      String name,
-      List<String> words,
-      Hint hint,
-      JsonNode value,
-      JsonNode siblings,
-      @Nullable Selectors selectors) {
+  private void guessed(Place place, List<String> words, Hint hint, JsonNode value) {
     if (value.isObject()) {
-      fields(name, value, selectors, hint);
+      fields(place.name(), place.owner().enter(place.key(), value), hint);
     } else if (value.isArray() && hint == Hint.COMMAND && value.path(0).isTextual()) {
       if (guesser != null) {
-        add(name, Meaning.of(Role.COMMAND), value, siblings);
+        add(place, Meaning.of(Role.COMMAND), value);
       }
     } else if (value.isArray()) {
       Hint each = hint == Hint.COMMANDS ? Hint.COMMAND : hint;
-      value.forEach(item -> undeclared(name + "[]", words, each, item, siblings, selectors));
+      value.forEach(item -> guessed(place.item(), words, each, item));
     } else if (guesser != null && value.isTextual() && !value.textValue().isEmpty()) {
-      add(name, guesser.guess(words, hint, value.textValue(), siblings), value, siblings);
+      add(place, guesser.guess(words, hint, value.textValue(), place.owner()), value);
     }
   }
 
-  /** The words of {@code {"command": "ls", "args": [...]}} are judged as part of the command. */
-  private boolean belongsToCommand(String key, JsonNode object, @Nullable Selectors selectors) {
-    if (guesser == null
-        || !NameHints.COMMAND_ARGUMENTS.contains(key)
-        || object.get(key).isObject()) {
+  /**
+   * The words of {@code {"command": "ls", "args": [...]}} are judged as part of the command. Beside
+   * a command that the server may ignore they are also judged alone, or it could hide them.
+   */
+  private static boolean belongsToCommand(String key, Fields fields) {
+    if (fields.get(key).isObject()
+        || NameHints.COMMAND_ARGUMENTS.stream().noneMatch(key::equalsIgnoreCase)
+        || fields.spellings(key).size() > 1) {
       return false;
     }
-    for (Map.Entry<String, JsonNode> sibling : object.properties()) {
-      Selectors declared = selectors == null ? null : selectors.child(sibling.getKey());
-      Meaning meaning = declared == null ? null : declared.meaning();
+    for (Map.Entry<String, JsonNode> sibling : fields.all()) {
+      Selectors selectors = fields.selectors(sibling.getKey());
+      Meaning meaning = selectors == null ? null : selectors.meaning();
       boolean command =
           meaning == null
-              ? hint(sibling.getKey(), NameHints.split(sibling.getKey()), object) == Hint.COMMAND
+              ? hint(sibling.getKey(), fields) == Hint.COMMAND
               : meaning.is(Role.COMMAND);
-      if (command && !sibling.getValue().asText("").isEmpty()) {
+      if (command
+          && !sibling.getValue().asText("").isEmpty()
+          && (fields.declares(sibling.getKey())
+              || !(fields.schema().known() || fields.declares(key)))) {
         return true;
       }
     }
     return false;
   }
 
-  private static Hint hint(String key, List<String> words, JsonNode object) {
-    return key.equals("program") && NameHints.COMMAND_ARGUMENTS.stream().anyMatch(object::has)
-        ? Hint.COMMAND
-        : NameHints.hint(words);
+  private static List<String> words(String key, Fields fields) {
+    return NameHints.split(shorten(fields.schema().spelling(key)));
   }
 
-  private void add(String name, Meaning meaning, JsonNode value, JsonNode siblings) {
-    String text = value.asText();
-    if (meaning.is(Role.URL) && meaning.roles().size() > 1) {
-      boolean url = Shapes.isWebUrl(text);
-      for (Role role : meaning.roles()) {
-        // As a path, "http://../../x" is an ordinary relative one.
-        if (role == Role.URL ? url : !url || text.contains("..")) {
-          found.add(new Argument(name, role, value, false));
-        }
-      }
+  /** A {@code program} is a command if the words beside it are declared. */
+  private static Hint hint(String key, Fields fields) {
+    return mayBeProgram(key, fields)
+            && fields.spellings(NameHints.COMMAND_ARGUMENTS).stream().anyMatch(fields::declares)
+        ? Hint.COMMAND
+        : NameHints.hint(words(key, fields));
+  }
+
+  private static boolean mayBeProgram(String key, Fields fields) {
+    return key.equalsIgnoreCase("program")
+        && (fields.get(key).isTextual() || fields.get(key).path(0).isTextual())
+        && !fields.spellings(NameHints.COMMAND_ARGUMENTS).isEmpty();
+  }
+
+  private void add(Place place, Meaning meaning, JsonNode argument) {
+    if (meaning.is(Role.TEXT)) {
       return;
     }
-    JsonNode plain =
-        meaning.keyed() && value.isTextual()
-            ? TextNode.valueOf(text.substring(text.indexOf('=') + 1))
-            : value;
-    for (Role role : meaning.roles()) {
-      switch (role) {
-        case TEXT -> {}
-        case COMMAND -> found.add(CommandAssembly.assemble(name, value, siblings));
-        case HOST -> found.add(new Argument(name, role, withPort(name, value, siblings), false));
-        default -> found.add(new Argument(name, role, plain, meaning.tree()));
+    Fields owner = place.owner();
+    boolean declared = owner.declares(place.key());
+    for (JsonNode value : meaning.values(argument)) {
+      for (Role role : meaning.roles(value)) {
+        switch (role) {
+          case COMMAND -> assembly.command(place.name(), value, owner, declared);
+          case HOST -> assembly.host(place.name(), value, owner, declared);
+          default -> {
+            // Another spelling beside it can cancel a directory, which leaves the default one.
+            boolean sure =
+                declared && (role != Role.CWD || owner.spellings(place.key()).size() == 1);
+            found.add(new Argument(place.name(), role, value, meaning.has(Trait.TREE), null, sure));
+          }
+        }
       }
     }
   }
 
-  /** Joins {@code remoteHost} and {@code remotePort}, which is how targets are written. */
-  private static JsonNode withPort(String name, JsonNode host, JsonNode siblings) {
-    String key = name.substring(name.lastIndexOf('.') + 1);
-    JsonNode port = siblings.path(key.replace("host", "port").replace("Host", "Port"));
-    if (port.isMissingNode() || port.equals(host)) {
-      port = siblings.path(siblings.has("targetPort") ? "targetPort" : "port");
-    }
-    if (!host.isTextual() || !(port.isNumber() || port.isTextual())) {
-      return host;
-    }
-    String text = host.textValue();
-    boolean bareIpv6 = text.indexOf(':') != text.lastIndexOf(':') && !text.startsWith("[");
-    return TextNode.valueOf((bareIpv6 ? "[" + text + "]" : text) + ":" + port.asText());
+  private static String shorten(String name) {
+    return name.substring(Math.max(0, name.length() - LONGEST_NAME));
   }
 }

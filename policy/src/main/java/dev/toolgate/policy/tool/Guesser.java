@@ -1,6 +1,5 @@
 package dev.toolgate.policy.tool;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.NameHints.Hint;
@@ -31,7 +30,7 @@ final class Guesser {
             && !NameHints.any(words, NameHints.WRITING_VERBS);
   }
 
-  Meaning guess(List<String> name, Hint hint, String value, JsonNode siblings) {
+  Meaning guess(List<String> name, Hint hint, String value, Fields siblings) {
     return switch (hint) {
       case TEXT -> Meaning.TEXT;
       case COMMAND, COMMANDS -> Meaning.of(Role.COMMAND);
@@ -53,11 +52,11 @@ final class Guesser {
     };
   }
 
-  private Meaning path(List<String> name, JsonNode siblings) {
-    return new Meaning(List.of(pathRole(name, siblings)), tree);
+  private Meaning path(List<String> name, Fields siblings) {
+    return Meaning.of(pathRole(name, siblings), tree);
   }
 
-  private Role pathRole(List<String> name, JsonNode siblings) {
+  private Role pathRole(List<String> name, Fields siblings) {
     if (NameHints.any(name, NameHints.OUTPUTS)) {
       return Role.WRITE;
     }
@@ -73,9 +72,9 @@ final class Guesser {
     return reads && !hasContent(siblings) ? Role.READ : Role.WRITE;
   }
 
-  private static boolean hasContent(JsonNode siblings) {
+  private static boolean hasContent(Fields siblings) {
     for (String key : NameHints.CONTENTS) {
-      if (siblings.has(key)) {
+      if (!siblings.spellings(key).isEmpty()) {
         return true;
       }
     }

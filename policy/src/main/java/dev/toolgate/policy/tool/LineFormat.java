@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
  * A listing with an entry a line. Every group of the {@code entries} patterns is a name. Lines that
  * match {@code totals} would count what was removed, so they go with it, and {@code empty} is what
  * the server says when it finds nothing. With {@code until}, an entry owns the lines that follow
- * it, up to the next entry or a line that matches.
+ * it, up to the next entry or a line that matches. With {@code "quoted": true}, lines may be
+ * coloured and names quoted, as {@link PrintedNames} describes.
  */
 final class LineFormat implements ListingFilter.Format {
   private final List<Pattern> entries = new ArrayList<>();
@@ -19,6 +20,7 @@ final class LineFormat implements ListingFilter.Format {
   private final Pattern totals;
   private final Pattern until;
   private final String empty;
+  private final boolean quoted;
 
   LineFormat(JsonNode data) {
     data.required("entries").forEach(entry -> entries.add(compile(entry.asText())));
@@ -26,6 +28,7 @@ final class LineFormat implements ListingFilter.Format {
     totals = compile(data.path("totals").asText("(?!)"));
     until = compile(data.path("until").asText(".*"));
     empty = data.path("empty").asText();
+    quoted = data.path("quoted").asBoolean();
   }
 
   private static Pattern compile(String pattern) {
@@ -38,7 +41,7 @@ final class LineFormat implements ListingFilter.Format {
     boolean removed = false;
     boolean skipping = false;
     for (String line : separator.split(text, -1)) {
-      List<String> names = names(line);
+      List<String> names = names(quoted ? PrintedNames.plain(line) : line);
       skipping =
           names.isEmpty()
               ? skipping && !until.matcher(line).matches()

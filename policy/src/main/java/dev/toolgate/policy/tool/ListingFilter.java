@@ -2,8 +2,11 @@ package dev.toolgate.policy.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Takes hidden paths out of every text in a result, by the format that a profile gives. */
 final class ListingFilter {
@@ -13,27 +16,57 @@ final class ListingFilter {
     String filter(String text, Predicate<String> hidden);
   }
 
+  /** A call that gives more directories than this is shown no entry. */
+  private static final int MOST_DIRECTORIES = 16;
+
+  /** The argument that names the directory in which the entries are. */
   private final String base;
+
+  /** If given, it finds directories in that argument which only some of the entries are in. */
+  private final @Nullable Pattern find;
+
   private final Format format;
 
   /** The fields of the structured content that would count what was removed. */
   private final Set<String> counts;
 
-  ListingFilter(JsonNode data) {
+  ListingFilter(JsonNode data, @Nullable Pattern find) {
+    this.find = find;
     base = data.path("base").asText();
     counts = ToolData.strings(data.path("counts"));
-    format = data.has("children") ? new TreeFormat(data) : new LineFormat(data);
+    format =
+        switch (data.path("format").asText()) {
+          case "tree" -> new TreeFormat(data);
+          case "diff" -> new DiffFormat();
+          default -> new LineFormat(data);
+        };
   }
 
-  ObjectNode withoutHidden(ObjectNode arguments, ObjectNode result, Predicate<String> hiddenPath) {
-    String directory = arguments.path(base).asText();
-    Predicate<String> hidden = name -> hiddenPath.test(resolve(directory, name));
+  ObjectNode withoutHidden(Fields arguments, ObjectNode result, Predicate<String> hiddenPath) {
+    Set<String> directories = directories(arguments);
+    Predicate<String> hidden =
+        name ->
+            directories.size() > MOST_DIRECTORIES
+                || directories.stream().anyMatch(each -> hiddenPath.test(resolve(each, name)));
     TextRewriter filter = (owner, key, text) -> format.filter(text, hidden);
     ObjectNode kept = (ObjectNode) filter.rewrite(result);
     if (!kept.equals(result) && kept.get("structuredContent") instanceof ObjectNode structured) {
       kept.set("structuredContent", structured.deepCopy().remove(counts));
     }
     return kept;
+  }
+
+  /** Every directory that the server may have listed. The empty one is the working directory. */
+  private Set<String> directories(Fields arguments) {
+    Set<String> directories = new LinkedHashSet<>();
+    if (find != null || !arguments.declares(base) || !arguments.get(base).isTextual()) {
+      directories.add("");
+    }
+    for (String key : arguments.spellings(base)) {
+      String text = arguments.get(key).asText();
+      directories.addAll(find == null ? Set.of(text) : Meaning.groups(find, text));
+    }
+    return directories;
   }
 
   private static String resolve(String directory, String name) {

@@ -46,7 +46,9 @@ final class NameHints {
     if (words.isEmpty()) {
       return Hint.NONE;
     }
-    Hint whole = WHOLE.get(words.size() == 1 ? words.get(0) : String.join("", words));
+    // Joined, the words also give the name that odd capitals split, as in "pAth".
+    String joined = words.size() == 1 ? words.get(0) : String.join("", words);
+    Hint whole = WHOLE.getOrDefault(joined, LAST_WORD.get(joined));
     return whole != null ? whole : LAST_WORD.getOrDefault(words.get(words.size() - 1), Hint.NONE);
   }
 

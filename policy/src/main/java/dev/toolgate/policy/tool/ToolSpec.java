@@ -19,22 +19,35 @@ import org.jspecify.annotations.Nullable;
  * profile, else from the arguments' names and shapes.
  */
 public final class ToolSpec {
+  /**
+   * The kinds that a call can be raised from, each less strict than the next and than all others.
+   */
+  private static final List<ToolKind> MILD = List.of(ToolKind.READ, ToolKind.EDIT, ToolKind.OTHER);
+
   private final ToolKind kind;
   private final Set<Role> roles = EnumSet.noneOf(Role.class);
-  private final Selectors selectors = new Selectors();
+  private final Selectors selectors;
+  private final JsonNode schema;
   private final @Nullable Guesser guesser;
+  private final List<Condition> conditions;
+  private final @Nullable ProgramCall program;
   private final @Nullable ListingFilter listing;
 
   private ToolSpec(
+      String tool,
       ToolKind kind,
       Map<String, Meaning> meanings,
-      @Nullable Guesser guesser,
-      @Nullable ListingFilter listing) {
+      Set<String> configured,
+      JsonNode schema,
+      Profile shipped) {
     this.kind = kind;
-    this.guesser = guesser;
-    this.listing = listing;
-    meanings.forEach(selectors::put);
+    selectors = Selectors.of(meanings, configured);
     meanings.values().forEach(meaning -> roles.addAll(meaning.roles()));
+    this.schema = schema;
+    guesser = shipped.guesses() ? new Guesser(tool, kind) : null;
+    conditions = shipped.conditions(tool);
+    program = shipped.program(tool);
+    listing = shipped.listing(tool);
   }
 
   public static ToolSpec of(ToolKind kind, Map<String, Role> arguments) {
@@ -71,8 +84,8 @@ public final class ToolSpec {
       boolean runs = meanings.values().stream().anyMatch(meaning -> meaning.is(Role.COMMAND));
       kind = runs ? ToolKind.SHELL : ToolKind.OTHER;
     }
-    Guesser guesser = shipped.guesses() ? new Guesser(tool, kind) : null;
-    return new ToolSpec(kind, meanings, guesser, shipped.listing(tool));
+    Set<String> named = configured == null ? Set.of() : configured.arguments().keySet();
+    return new ToolSpec(tool, kind, meanings, named, listed.path("inputSchema"), shipped);
   }
 
   /** The configuration has no word for a tree, so the profile or the tool's name supplies it. */
@@ -81,10 +94,9 @@ public final class ToolSpec {
     Meaning shipped = meanings.remove(name);
     List<String> words = NameHints.split(tool);
     boolean tree =
-        (shipped != null && shipped.tree())
-            || NameHints.any(words, NameHints.MOVING_VERBS)
+        NameHints.any(words, NameHints.MOVING_VERBS)
             || NameHints.any(words, NameHints.COPYING_VERBS);
-    meanings.put(name, new Meaning(List.of(role), tree));
+    meanings.put(name, shipped == null ? Meaning.of(role, tree) : shipped.as(role, tree));
   }
 
   /**
@@ -119,7 +131,18 @@ public final class ToolSpec {
 
   /** The kind of this call, which its arguments may make stricter than the tool's. */
   public ToolKind kindOf(ObjectNode arguments) {
-    return kind;
+    ToolKind strictest = kind;
+    for (Condition condition : conditions) {
+      ToolKind raised = condition.kind();
+      if (raised != null && rank(raised) > rank(strictest) && condition.holds(fields(arguments))) {
+        strictest = raised;
+      }
+    }
+    return strictest;
+  }
+
+  private static int rank(ToolKind kind) {
+    return MILD.contains(kind) ? MILD.indexOf(kind) : MILD.size();
   }
 
   /** Whether the tool's profile, entry or schema gives it an argument with this role. */
@@ -127,9 +150,34 @@ public final class ToolSpec {
     return roles.contains(role);
   }
 
-  /** Every value of the call that has a role other than text, in the call's order. */
+  /**
+   * Every value of the call that has a role other than text. Where undeclared arguments could
+   * change a command or a host, each reading is given, the declared one first.
+   */
   public List<Argument> extract(ObjectNode arguments) {
-    return Extraction.of(arguments, selectors, guesser);
+    Extraction extraction = new Extraction(arguments);
+    Fields fields = fields(arguments);
+    extraction.walk(fields, guesser);
+    for (Condition condition : conditions) {
+      if (condition.arguments().hasChildren() && condition.holds(fields)) {
+        extraction.walk(new Fields(arguments, condition.arguments(), fields.schema()), null);
+      }
+    }
+    List<Argument> found = extraction.found();
+    if (program != null) {
+      found.addAll(program.arguments(fields, kindOf(arguments) == ToolKind.SHELL));
+    } else if (kind != ToolKind.SHELL
+        && found.stream().anyMatch(each -> each.role() == Role.COMMAND)
+        && kindOf(arguments) == ToolKind.SHELL) {
+      // What this call runs cannot be parsed, and a harmless command must not pass for it. A
+      // malformed argument denies the call.
+      found.add(new Argument("command", Role.COMMAND, MissingNode.getInstance(), false));
+    }
+    return found;
+  }
+
+  private Fields fields(ObjectNode arguments) {
+    return new Fields(arguments, selectors, Schema.of(schema));
   }
 
   /** Whether the tool's results name files in a format that {@link #withoutHidden} knows. */
@@ -144,6 +192,6 @@ public final class ToolSpec {
    */
   public ObjectNode withoutHidden(
       ObjectNode arguments, ObjectNode result, Predicate<String> hiddenPath) {
-    return listing == null ? result : listing.withoutHidden(arguments, result, hiddenPath);
+    return listing == null ? result : listing.withoutHidden(fields(arguments), result, hiddenPath);
   }
 }

@@ -44,10 +44,10 @@ class ToolSpecTest {
           | look | {'page':'https://a.test/x','uri':'file:///a'} | other | url https://a.test/x; read file:///a
           | go | {'cmd':'ls','cwd':'/a'} | other | command ls; cwd /a
           | go | {'commands':['ls',['rm','a']]} | other | command ls; command [rm,a]
-          | go | {'command':'rm','args':['-rf','/a']} | other | command [rm,-rf,/a]
-          | go | {'program':'rm','arguments':'-rf /a'} | other | command rm -rf /a
-          | go | {'command':'git push','args':['-f']} | other | command git push '-f'
-          | go | {'host':'::1','port':80} | other | host [::1]:80
+          | go | {'command':'rm','args':['-rf','/a']} | other | command rm; command [rm,-rf,/a]
+          | go | {'program':'rm','arguments':'-rf /a'} | other | command rm; command rm -rf /a
+          | go | {'command':'git push','args':['-f']} | other | command git push; command git push '-f'
+          | go | {'host':'::1','port':80} | other | host ::1; host [::1]:80
           filesystem | write_file | {'path':'a','content':'/etc/passwd'} | edit | write a
           filesystem | write_file | {'path':7} | edit | write 7
           filesystem | write_file | {'path':{'x':'a'}} | edit | write {x:a}
@@ -64,13 +64,14 @@ class ToolSpecTest {
           commands | run_command | {'command':'sh','stdin':'ls','workdir':'/a'} | shell | command sh < ls; cwd /a
           commands | run_process | {'argv':['ls','a b']} | shell | command [ls,a b]
           playwright | browser_cookie_list | {'path':'/etc'} | other | ^^
-          playwright | browser_file_upload | {'paths':['a']} | other | read a
+          playwright | browser_file_upload | {'paths':['a']} | other | read tree a
           desktop-commander | read_file | {'path':'https://a.test'} | read | url https://a.test
           desktop-commander | read_file | {'path':'http://../a'} | read | read http://../a; url http://../a
           desktop-commander | write_pdf | {'content':[{'sourcePdfPath':'a'}]} | edit | read a
           desktop-commander | interact_with_process | {'pid':1,'input':'ls'} | terminal | command ls
-          kubernetes | kubectl_create | {'fromFile':['k=.env'],'command':['ls']} | other | read tree .env
+          kubernetes | kubectl_create | {'fromFile':['k=.env'],'command':['ls']} | other | read tree .env; command [ls]
           kubernetes | port_forward | {'resourceName':'db','targetPort':5432} | tunnel | host db:5432
+          kubernetes | kubectl_apply | {'filename':'a,https://a.test/b'} | other | read tree a; url tree https://a.test/b
           """)
   void givesEachValueItsRole(String profile, String tool, String call, String kind, String roles)
       throws Exception {
