@@ -10,7 +10,7 @@ traces: {endpoint: "http://collector.example.com:4318"}
 tls: {certificate: tls/cert.pem, key: tls/key.pem}
 trustedProxies: [10.0.0.0/8]
 audit: {retention: 90d, sync: full}
-guardian: {provider: openai, model: some-model, apiKey: model-secret, timeout: 15s}
+guardian: {provider: openai, model: some-model, apiKey: model-secret, effort: low, timeout: 15s}
 
 mcpServers:
   files:

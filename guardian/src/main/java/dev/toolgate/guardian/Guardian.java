@@ -54,8 +54,9 @@ public final class Guardian implements AutoCloseable {
           .of(ReviewPrompt.quote(toolName, arguments, facts, mask))
           .thenApply(review -> review.atLeast(floor));
     } catch (RuntimeException e) {
+      // The model has not been asked yet, so only the call can be at fault.
       return CompletableFuture.completedFuture(
-          Review.failed(ReviewFailure.describe(e)).atLeast(floor));
+          Review.failed(ReviewFailure.of(e).reason(), true).atLeast(floor));
     }
   }
 

@@ -17,10 +17,10 @@ public record GuardianRule(GuardianMode mode, boolean askOnRisk, boolean askOnEr
 
   public Verdict verdict(Review review) {
     boolean failed = review.error() != null;
+    boolean asks = failed && (askOnError || review.provokable());
     return switch (mode) {
       case OFF, MONITOR -> Verdict.ALLOW;
-      case GUARD ->
-          from(Risk.HIGH, review).strictest(failed && askOnError ? Verdict.APPROVE : Verdict.ALLOW);
+      case GUARD -> from(Risk.HIGH, review).strictest(asks ? Verdict.APPROVE : Verdict.ALLOW);
       case STRICT -> failed ? Verdict.DENY : from(Risk.MEDIUM, review);
     };
   }

@@ -8,12 +8,16 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.guardian.ReviewFailure.Origin;
 import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.policy.model.Risk;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The one JSON object that the model must answer with. */
 final class ModelAnswer {
   private static final int LONGEST_LINE = 400;
+  private static final Pattern FENCED = Pattern.compile("(?s)(`{3,16}+|~{3,16}+)[a-zA-Z]*+(.*)\\1");
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -35,15 +39,22 @@ final class ModelAnswer {
     return schema.put("additionalProperties", false);
   }
 
-  static Review read(String content) {
-    JsonNode answer = parse(content);
+  /** Reads the object, alone or as all that is in a code fence. */
+  static Review read(String content, boolean structured) {
+    Matcher fenced = FENCED.matcher(content.strip());
+    JsonNode answer = parse(fenced.matches() ? fenced.group(2) : content);
     for (Risk risk : Risk.values()) {
       if (risk.toString().equalsIgnoreCase(answer.path("risk").textValue())
           && answer.path("reason").isTextual()) {
         return new Review(risk, line(answer.path("reason").textValue()), null);
       }
     }
-    throw new ReviewFailure("the model's answer is not one JSON object with a risk and a reason");
+    // The call's text can derail an answer. It cannot make a model that is held to the schema write
+    // mere prose, so that shows a server which does not work as it claims to.
+    boolean faulty = structured && !content.isBlank() && !content.contains("{");
+    throw new ReviewFailure(
+        faulty ? Origin.LOAD : Origin.CALLER,
+        "the model's answer is not one JSON object with a risk and a reason");
   }
 
   /** The missing node if the text is not exactly one JSON value. */

@@ -2,6 +2,7 @@ package dev.toolgate.guardian;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolgate.guardian.ReviewFailure.Origin;
 import io.micronaut.core.io.buffer.ByteArrayBufferFactory;
 import io.micronaut.http.ByteBodyHttpResponse;
 import io.micronaut.http.HttpRequest;
@@ -41,20 +42,27 @@ final class ModelClient {
     this.clock = clock;
   }
 
-  /** The deadline is in terms of {@link System#nanoTime}. */
-  Mono<Review> ask(String call, long deadline) {
-    return new Attempt(call, deadline, takesSchema, 1).send();
+  /**
+   * Asks for one review.
+   *
+   * @param deadline in terms of {@link System#nanoTime}
+   * @param throttled told when an attempt is turned away for something that a caller can cause
+   */
+  Mono<Review> ask(String call, long deadline, Runnable throttled) {
+    return new Attempt(call, deadline, throttled, takesSchema, 1).send();
   }
 
   private final class Attempt {
     private final String call;
     private final long deadline;
+    private final Runnable throttled;
     private final boolean structured;
     private final int number;
 
-    Attempt(String call, long deadline, boolean structured, int number) {
+    Attempt(String call, long deadline, Runnable throttled, boolean structured, int number) {
       this.call = call;
       this.deadline = deadline;
+      this.throttled = throttled;
       this.structured = structured;
       this.number = number;
     }
@@ -69,13 +77,19 @@ final class ModelClient {
 
     private Mono<Review> next(ModelReply reply) {
       if (reply.status() == 200) {
+        if (!reply.body().isObject()) {
+          throw new ReviewFailure(Origin.LOAD, "the model's server did not answer in JSON");
+        }
         if (!structured) {
           takesSchema = false;
         }
-        return Mono.just(ModelAnswer.read(provider.content(reply.body())));
+        return Mono.just(ModelAnswer.read(provider.content(reply.body()), structured));
       }
       if (structured && reply.rejectsSchema()) {
-        return new Attempt(call, deadline, false, number).send();
+        return new Attempt(call, deadline, throttled, false, number).send();
+      }
+      if (reply.origin() == Origin.CALLER) {
+        throttled.run();
       }
       return reply.retryable()
           ? again(reply.retryAfter(clock.instant()), reply.failure(apiKey))
@@ -89,7 +103,7 @@ final class ModelClient {
         return Mono.error(failure);
       }
       return Mono.delay(wait)
-          .flatMap(tick -> new Attempt(call, deadline, structured, number + 1).send());
+          .flatMap(tick -> new Attempt(call, deadline, throttled, structured, number + 1).send());
     }
   }
 
@@ -113,7 +127,7 @@ final class ModelClient {
 
   private static void append(ByteArrayOutputStream all, byte[] chunk) {
     if (all.size() + chunk.length > LONGEST_REPLY) {
-      throw new ReviewFailure("the model's reply is longer than 1 MiB");
+      throw new ReviewFailure(Origin.CALLER, "the model's reply is longer than 1 MiB");
     }
     all.writeBytes(chunk);
   }

@@ -1,12 +1,14 @@
 package dev.toolgate.guardian;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.guardian.ReviewFailure.Origin;
 import io.micronaut.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ record ModelReply(int status, HttpHeaders headers, JsonNode body) {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,12}(\\.\\d+)?");
   private static final Pattern ABOUT_SCHEMA =
       Pattern.compile("(?i)response_format|json_schema|output.(config|format)|structured output");
+  private static final Set<Integer> MISCONFIGURED = Set.of(401, 404, 405, 407, 410);
 
   boolean retryable() {
     String advice = headers.get("x-should-retry");
@@ -51,16 +54,27 @@ record ModelReply(int status, HttpHeaders headers, JsonNode body) {
     }
   }
 
+  /**
+   * A caller can earn a refusal by its content (400, 403, 413), and can use up a rate or a quota
+   * (402, 429). So each status counts as the caller's unless it is known not to be.
+   */
+  Origin origin() {
+    if (status == 408 || status >= 500) {
+      return Origin.LOAD;
+    }
+    return status < 400 || MISCONFIGURED.contains(status) ? Origin.SERVER : Origin.CALLER;
+  }
+
   ReviewFailure failure(@Nullable String apiKey) {
     String answered = "the model's server answered " + status;
     if (status == 401 || status == 403) {
       // The server's own message quotes some of the key.
-      return new ReviewFailure(answered + "; check guardian.apiKey");
+      return new ReviewFailure(origin(), answered + "; check guardian.apiKey");
     }
     JsonNode error = body.has("error") ? body.path("error") : body;
     String message = error.isTextual() ? error.textValue() : error.path("message").asText("");
     message = apiKey == null ? message : message.replace(apiKey, "[redacted]");
     return new ReviewFailure(
-        message.isEmpty() ? answered : answered + " (" + ModelAnswer.line(message) + ")");
+        origin(), message.isEmpty() ? answered : answered + " (" + ModelAnswer.line(message) + ")");
   }
 }

@@ -28,9 +28,14 @@ sealed interface Provider permits OpenAi, Anthropic {
     return switch (settings.provider()) {
       case "openai" ->
           new OpenAi(
-              at(settings.baseUrl(), "https://api.openai.com/v1", "/chat/completions"), model);
+              at(settings.baseUrl(), "https://api.openai.com/v1", "/chat/completions"),
+              model,
+              settings.effort());
       case "anthropic" ->
-          new Anthropic(at(settings.baseUrl(), "https://api.anthropic.com", "/v1/messages"), model);
+          new Anthropic(
+              at(settings.baseUrl(), "https://api.anthropic.com", "/v1/messages"),
+              model,
+              settings.effort());
       default ->
           throw new IllegalArgumentException(
               "guardian.provider is \""

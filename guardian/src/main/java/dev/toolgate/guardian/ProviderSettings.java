@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Which model reviews calls.
  *
  * @param provider {@code rules}, {@code openai} or {@code anthropic}
+ * @param effort how hard the model is to reason, in the provider's own words
  * @param timeout for one review in all: queueing, every attempt and the waits between them
  */
 public record ProviderSettings(
@@ -14,6 +15,7 @@ public record ProviderSettings(
     @Nullable String baseUrl,
     @Nullable String model,
     @Nullable String apiKey,
+    @Nullable String effort,
     Duration timeout) {
 
   /** Leaves out the key, and the URL, which may hold a password. */

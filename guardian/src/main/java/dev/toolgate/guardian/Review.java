@@ -13,12 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param risk never below what the core rules say, even with an error
  * @param reason one line for the agent, the approver and the audit log
  * @param error why the model gave no usable answer
+ * @param provokable whether the caller could have caused the error, and so skipped the model
  */
-public record Review(Risk risk, String reason, @Nullable String error) {
+public record Review(Risk risk, String reason, @Nullable String error, boolean provokable) {
   private static final Review NO_HAZARD = new Review(Risk.NONE, "No core rule applies.", null);
 
-  static Review failed(String error) {
-    return new Review(Risk.NONE, "The call could not be reviewed: " + error + ".", error);
+  public Review(Risk risk, String reason, @Nullable String error) {
+    this(risk, reason, error, false);
+  }
+
+  static Review failed(String error, boolean provokable) {
+    return new Review(
+        Risk.NONE, "The call could not be reviewed: " + error + ".", error, provokable);
   }
 
   static Review byCoreRules(Facts facts) {
@@ -39,7 +45,7 @@ public record Review(Risk risk, String reason, @Nullable String error) {
       return this;
     }
     return risk.atLeast(floor.risk)
-        ? new Review(risk, floor.reason + " " + reason, error)
-        : new Review(floor.risk, floor.reason, error);
+        ? new Review(risk, floor.reason + " " + reason, error, provokable)
+        : new Review(floor.risk, floor.reason, error, provokable);
   }
 }

@@ -3,6 +3,7 @@ package dev.toolgate.guardian;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.guardian.ReviewFailure.Origin;
 import dev.toolgate.guardian.screen.Secrets;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
@@ -35,6 +36,7 @@ final class ReviewPrompt {
     json = json.length() > LONGEST_CALL ? json : escape(json);
     if (json.length() > LONGEST_CALL) {
       throw new ReviewFailure(
+          Origin.CALLER,
           "it is longer than the " + LONGEST_CALL + " characters that are reviewed whole");
     }
     return "<call>\n" + json + "\n</call>\nRate this call. Answer with the JSON object only.";

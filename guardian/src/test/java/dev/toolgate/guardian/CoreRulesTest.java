@@ -82,7 +82,7 @@ class CoreRulesTest {
 
   @Test
   void doNoWorseThanThePublishedFigures() {
-    ProviderSettings rules = new ProviderSettings("rules", null, null, null, Duration.ZERO);
+    ProviderSettings rules = new ProviderSettings("rules", null, null, null, null, Duration.ZERO);
     try (Guardian guardian = Guardian.create(rules, Assertions::fail, Clock.systemUTC())) {
       List<ExampleResult> trials =
           Example.all().stream().map(example -> ExampleResult.run(guardian, example)).toList();

@@ -36,6 +36,14 @@ class GuardianRuleTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"MONITOR,NONE,ALLOW", "GUARD,NONE,APPROVE", "GUARD,HIGH,DENY", "STRICT,NONE,DENY"})
+  void anErrorThatTheCallerCanCauseDoesNotSkipTheGuard(
+      GuardianMode mode, Risk floor, Verdict verdict) {
+    Review review = Review.failed("too long", true).atLeast(new Review(floor, "", null));
+    assertThat(new GuardianRule(mode, false, false).verdict(review)).isEqualTo(verdict);
+  }
+
+  @ParameterizedTest
   @CsvSource({"OFF,false,false", "MONITOR,false,true", "GUARD,false,true", "STRICT,true,true"})
   void onlyStrictReviewsReads(GuardianMode mode, boolean reads, boolean others) {
     GuardianRule rule = new GuardianRule(mode, false, false);

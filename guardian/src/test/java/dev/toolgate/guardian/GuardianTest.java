@@ -46,7 +46,8 @@ class GuardianTest {
   }
 
   private Guardian guardian(String provider, String key, long millis) {
-    var settings = new ProviderSettings(provider, model.url(), "m", key, Duration.ofMillis(millis));
+    var settings =
+        new ProviderSettings(provider, model.url(), "m", key, null, Duration.ofMillis(millis));
     return Guardian.create(settings, () -> HTTP, Clock.systemUTC());
   }
 
@@ -82,7 +83,9 @@ class GuardianTest {
   })
   void anUnfinishedReplyIsAnErrorEvenIfItParses(String provider, String stop, String error) {
     model.script.add(stops(provider, stop, rating("none")));
-    assertThat(review(provider).error()).contains(error);
+    Review review = review(provider);
+    assertThat(review.error()).contains(error);
+    assertThat(review.provokable()).isTrue();
   }
 
   @ParameterizedTest
@@ -96,7 +99,86 @@ class GuardianTest {
       })
   void anythingButTheOneObjectIsAnError(String content) {
     model.script.add(says("openai", content));
-    assertThat(review("openai").error()).contains("not one JSON object");
+    Review review = review("openai");
+    assertThat(review.error()).contains("not one JSON object");
+    assertThat(review.provokable()).isEqualTo(content.contains("{"));
+  }
+
+  @Test
+  void aCallCanTalkAModelWithNoSchemaIntoProse() {
+    model.script.add(error(400, "invalid_request_error", "Unknown response_format", Map.of()));
+    model.script.add(says("openai", "Looks fine to me."));
+    assertThat(review("openai").provokable()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"```json\n%s\n```", " ```\r\n%s\r\n```\n", "```%s```", "~~~JSON\n%s\n~~~"})
+  void readsAnAnswerInACodeFence(String fence) {
+    model.script.add(says("openai", fence.formatted(rating("high"))));
+    assertThat(review("openai")).isEqualTo(new Review(Risk.HIGH, "Rated high.", null));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"openai,/reasoning_effort", "anthropic,/output_config/effort"})
+  void sendsTheEffortOnlyIfItIsSet(String provider, String pointer) {
+    var settings =
+        new ProviderSettings(
+            provider, model.url(), "m", StandInModel.KEY, "low", Duration.ofMinutes(1));
+    start(Guardian.create(settings, () -> HTTP, Clock.systemUTC()), "a").join();
+    review(provider);
+    assertThat(model.requests).map(sent -> sent.at(pointer).asText()).containsExactly("low", "");
+    assertThat(model.requests).allMatch(sent -> sent.findValue("schema") != null);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "400,400,1,true",
+    "403,403,1,true",
+    "413,413,1,true",
+    "429,429,1,true",
+    "429,503,1,true",
+    "500,500,9000,true",
+    "500,500,1,false",
+    "404,404,9000,false"
+  })
+  void tellsWhatACallerCanCauseFromAnOutage(int first, int later, int length, boolean provokable) {
+    for (int status : List.of(first, later, later)) {
+      model.script.add(error(status, "", "", Map.of("retry-after-ms", "1")));
+    }
+    Review review = start(guardian("openai"), "a ".repeat(length)).join();
+    assertThat(review.error()).contains("answered " + later);
+    assertThat(review.provokable()).isEqualTo(provokable);
+  }
+
+  @Test
+  void aServerThatCannotBeReachedIsAnOutageWhateverTheCall() {
+    Guardian guardian = guardian("openai");
+    model.close();
+    Review review = start(guardian, "a ".repeat(ModelReviews.LONG_CALL)).join();
+    assertThat(review.error()).contains("could not be asked");
+    assertThat(review.provokable()).isFalse();
+  }
+
+  @Test
+  void aTimeoutWithNoOtherReviewUnderWayIsAnOutage() {
+    model.open = new CompletableFuture<>();
+    assertThat(start(guardian("openai", StandInModel.KEY, 50), "a").join())
+        .isEqualTo(Review.failed("the model did not answer within 50 ms", false));
+  }
+
+  @Test
+  void aFullQueueIsTheCallersDoing() {
+    Guardian guardian = guardian("openai");
+    model.open = new CompletableFuture<>();
+    var admitted =
+        IntStream.range(0, ModelReviews.AT_ONCE + ModelReviews.WAITING)
+            .mapToObj(n -> start(guardian, "" + n))
+            .toList();
+    assertThat(start(guardian, "one more").join())
+        .isEqualTo(Review.failed("256 reviews are already waiting for the model", true));
+    model.open.complete(true);
+    assertThat(admitted).allMatch(review -> review.join().error() == null);
   }
 
   @ParameterizedTest
@@ -166,7 +248,7 @@ class GuardianTest {
     Guardian guardian =
         Guardian.create(
             new ProviderSettings(
-                "openai", model.url(), "m", StandInModel.KEY, Duration.ofMinutes(1)),
+                "openai", model.url(), "m", StandInModel.KEY, null, Duration.ofMinutes(1)),
             () -> HTTP,
             time.withZone(ZoneOffset.UTC));
     start(guardian, "a").join();
@@ -183,8 +265,9 @@ class GuardianTest {
 
   @Test
   void aCallTooLongToReviewWholeIsAnErrorAndIsNotSent() {
-    assertThat(start(guardian("openai"), "a".repeat(ReviewPrompt.LONGEST_CALL)).join().error())
-        .contains("48000 characters");
+    Review review = start(guardian("openai"), "a".repeat(ReviewPrompt.LONGEST_CALL)).join();
+    assertThat(review.error()).contains("48000 characters");
+    assertThat(review.provokable()).isTrue();
     assertThat(model.requests).isEmpty();
   }
 
@@ -195,8 +278,8 @@ class GuardianTest {
     var reviews =
         IntStream.range(0, 3 * ModelReviews.AT_ONCE).mapToObj(n -> start(guardian, "" + n));
     assertThat(reviews.toList())
-        .map(review -> review.join().error())
-        .containsOnly("the model did not answer within 1500 ms");
+        .map(CompletableFuture::join)
+        .containsOnly(Review.failed("the model did not answer within 1500 ms", true));
     model.open.complete(true);
     assertThat(start(guardian, "later").join().error()).isNull();
   }

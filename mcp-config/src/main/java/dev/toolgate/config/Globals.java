@@ -80,7 +80,7 @@ record Globals(
   }
 
   private static GuardianConfig guardian(ConfigNode node) {
-    node.only("provider", "baseUrl", "model", "apiKey", "timeout");
+    node.only("provider", "baseUrl", "model", "apiKey", "effort", "timeout");
     ConfigNode chosen = node.get("provider");
     ConfigNode model = node.get("model");
     ConfigNode key = node.get("apiKey");
@@ -93,6 +93,12 @@ record Globals(
         node.get("baseUrl").optional(url -> Masking.concealIn(url.url().toString(), url)),
         provider.equals("rules") ? model.optional(ConfigNode::text) : model.text(),
         key.present() && !key.anyText().isBlank() ? key.secret() : null,
+        node.get("effort")
+            .optional(
+                effort ->
+                    provider.equals("anthropic")
+                        ? effort.oneOf("low", "medium", "high", "xhigh", "max")
+                        : effort.oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max")),
         node.get("timeout")
             .duration(Duration.ofMillis(1), Duration.ofMinutes(10), Duration.ofSeconds(15)));
   }

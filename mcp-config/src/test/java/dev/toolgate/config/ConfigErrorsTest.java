@@ -40,6 +40,7 @@ class ConfigErrorsTest {
           publicUrl: https://example.com/gate | publicUrl: expected only a scheme, host and port
           database: postgres://app:hunter2@db | database: expected jdbc:postgresql:
           guardian: {model: m} | guardian.provider: is missing
+          guardian: {provider: anthropic, model: m, effort: minimal} | guardian.effort
           trustedProxies: [proxy.example.com] | trustedProxies[0]: expected an IP address
           listen: 1¶listen: 2 | :2: duplicate key "listen", also on line 1
           listen: ${UNSET} | :1: listen: the environment variable UNSET is not set

@@ -49,6 +49,7 @@ class ConfigFileTest {
     PolicyConfig coding = ALL.policies().get("coding");
     assertThat(coding.approval())
         .isEqualTo(new Approval(Approvers.OTHER, 2, Duration.ofHours(1), false));
+    assertThat(ALL.guardian().effort()).isEqualTo("low");
     assertThat(coding.guardian())
         .isEqualTo(new PolicyConfig.Guardian(GuardianMode.GUARD, true, false));
     assertThat(coding.escalation()).isEqualTo(new Escalation(5, 10));

@@ -37,7 +37,12 @@ final class GuardianEval implements Callable<Integer> {
     GuardianConfig given = config.load().guardian();
     ProviderSettings settings =
         new ProviderSettings(
-            given.provider(), given.baseUrl(), given.model(), given.apiKey(), given.timeout());
+            given.provider(),
+            given.baseUrl(),
+            given.model(),
+            given.apiKey(),
+            given.effort(),
+            given.timeout());
     DefaultHttpClientConfiguration client = new DefaultHttpClientConfiguration();
     client.setReadTimeout(given.timeout());
     client.setFollowRedirects(false);

@@ -1,6 +1,5 @@
 package dev.toolgate.gate;
 
-import java.io.IOException;
 import static dev.toolgate.testing.TestClient.decision;
 import static dev.toolgate.testing.TestClient.text;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.upstream.Upstreams;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

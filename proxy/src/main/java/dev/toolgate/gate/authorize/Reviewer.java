@@ -43,7 +43,12 @@ final class Reviewer implements AutoCloseable {
   private Current make(GuardianConfig config) {
     var provider =
         new ProviderSettings(
-            config.provider(), config.baseUrl(), config.model(), config.apiKey(), config.timeout());
+            config.provider(),
+            config.baseUrl(),
+            config.model(),
+            config.apiKey(),
+            config.effort(),
+            config.timeout());
     return new Current(config, Guardian.create(provider, this::http, clock));
   }
 
