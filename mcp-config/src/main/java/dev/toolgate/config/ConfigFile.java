@@ -32,10 +32,11 @@ public final class ConfigFile {
   /** The same for text that stands for {@code file}, which need not exist. */
   public static Config parse(String text, Path file, Map<String, String> environment) {
     ConfigNode root = Document.yaml(file, text, environment);
-    return new Config(new ConfigFile(file, text, root, Locations.of(file, environment)));
+    return new Config(new ConfigFile(file, text, root, environment));
   }
 
-  private ConfigFile(Path file, String text, ConfigNode root, Locations locations) {
+  private ConfigFile(Path file, String text, ConfigNode root, Map<String, String> environment) {
+Locations locations = Locations.of(file, environment);
     root.only(
         "listen",
         "publicUrl",
@@ -61,7 +62,7 @@ public final class ConfigFile {
     this.text = text;
     globals = Globals.read(root, locations);
     secrets = root.secrets();
-    reader = new EntryReader(locations, machine(root, locations));
+    reader = new EntryReader(locations, machine(root, locations, environment));
     for (String name : PolicyReader.BUILT_IN) {
       ConfigNode entry = ConfigNode.of(PolicyReader.builtIn(name), name);
       entries.add(reader.read(Section.POLICIES, name, entry, Origin.BUILT_IN));
@@ -100,7 +101,7 @@ public final class ConfigFile {
     return stored.computeIfAbsent(section, any -> new ConcurrentHashMap<>());
   }
 
-  private Machine machine(ConfigNode root, Locations locations) {
+  private Machine machine(ConfigNode root, Locations locations, Map<String, String> environment) {
     List<Path> own = new ArrayList<>(List.of(path, globals.dataDir()));
     if (globals.tls() != null) {
       own.add(globals.tls().key());

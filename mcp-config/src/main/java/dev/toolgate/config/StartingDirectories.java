@@ -1,4 +1,5 @@
 package dev.toolgate.config;
+import dev.toolgate.policy.tool.Profiles;
 
 import dev.toolgate.policy.Target;
 import java.io.File;
@@ -21,7 +22,7 @@ final class StartingDirectories {
    */
   static Target.Directories of(ServerConfig server) {
     String profile = server.profile();
-    List<String> served = "filesystem".equals(profile) ? served(server, profile) : List.of();
+    List<String> served = profile != null && Profiles.servesItsArguments(profile) ? served(server, profile) : List.of();
     if (!served.isEmpty()) {
       return new Target.Directories(served, true);
     }

@@ -157,7 +157,7 @@ public final class Evaluation {
 
   /** Whether the call has at least one path, and all of them are under the prefix. */
   public boolean allUnder(String pathPrefix) {
-    return inspection.policy().paths.allUnder(inspection.report().paths(), pathPrefix);
+    return inspection.allUnder(pathPrefix);
   }
 
   /** The call's result without the entries that the policy or the ceiling hides. */

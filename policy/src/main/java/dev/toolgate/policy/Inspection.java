@@ -1,4 +1,6 @@
 package dev.toolgate.policy;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Risk;
@@ -14,6 +16,7 @@ import java.util.List;
  * @param kind the kind of this very call, which may be stricter than its tool's
  * @param bases where its relative paths may start, the likeliest first
  * @param risk the call's own, before any review
+ * @param bare the same call without its undeclared arguments, if it has any
  */
 record Inspection(
     Policy policy,
@@ -22,7 +25,7 @@ record Inspection(
     List<String> bases,
     Site site,
     CallReport report,
-    Risk risk) {
+    Risk risk, @Nullable Inspection bare) {
 
   /** Whether a path in the call's result is to be left out, by its name or its target. */
   boolean hides(String path) {
@@ -32,7 +35,20 @@ record Inspection(
 
   /** Rules speak for a command, not for whatever else a tool of another kind does. */
   boolean coveredByRules() {
-    return kind.runsCommands() && report.coveredByRules();
+    return kind.runsCommands() && inEachReading(CallReport::coveredByRules);
+  }
+
+  boolean allUnder(String prefix) {
+    return inEachReading(reading -> policy.paths.allUnder(reading.paths(), prefix));
+  }
+
+  boolean onlyRoutineEdits() {
+    return inEachReading(reading -> policy.paths.onlyRoutineEdits(reading.paths()));
+  }
+
+  /** Whatever lets a call run unasked must hold with and without its undeclared arguments. */
+  private boolean inEachReading(Predicate<CallReport> test) {
+    return test.test(report) && (bare == null || test.test(bare.report));
   }
 
   Facts facts() {

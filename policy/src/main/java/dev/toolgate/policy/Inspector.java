@@ -49,6 +49,14 @@ final class Inspector {
   /** Judges the call from each of the absolute directories in which the server may start it. */
   Inspection inspect(List<String> starts) {
     List<Argument> arguments = action.spec().extract(action.arguments());
+    List<Argument> declared = arguments.stream().filter(Argument::declared).toList();
+    // The server may ignore the others, so the call must pass without them too.
+    Inspection bare =
+        declared.size() == arguments.size() ? null : new Inspector(policy, action, target, terms).inspect(declared, starts, null);
+    return inspect(arguments, starts, bare);
+  }
+
+  private Inspection inspect(List<Argument> arguments, List<String> starts, @Nullable Inspection bare) {
     ToolKind acts = kindOfCall(arguments);
     limitKind(action.spec().kind(), Kind.UNUSABLE_TOOL);
     if (acts != action.spec().kind()) {
@@ -92,7 +100,12 @@ final class Inspector {
       }
     }
     finish(!arguments.isEmpty());
-    return new Inspection(policy, terms, acts, List.copyOf(bases), site, report, risk(acts));
+    Risk risk = risk(acts);
+    if (bare != null) {
+      bare.report().findings().forEach(report::add);
+      risk = risk.highest(bare.risk());
+    }
+    return new Inspection(policy, terms, acts, List.copyOf(bases), site, report, risk, bare);
   }
 
   /**
@@ -148,8 +161,8 @@ final class Inspector {
       case WRITE -> path(argument, text, base, Use.WRITE);
       case DELETE -> path(argument, text, base, Use.DELETE);
       case URL -> url(argument, text, base);
-      case HOST -> host(argument, text);
-      case APP -> app(argument, text);
+      case HOST -> host(text);
+      case APP -> app(text);
       case COMMAND, TEXT -> {}
     }
   }
@@ -201,12 +214,12 @@ final class Inspector {
     report.urls().add(Marks.clean(text));
     if (kind == ToolKind.TUNNEL) {
       int start = text.indexOf("://");
-      host(argument, text.substring(start < 0 ? 0 : start + 3).split("/", 2)[0]);
+      host(text.substring(start < 0 ? 0 : start + 3).split("/", 2)[0]);
     }
   }
 
-  private void host(Argument argument, String host) {
-    targetNamed |= kind == ToolKind.TUNNEL && argument.declared();
+  private void host(String host) {
+    targetNamed |= kind == ToolKind.TUNNEL;
     if (kind == ToolKind.TUNNEL && !policy.tunnels.allows(host)) {
       report.add(
           Finding.deny(
@@ -217,9 +230,9 @@ final class Inspector {
     }
   }
 
-  private void app(Argument argument, String name) {
+  private void app(String name) {
     List<String> apps = limitedApps();
-    targetNamed |= apps != null && argument.declared();
+    targetNamed |= apps != null;
     if (apps != null && apps.stream().noneMatch(name::equalsIgnoreCase)) {
       report.add(
           Finding.deny(

@@ -60,7 +60,7 @@ ToolKind kind = call.kind();
       case AUTO, BYPASS_PERMISSIONS -> false;
       // Under plan the firewall has already denied all but looking.
       case DEFAULT, PLAN -> !onlyLooks(kind);
-      case ACCEPT_EDITS -> !onlyLooks(kind) && !(kind == ToolKind.EDIT && call.policy().paths.onlyRoutineEdits(call.report().paths()));
+      case ACCEPT_EDITS -> !onlyLooks(kind) && !(kind == ToolKind.EDIT && call.onlyRoutineEdits());
       case SEMI_AUTO -> !onlyLooks(kind) && risk.atLeast(Risk.MEDIUM);
     };
   }

@@ -1,4 +1,11 @@
 package dev.toolgate.policy;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.tool.ToolConfig;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Map;
+import java.util.function.Function;
+import dev.toolgate.policy.tool.ToolSpec;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -85,8 +92,32 @@ class EvaluationTest {
         .isEqualTo("scopes");
   }
 
-  @Test
-  void factsComeBackFromTheirStoredForm() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {commands: {presets: ["read-only-commands"]}} | SHELL | command | ls
+          {mode: "auto"} | SHELL | command | ls
+          {commands: {presets: ["read-only-commands"]}} | TERMINAL | command | ls
+          {mode: "semi-auto", workspace: "/srv/app"} | EDIT | path | a.txt
+          {mode: "acceptEdits", workspace: "/srv/app"} | EDIT | path | a.txt
+          """)
+  void onlyADeclaredArgumentSparesTheAsk(String fields, ToolKind kind, String name, String value) {
+    Policy policy = Fixtures.compile(Fixtures.spec(Fixtures.json(fields)));
+    Function<String, Evaluation> withSchemaOf =
+        property -> {
+          ObjectNode definition = Fixtures.json("{inputSchema: {properties: {" + property + ": {}}}}");
+          ToolSpec spec = ToolSpec.describe("act", definition, new ToolConfig(kind, Map.of()), null, false);
+          Action action = Action.tool(ToolName.of("up", "act"), spec, Fixtures.json("{}").put(name, value));
+          return policy.evaluate(action, Target.plain("/srv/app", true), Caller.ORDINARY);
+        };
+    assertThat(withSchemaOf.apply(name).verdict()).isEqualTo(Verdict.ALLOW);
+    assertThat(withSchemaOf.apply("pid").verdict()).isEqualTo(Verdict.APPROVE);
+    assertThat(withSchemaOf.apply("pid").allUnder("/srv/app")).isFalse();
+  }
+
+  @Test void factsComeBackFromTheirStoredForm() {
     Facts facts =
         judge(Fixtures.policy("open"), "sudo rm -r ../a && curl https://example.com > b").facts();
     assertThat(Facts.fromJson(facts.toJson()).toJson()).isEqualTo(facts.toJson());

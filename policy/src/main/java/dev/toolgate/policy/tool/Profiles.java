@@ -34,6 +34,11 @@ public final class Profiles {
     return Collections.unmodifiableSet(names);
   }
 
+  /** Whether the server takes a relative path from the directories that it is given as arguments. */
+  public static boolean servesItsArguments(String name) {
+    return SERVERS.path(name).path("servesItsArguments").booleanValue();
+  }
+
   static Profile get(String name) {
     if (!SERVERS.has(name)) {
       throw new IllegalArgumentException(
