@@ -15,7 +15,7 @@ set TG_SHARE=-Xshare:auto
 if "%~1"=="serve" set "TG_KIND=serve" & goto run
 if exist "%TG_CLASSES%.tried" goto share
 mkdir "%TG_CLASSES%.tried" 2>nul || goto share
-"%TG_JAVA%" "@%TG_HOME%\jvm\common.options" "@%TG_HOME%\jvm\short.options" "-XX:ArchiveClassesAtExit=%TG_CLASSES%.part" -cp "%TG_HOME%\toolgate.jar" dev.toolgate.cli.Rehearsal <nul >nul 2>&1 && move /y "%TG_CLASSES%.part" "%TG_CLASSES%" >nul 2>&1
+"%TG_JAVA%" "@%TG_HOME%\jvm\common.options" "@%TG_HOME%\jvm\short.options" "-XX:ArchiveClassesAtExit=%TG_CLASSES%.part" -cp "%TG_HOME%\toolgate.jar" dev.toolgate.cli.ClassPreloader <nul >nul 2>&1 && move /y "%TG_CLASSES%.part" "%TG_CLASSES%" >nul 2>&1
 
 :share
 if exist "%TG_CLASSES%" set TG_SHARE="-XX:SharedArchiveFile=%TG_CLASSES%"

@@ -32,7 +32,7 @@ rehearse() {
   if [ ! -e "$classes.tried" ] && (set -C && : >"$classes.tried") 2>/dev/null; then
     {
       "$java" "@$jvm/common.options" "@$jvm/short.options" "-XX:ArchiveClassesAtExit=$classes.part" \
-        -cp "$1/toolgate.jar" dev.toolgate.cli.Rehearsal && mv -f "$classes.part" "$classes"
+        -cp "$1/toolgate.jar" dev.toolgate.cli.ClassPreloader && mv -f "$classes.part" "$classes"
     } </dev/null >/dev/null 2>&1 || rm -f "$classes.part"
   fi
 }

@@ -3,7 +3,7 @@
 @param Chart chart
 @param Item search
 @param String query
-@param java.util.List<Logged> records
+@param java.util.List<AuditRow> records
 @param String next = null
 @template.ui.page(viewer = viewer, title = "Audit", section = "Audit", about = "Every call and change, in a hash chain.", actions = @`
   <button hx-get="/audit/verify" hx-target="#sheet-body">Verify the chain</button>
@@ -25,7 +25,7 @@
   @else
     <div class="panel records">
       <h2 class="unseen">Records</h2>
-      @for(Logged each : records)
+      @for(AuditRow each : records)
         <details>
           <summary>
             <small>@template.ui.time(at = each.item().time("time"))</small>

@@ -12,9 +12,14 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.upstream.Permit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -134,7 +139,7 @@ class ArchitectureTest {
   void noFuturePassesBetweenPackages() {
     assertThat(
             MAIN.stream()
-                .filter(type -> !exempt(type) && visibleOutsideItsPackage(type))
+                .filter(type -> visibleOutsideItsPackage(type))
                 .flatMap(type -> type.getMembers().stream())
                 .filter(
                     member ->
@@ -151,8 +156,34 @@ class ArchitectureTest {
         .isEmpty();
   }
 
-  private static boolean exempt(JavaClass type) {
-    return type.getPackageName().matches("dev\\.toolgate\\.(gate(\\..*)?|policy)");
+  @Test
+  void everyPackageStatesItsJob() throws IOException {
+    List<Path> packages = mainSources().stream().map(Path::getParent).distinct().toList();
+    assertThat(packages)
+        .isNotEmpty()
+        .allSatisfy(
+            directory ->
+                assertThat(directory.resolve("package-info.java")).content().startsWith("/**"));
+  }
+
+  @Test
+  void noTwoClassesShareAName() throws IOException {
+    assertThat(
+            mainSources().stream()
+                .map(file -> file.getFileName().toString())
+                .filter(name -> !name.equals("package-info.java")))
+        .doesNotHaveDuplicates();
+  }
+
+  private static List<Path> mainSources() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    for (String module : List.of("policy", "guardian", "mcp-config", "proxy")) {
+      Path root = Path.of("..", module, "src", "main", "java");
+      try (Stream<Path> files = Files.walk(root)) {
+        files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+      }
+    }
+    return sources;
   }
 
   private static boolean visibleOutsideItsPackage(JavaClass type) {

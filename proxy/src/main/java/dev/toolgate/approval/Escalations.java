@@ -50,14 +50,18 @@ public final class Escalations {
   public record Moved(Connection connection, Trust trust) {}
 
   Escalations(
-      Database database, Signals signals, Connections connections, Audit audit, Scheduler chores) {
+      Database database,
+      Signals signals,
+      Connections connections,
+      Audit audit,
+      Scheduler scheduler) {
     this.database = database;
     this.signals = signals;
     this.connections = connections;
     this.audit = audit;
     signals.subscribe(TOPIC, this::reload);
     if (database.shared()) {
-      chores.every(Duration.ofSeconds(5), "read demotions", () -> reload(Signals.ALL));
+      scheduler.every(Duration.ofSeconds(5), "read demotions", () -> reload(Signals.ALL));
     }
     reload(Signals.ALL);
   }

@@ -15,7 +15,7 @@ final class ExpirySweeper {
   private final Database database;
   private final ApprovalTable table;
   private final Lifecycle lifecycle;
-  private final ExpiryCandidates suspects;
+  private final ExpiryCandidates candidates;
   private final Allowances allowances;
   private final Settings settings;
 
@@ -23,19 +23,19 @@ final class ExpirySweeper {
       Database database,
       ApprovalTable table,
       Lifecycle lifecycle,
-      ExpiryCandidates suspects,
+      ExpiryCandidates candidates,
       Allowances allowances,
       Settings settings,
-      Scheduler chores,
+      Scheduler scheduler,
       Clock clock) {
     this.database = database;
     this.table = table;
     this.lifecycle = lifecycle;
-    this.suspects = suspects;
+    this.candidates = candidates;
     this.allowances = allowances;
     this.settings = settings;
-    chores.every(Duration.ofSeconds(1), "expire requests", this::sweepSuspects);
-    chores.every(
+    scheduler.every(Duration.ofSeconds(1), "expire requests", this::sweepCandidates);
+    scheduler.every(
         Duration.ofHours(1),
         "prune old requests",
         () -> {
@@ -48,11 +48,11 @@ final class ExpirySweeper {
     settings.listen(config -> database.background(() -> sweep(database.read(table::openHeads))));
   }
 
-  private void sweepSuspects() {
+  private void sweepCandidates() {
     try {
-      sweep(suspects.next());
+      sweep(candidates.next());
     } catch (RuntimeException | OutOfMemoryError e) {
-      suspects.doubtAll();
+      candidates.doubtAll();
       throw e;
     }
   }

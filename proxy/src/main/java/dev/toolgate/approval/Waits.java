@@ -35,7 +35,7 @@ public final class Waits implements AutoCloseable {
       Lifecycle lifecycle,
       ApprovalTable table,
       Signals signals,
-      Scheduler chores) {
+      Scheduler scheduler) {
     this.database = database;
     this.lifecycle = lifecycle;
     this.table = table;
@@ -50,7 +50,7 @@ public final class Waits implements AutoCloseable {
         });
     if (database.shared()) {
       // A replica may die between its commit and its signal.
-      chores.every(Duration.ofSeconds(5), "look at awaited requests", this::lookAtAll);
+      scheduler.every(Duration.ofSeconds(5), "look at awaited requests", this::lookAtAll);
     }
   }
 

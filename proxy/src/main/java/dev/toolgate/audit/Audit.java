@@ -61,7 +61,10 @@ public final class Audit implements AutoCloseable {
     }
   }
 
-  /** Records within a moment, for what nothing has to wait for. It is kept through an outage. */
+  /**
+   * Records an event that nothing has to wait for, within a moment. During an outage it is kept in
+   * memory and written later.
+   */
   public void note(Event event) {
     writer.note(entry(event));
   }

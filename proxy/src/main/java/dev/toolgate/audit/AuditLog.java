@@ -30,7 +30,7 @@ public final class AuditLog {
   static final int BLOCK = 1024;
   private static final long HOUR = Duration.ofHours(1).toMillis();
 
-  /** One page looks through no more, and then hands on with a cursor. */
+  /** The most blocks that one page searches before it returns a cursor. */
   private static final int MOST_BLOCKS = 48;
 
   private static final int SUMMARISED_AT_ONCE = 64;
@@ -191,7 +191,8 @@ public final class AuditLog {
                     .list());
     database.update(
         handle -> {
-          // Unless another replica, or retention, has got there first.
+          // The summary is stored unless another replica has stored it, or retention has pruned the
+          // block.
           if (firstUnsummarised(handle) == from) {
             PreparedBatch batch =
                 handle.prepareBatch(
@@ -249,7 +250,10 @@ public final class AuditLog {
         .one();
   }
 
-  /** A WHERE clause, to begin with on the columns that records and summaries share. */
+  /**
+   * Builds a WHERE clause. It starts with the conditions on the columns that records and summaries
+   * share.
+   */
   private static final class Conditions {
     final StringBuilder sql = new StringBuilder("1 = 1");
     final List<Object> values = new ArrayList<>();

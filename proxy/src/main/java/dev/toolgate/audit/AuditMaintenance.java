@@ -25,14 +25,14 @@ final class AuditMaintenance {
       Settings settings,
       Audit audit,
       AuditLog log,
-      Scheduler chores,
+      Scheduler scheduler,
       Clock clock) {
     this.database = database;
     this.settings = settings;
     this.audit = audit;
     this.clock = clock;
-    chores.every(Duration.ofSeconds(1), "summarise the audit log", () -> repeat(log::summarise));
-    chores.every(Duration.ofMinutes(1), "prune the audit log", this::prune);
+    scheduler.every(Duration.ofSeconds(1), "summarise the audit log", () -> repeat(log::summarise));
+    scheduler.every(Duration.ofMinutes(1), "prune the audit log", this::prune);
   }
 
   void prune() {
@@ -46,7 +46,8 @@ final class AuditMaintenance {
         () ->
             database.write(
                 handle -> {
-                  // Only a run of sound records from the checkpoint goes, so that pruning never
+                  // Only verified records that follow on from the checkpoint are deleted, so that
+                  // pruning never
                   // hides tampering.
                   Verifier.Link from = Verifier.checkpoint(handle);
                   Verifier.Link to =
@@ -75,7 +76,7 @@ final class AuditMaintenance {
     }
   }
 
-  /** In short transactions, between which calls get their turn. */
+  /** Prunes in short transactions, so that calls can write between them. */
   private static void repeat(Supplier<Boolean> step) {
     boolean more = true;
     while (more && !Thread.currentThread().isInterrupted()) {

@@ -8,7 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Appends entries after the log's last record, on one connection whose writer has the turn. */
+/** Appends entries after the log's last record, on a connection that holds the write lock. */
 final class Chain implements AutoCloseable {
   /** The last record, or the checkpoint if retention has pruned them all. */
   private static final String HEAD =
@@ -28,7 +28,10 @@ final class Chain implements AutoCloseable {
     insert = connection.prepareStatement(AuditEntry.INSERT);
   }
 
-  /** Needed whenever someone else may have appended. If it is left out, the next number clashes. */
+  /**
+   * Reads the last record again. Call it whenever another writer may have appended, or the next
+   * number will clash.
+   */
   void findHead() throws SQLException {
     try (ResultSet row = head.executeQuery()) {
       row.next();

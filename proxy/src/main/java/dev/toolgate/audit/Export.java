@@ -25,7 +25,7 @@ public enum Export {
     }
   },
 
-  /** With a byte order mark, by which spreadsheets know UTF-8. */
+  /** Starts with a byte order mark, by which spreadsheets recognise UTF-8. */
   CSV("text/csv; charset=utf-8", "\uFEFFseq,time,type,connection,tool,arguments,detail,hash\r\n") {
     @Override
     public String line(JsonNode item) {

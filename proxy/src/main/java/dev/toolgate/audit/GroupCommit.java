@@ -40,7 +40,7 @@ final class GroupCommit implements AutoCloseable {
   private static final class Batch {
     final List<AuditEntry> entries = new ArrayList<>();
 
-    /** Those that nobody waits for, which a failed commit passes on to the next. */
+    /** The entries that nobody waits for. If the commit fails, they are added to the next batch. */
     final List<AuditEntry> unawaited = new ArrayList<>();
 
     final CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
@@ -68,7 +68,7 @@ final class GroupCommit implements AutoCloseable {
     boolean first;
     lock.lock();
     try {
-      // The writer may be stuck on a connection that has gone silent.
+      // Fail at once if the database is lost, since the writer may be stuck on a silent connection.
       if (closed || database.lost() || next.size > 2 * MOST_QUEUED) {
         return CompletableFuture.failedFuture(
             new StoreException("the audit log is not taking records"));
@@ -91,7 +91,8 @@ final class GroupCommit implements AutoCloseable {
   }
 
   /**
-   * Nobody waits for the entry, so it lingers a moment, to share the commit of one that is awaited.
+   * Adds an entry that nobody waits for. Its commit is delayed a moment, so that it can share that
+   * of an awaited entry.
    */
   void note(AuditEntry entry) {
     lock.lock();
@@ -168,7 +169,7 @@ final class GroupCommit implements AutoCloseable {
   private Batch take() {
     lock.lock();
     try {
-      // Under load the writer is always lingering, and so needs no signal for a note.
+      // Under load the writer is always in this timed wait, so a note does not need to wake it.
       linger();
       while (next.entries.isEmpty() && !closed) {
         asleep = true;
@@ -203,7 +204,8 @@ final class GroupCommit implements AutoCloseable {
     }
   }
 
-  // A connection may have gone stale, or another process may have appended: a new one mends both.
+  // A failed commit is retried on a new connection, which helps if the old one went stale or
+  // another process appended.
   private void commitOrRetry(List<AuditEntry> entries) throws SQLException {
     boolean fresh = appender == null;
     AtomicBoolean committing = new AtomicBoolean();

@@ -31,7 +31,7 @@ public final class Redactor {
                 .collect(Collectors.toSet()));
   }
 
-  /** More sparing than {@link #mask}, since the agent has to work with a result. */
+  /** Masks less than {@link #mask} does, since the agent has to work with a result. */
   public ObjectNode redactResult(ObjectNode result) {
     return Secrets.redactResult((ObjectNode) distinctive.rewrite(result));
   }

@@ -50,7 +50,9 @@ public final class Verifier {
           while (at.seq() < newest) {
             Link next = follow(handle, at, AT_ONCE, entry -> true);
             if (next.seq() == at.seq()) {
-              next = checkpoint(handle); // Retention may have overtaken this check.
+              next =
+                  checkpoint(
+                      handle); // Retention may have pruned records while this check was running.
             }
             if (next.seq() <= at.seq()) {
               return new Finding(false, at.seq() - start.seq(), at.seq(), at.hash());

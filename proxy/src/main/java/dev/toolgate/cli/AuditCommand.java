@@ -98,7 +98,7 @@ final class AuditCommand implements Callable<Integer> {
       description =
           "Checks the hash chain in the database, and exits 1 if it is broken. The gateway need not run.")
   int verify(@Mixin ConfigOption config) {
-    try (Database database = Offline.existing(config.load())) {
+    try (Database database = OfflineState.existing(config.load())) {
       Verifier.Finding finding = new Verifier(database).verify();
       System.out.println(finding.message());
       return finding.intact() ? 0 : 1;

@@ -3,7 +3,7 @@ package dev.toolgate.cli;
 import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.Greeting;
 import dev.toolgate.serve.Logging;
-import dev.toolgate.serve.Starter;
+import dev.toolgate.serve.StarterConfig;
 import dev.toolgate.settings.StartOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,14 +33,15 @@ final class ServeCommand implements Callable<Integer> {
     Path directory = Path.of("").toAbsolutePath();
     try {
       if (!config.given()) {
-        Starter.write(config.file(), directory);
+        StarterConfig.write(config.file(), directory);
       }
     } catch (IOException e) {
       throw new Failure(1, "cannot write " + config.file() + ": " + e.getMessage());
     }
-    StartOptions launch = Starter.launch(config.file(), System.getenv(), command, directory);
-    Logging.asJson(launch.config().jsonLogs());
-    Gateway gateway = Gateway.start(launch, Clock.systemUTC());
+    StartOptions options =
+        StarterConfig.options(config.file(), System.getenv(), command, directory);
+    Logging.asJson(options.config().jsonLogs());
+    Gateway gateway = Gateway.start(options, Clock.systemUTC());
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
     System.out.println(gateway.bean(Greeting.class).text());
     Thread.currentThread().join();

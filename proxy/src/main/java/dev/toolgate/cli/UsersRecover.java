@@ -30,7 +30,7 @@ final class UsersRecover implements Runnable {
 
   @Override
   public void run() {
-    try (Offline stored = Offline.open(config.load())) {
+    try (OfflineState stored = OfflineState.open(config.load())) {
       Recovery recovery =
           new Recovery(
               stored.database(),

@@ -7,9 +7,9 @@ import dev.toolgate.audit.AuditLog;
 import dev.toolgate.audit.AuditRecord;
 import dev.toolgate.audit.Verifier;
 import dev.toolgate.config.Permission;
+import dev.toolgate.console.view.AuditRow;
 import dev.toolgate.console.view.Chart;
 import dev.toolgate.console.view.Item;
-import dev.toolgate.console.view.Logged;
 import dev.toolgate.console.view.Text;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -64,7 +64,7 @@ final class AuditPages {
                 .collect(Collectors.joining()))
         .with(
             "records",
-            found.items().stream().map(record -> new Logged(new Item(record.toJson()))).toList())
+            found.items().stream().map(record -> new AuditRow(new Item(record.toJson()))).toList())
         .with("next", found.next())
         .showTo(actor);
   }

@@ -77,16 +77,16 @@ public final class Device {
 
   private static void hear(InputStream output, DeviceRelay relay) throws IOException {
     ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
-    MessageReader intake = new MessageReader(relay, null, budget);
+    MessageReader reader = new MessageReader(relay, null, budget);
     LineReader.split(
         output,
         (bytes, offset, length, last) -> {
           if (last) {
-            intake.finish(bytes, offset, length);
+            reader.finish(bytes, offset, length);
           } else {
-            intake.append(bytes, offset, length);
+            reader.append(bytes, offset, length);
           }
-          intake.backlog().block();
+          reader.backlog().block();
         });
   }
 

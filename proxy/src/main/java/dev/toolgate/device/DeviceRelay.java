@@ -22,9 +22,9 @@ import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
+import dev.toolgate.upstream.link.TransportEnding;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class DeviceRelay implements Inbox {
   private static final Set<String> QUESTIONS =
       Set.of(METHOD_PING, METHOD_ELICITATION_CREATE, METHOD_SAMPLING_CREATE_MESSAGE);
 
-  private final DeviceFilter guard;
+  private final DeviceFilter filter;
   private final RefusalLog log;
   private final LineWriter client;
   private final LineWriter server;
@@ -58,8 +58,8 @@ final class DeviceRelay implements Inbox {
 
   private record Pending(JsonNode clientId, UnaryOperator<ObjectNode> filter) {}
 
-  DeviceRelay(DeviceFilter guard, RefusalLog log, LineWriter client, LineWriter server) {
-    this.guard = guard;
+  DeviceRelay(DeviceFilter filter, RefusalLog log, LineWriter client, LineWriter server) {
+    this.filter = filter;
     this.log = log;
     this.client = client;
     this.server = server;
@@ -116,7 +116,7 @@ final class DeviceRelay implements Inbox {
   private void request(JsonNode id, String method, ObjectNode params) {
     Ruling ruling;
     try {
-      ruling = guard.rule(method, params);
+      ruling = filter.rule(method, params);
     } catch (RuntimeException e) {
       refuse(id, INTERNAL_ERROR, "The call could not be checked: " + Threads.reason(e));
       return;
@@ -147,7 +147,7 @@ final class DeviceRelay implements Inbox {
   }
 
   @Override
-  public void received(JsonNode message, @Nullable Outgoing cause) {
+  public void received(JsonNode message, @Nullable OutgoingMessage cause) {
     JsonNode id = message.path("id");
     String method = message.path("method").asText();
     if (message.isArray()) {
@@ -205,7 +205,7 @@ final class DeviceRelay implements Inbox {
       }
       named.set("requestId", listening.clientId());
     }
-    if (!guard.hides(params.path("uri"))) {
+    if (!filter.hides(params.path("uri"))) {
       client.send(notification(method, params));
     }
   }
@@ -230,7 +230,7 @@ final class DeviceRelay implements Inbox {
   }
 
   @Override
-  public void ended(Ending ending) {
+  public void ended(TransportEnding ending) {
     idle.complete(true);
   }
 

@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint;
 
-import dev.toolgate.endpoint.http.Sockets;
-import dev.toolgate.endpoint.notice.Listeners;
+import dev.toolgate.endpoint.http.McpSockets;
+import dev.toolgate.endpoint.notice.NotificationStreams;
 import dev.toolgate.endpoint.session.SessionEndpoint;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -11,14 +11,18 @@ import java.util.concurrent.locks.LockSupport;
 /** Winds {@code /mcp} down before the server stops. */
 @Singleton
 public final class Drain {
-  private final Router router;
-  private final Listeners audience;
-  private final Sockets sockets;
+  private final RevisionRouter router;
+  private final NotificationStreams notificationStreams;
+  private final McpSockets sockets;
   private final SessionEndpoint sessions;
 
-  Drain(Router router, Listeners audience, Sockets sockets, SessionEndpoint sessions) {
+  Drain(
+      RevisionRouter router,
+      NotificationStreams notificationStreams,
+      McpSockets sockets,
+      SessionEndpoint sessions) {
     this.router = router;
-    this.audience = audience;
+    this.notificationStreams = notificationStreams;
     this.sockets = sockets;
     this.sessions = sessions;
   }
@@ -34,7 +38,7 @@ public final class Drain {
       if (System.nanoTime() - deadline > 0) {
         return false;
       }
-      audience.dismiss();
+      notificationStreams.dismiss();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
     }
     return true;

@@ -25,7 +25,7 @@ final class Channels {
   record Hook(HookConfig config, Channel channel) {}
 
   private final Settings settings;
-  private final HookHttpClient web;
+  private final HookHttpClient http;
   private final PushSubscriptions subscriptions;
   private final Vapid vapid;
   private final Clock clock;
@@ -34,12 +34,12 @@ final class Channels {
 
   Channels(
       Settings settings,
-      HookHttpClient web,
+      HookHttpClient http,
       PushSubscriptions subscriptions,
       Vapid vapid,
       Clock clock) {
     this.settings = settings;
-    this.web = web;
+    this.http = http;
     this.subscriptions = subscriptions;
     this.vapid = vapid;
     this.clock = clock;
@@ -75,20 +75,20 @@ final class Channels {
 
   private Channel open(HookConfig entry) {
     if (entry instanceof HookConfig.Webhook webhook) {
-      return new Webhook(webhook, web, clock);
+      return new Webhook(webhook, http, clock);
     }
     if (entry instanceof HookConfig.Email email) {
       return new Email(email, settings);
     }
     if (entry instanceof HookConfig.Telegram telegram) {
-      return new ChatChannel(telegram, new Telegram(telegram, web));
+      return new ChatChannel(telegram, new Telegram(telegram, http));
     }
     if (entry instanceof HookConfig.Discord discord) {
-      return new ChatChannel(discord, new Discord(discord, web, clock));
+      return new ChatChannel(discord, new Discord(discord, http, clock));
     }
     if (entry instanceof HookConfig.Slack slack) {
-      return new ChatChannel(slack, new Slack(slack, web));
+      return new ChatChannel(slack, new Slack(slack, http));
     }
-    return new PushChannel((HookConfig.Push) entry, subscriptions, vapid, web, clock);
+    return new PushChannel((HookConfig.Push) entry, subscriptions, vapid, http, clock);
   }
 }

@@ -64,7 +64,7 @@ final class DeliveryAttempt {
       return;
     }
     try {
-      String receipt = send(channel, notice(delivery, approval));
+      String receipt = send(channel, notification(delivery, approval));
       database.update(
           handle -> {
             claims.end(delivery, End.SENT, receipt);
@@ -90,7 +90,7 @@ final class DeliveryAttempt {
     };
   }
 
-  private Notification notice(Delivery delivery, Approval approval) {
+  private Notification notification(Delivery delivery, Approval approval) {
     return new Notification(
         delivery,
         approval,
@@ -101,9 +101,10 @@ final class DeliveryAttempt {
         delivery.event() == DeliveryCause.SETTLED ? deliveries.receiptBefore(delivery) : null);
   }
 
-  private static @Nullable String send(Channel channel, Notification notice) throws Undelivered {
+  private static @Nullable String send(Channel channel, Notification notification)
+      throws Undelivered {
     try {
-      return channel.send(notice);
+      return channel.send(notification);
     } catch (RuntimeException e) {
       throw new Undelivered(Threads.reason(e));
     }

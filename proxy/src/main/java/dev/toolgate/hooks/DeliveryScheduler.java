@@ -45,7 +45,7 @@ final class DeliveryScheduler implements AutoCloseable {
   private final ExecutorService couriers = Executors.newCachedThreadPool(Threads.daemon("hook"));
   private final Channels channels;
   private final Claims claims;
-  private final DeliveryAttempt courier;
+  private final DeliveryAttempt deliveryAttempt;
   private final ChatConnections connections;
   private final Clock clock;
   private final Thread thread;
@@ -55,21 +55,21 @@ final class DeliveryScheduler implements AutoCloseable {
   DeliveryScheduler(
       Channels channels,
       Claims claims,
-      DeliveryAttempt courier,
+      DeliveryAttempt deliveryAttempt,
       ChatConnections connections,
       Deliveries deliveries,
       Settings settings,
       Signals signals,
-      Scheduler chores,
+      Scheduler scheduler,
       Clock clock) {
     this.channels = channels;
     this.claims = claims;
-    this.courier = courier;
+    this.deliveryAttempt = deliveryAttempt;
     this.connections = connections;
     this.clock = clock;
     signals.subscribe(Deliveries.TOPIC, unused -> wake.release());
-    chores.every(Duration.ofHours(1), "prune the hooks' deliveries", deliveries::prune);
-    chores.every(Duration.ofSeconds(4), "keep the chats connected", this::connect);
+    scheduler.every(Duration.ofHours(1), "prune the hooks' deliveries", deliveries::prune);
+    scheduler.every(Duration.ofSeconds(4), "keep the chats connected", this::connect);
     settings.listen(config -> wake.release());
     thread = Threads.start("hooks", this::run);
   }
@@ -129,7 +129,8 @@ final class DeliveryScheduler implements AutoCloseable {
         Channels.Hook hook = channels.all().get(backlog.hook());
         start(backlog.hook(), hook == null ? null : hook.channel());
       }
-      // What is due but cannot go yet is waiting for a courier, whose end wakes this thread.
+      // A due delivery that cannot start yet waits for a running attempt, whose end wakes this
+      // thread.
       long due = backlog.dueIn() <= 0 ? LATEST_MILLIS : Math.max(SOONEST_MILLIS, backlog.dueIn());
       wait = Math.min(wait, Math.min(due, LATEST_MILLIS));
     }
@@ -149,7 +150,7 @@ final class DeliveryScheduler implements AutoCloseable {
 
   private void deliver(Delivery delivery, @Nullable Channel channel) {
     try {
-      courier.deliver(delivery, channel);
+      deliveryAttempt.deliver(delivery, channel);
     } catch (RuntimeException e) {
       // The claim lapses, and the delivery is tried again.
       if (!closed) {

@@ -61,18 +61,18 @@ record Email(HookConfig.Email config, Settings settings) implements Channel {
   }
 
   @Override
-  public @Nullable String send(Notification notice) throws Undelivered {
-    String user = notice.delivery().recipient();
-    if (notice.approvers().contains(user)) {
-      CallText call = CallText.of(notice.item(), LONGEST_CALL, text -> text);
+  public @Nullable String send(Notification notification) throws Undelivered {
+    String user = notification.delivery().recipient();
+    if (notification.approvers().contains(user)) {
+      CallText call = CallText.of(notification.item(), LONGEST_CALL, text -> text);
       String body =
           BODY.formatted(
-              Wording.time(notice.approval().expiresAt()),
-              notice.url(),
+              Wording.time(notification.approval().expiresAt()),
+              notification.url(),
               call.text(),
               call.whole() ? "" : "\nThis call is shortened. The link shows all of it.\n");
-      String subject = "Approval needed for " + Wording.name(notice.approval().connection());
-      mail(user, subject, body, notice.delivery().messageId());
+      String subject = "Approval needed for " + Wording.name(notification.approval().connection());
+      mail(user, subject, body, notification.delivery().messageId());
     }
     return null;
   }

@@ -25,7 +25,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Posts events, signed as Standard Webhooks specifies. */
-record Webhook(HookConfig.Webhook config, HookHttpClient web, Clock clock) implements Channel {
+record Webhook(HookConfig.Webhook config, HookHttpClient http, Clock clock) implements Channel {
   @Override
   public List<String> recipients(DeliveryCause event, List<String> approvers) {
     return List.of(EVERYONE);
@@ -37,27 +37,28 @@ record Webhook(HookConfig.Webhook config, HookHttpClient web, Clock clock) imple
   }
 
   @Override
-  public @Nullable String send(Notification notice) throws Undelivered {
-    Delivery delivery = notice.delivery();
+  public @Nullable String send(Notification notification) throws Undelivered {
+    Delivery delivery = notification.delivery();
     // The request may have moved on while the delivery waited.
-    ObjectNode item = Json.shallowCopy(notice.item()).setAll(Json.readObject(delivery.body()));
+    ObjectNode item =
+        Json.shallowCopy(notification.item()).setAll(Json.readObject(delivery.body()));
     String type =
         delivery.event() == DeliveryCause.REQUESTED ? "approval.requested" : "approval.settled";
     ObjectNode event = event(type, delivery.createdAt()).set("approval", item);
-    accepted(web.send(signed(delivery.messageId(), event)));
+    accepted(http.send(signed(delivery.messageId(), event)));
     return null;
   }
 
   @Override
   public void test(String user) throws Undelivered {
     ObjectNode event = event("hook.test", clock.instant()).put("user", user);
-    accepted(web.send(signed(Delivery.newMessageId(), event)));
+    accepted(http.send(signed(Delivery.newMessageId(), event)));
   }
 
   /** Asks once, and returns a successful response. */
   ServiceResponse ask(ObjectNode item, Duration timeout) throws Undelivered {
     ObjectNode event = event("approval.decide", clock.instant()).set("approval", item);
-    return accepted(web.send(signed(Delivery.newMessageId(), event), timeout));
+    return accepted(http.send(signed(Delivery.newMessageId(), event), timeout));
   }
 
   private static ObjectNode event(String type, Instant time) {

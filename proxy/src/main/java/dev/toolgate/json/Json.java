@@ -34,7 +34,7 @@ public final class Json {
   private static final int WRAPPING_DEPTH = 8;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  // Callers bound a message's size, so no part of one needs a bound of its own.
+  // Callers limit a message's size, so Jackson's limits on its parts are lifted.
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -110,7 +110,7 @@ public final class Json {
     return new String(bytes(node), UTF_8);
   }
 
-  /** The same for trees that differ only in the order of keys, and for no others. */
+  /** A hash that is equal for two trees only if they differ in nothing but the order of keys. */
   public static String digest(JsonNode node) {
     return Hashes.sha256Hex(bytes(node, true));
   }

@@ -41,7 +41,7 @@ public final class Confinement {
     }
     List<String> server = argv;
     if (ceiling.confined()) {
-      var fence = Fence.of(ceiling, mac ? "macos.txt" : "linux.txt");
+      var fence = ReachablePaths.of(ceiling, mac ? "macos.txt" : "linux.txt");
       if (mac) {
         server = Seatbelt.command(fence, argv);
       } else {

@@ -37,12 +37,12 @@ final class Landlock {
       EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE | IOCTL_DEV | CONNECT_SOCKET;
   private static final long SCOPE_SOCKETS_AND_SIGNALS = 3;
 
-  private final Map<Path, Level> fence;
+  private final Map<Path, AccessLevel> fence;
   private final long handled;
   private final long ruleset;
 
   /** Builds the rules, while every path can still be opened. */
-  Landlock(Map<Path, Level> fence) throws IOException {
+  Landlock(Map<Path, AccessLevel> fence) throws IOException {
     this.fence = fence;
     long version = C.syscall(CREATE_RULESET, 0L, 0L, 1L);
     handled = handled(version);
@@ -50,7 +50,7 @@ final class Landlock {
       ruleset = checked(C.syscall(CREATE_RULESET, attributes, attributes.size(), 0L), "Landlock");
     }
     for (var rule : fence.entrySet()) {
-      if (rule.getValue() != Level.NONE) {
+      if (rule.getValue() != AccessLevel.NONE) {
         grant(rule.getKey(), rule.getValue());
       }
     }
@@ -81,18 +81,22 @@ final class Landlock {
    * A right covers all beneath its directory and cannot be taken back further down. So a directory
    * that holds a stricter path gets only what that path may have, and its other entries the rest.
    */
-  private void grant(Path path, Level level) throws IOException {
-    Level least = level;
+  private void grant(Path path, AccessLevel level) throws IOException {
+    AccessLevel least = level;
     for (var rule : fence.entrySet()) {
       if (rule.getKey().startsWith(path) && least.above(rule.getValue())) {
         least = rule.getValue();
       }
     }
-    add(path, least == Level.RW ? handled & ~MAKE_DEVICES : least == Level.RO ? READ : READ_DIR);
+    add(
+        path,
+        least == AccessLevel.RW
+            ? handled & ~MAKE_DEVICES
+            : least == AccessLevel.RO ? READ : READ_DIR);
     if (least == level || !Files.isDirectory(path) || !Files.isReadable(path)) {
       return;
     }
-    if (level == Level.RW && fence.containsKey(path)) {
+    if (level == AccessLevel.RW && fence.containsKey(path)) {
       System.err.println(
           "toolgate: "
               + path

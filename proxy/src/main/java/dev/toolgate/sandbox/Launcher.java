@@ -27,14 +27,14 @@ final class Launcher {
   /** Takes pairs of {@link #RUN_AS} and a name or of a level and a path, "--", and the command. */
   public static void main(String[] args) {
     String account = null;
-    Map<Path, Level> fence = new HashMap<>();
+    Map<Path, AccessLevel> fence = new HashMap<>();
     try {
       int at = 0;
       for (; !args[at].equals("--"); at += 2) {
         if (args[at].equals(RUN_AS)) {
           account = args[at + 1];
         } else {
-          fence.put(Path.of(args[at + 1]), Level.valueOf(args[at]));
+          fence.put(Path.of(args[at + 1]), AccessLevel.valueOf(args[at]));
         }
       }
       if (!Platform.is64Bit()) {

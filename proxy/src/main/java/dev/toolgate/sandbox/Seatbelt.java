@@ -11,22 +11,24 @@ final class Seatbelt {
   private Seatbelt() {}
 
   /** The last matching rule decides. Paths travel as parameters, so none is read as a rule. */
-  static List<String> command(SortedMap<Path, Level> fence, List<String> argv) {
+  static List<String> command(SortedMap<Path, AccessLevel> fence, List<String> argv) {
     StringBuilder profile = new StringBuilder(DataFile.text(Seatbelt.class, "base.sb"));
     List<String> command = new ArrayList<>(List.of("/usr/bin/sandbox-exec"));
     for (var rule : fence.entrySet()) {
       String name = "PATH_" + command.size();
       command.add("-D" + name + "=" + rule.getKey());
       String beneath = " (subpath (param \"" + name + "\")))\n";
-      profile.append(rule.getValue() == Level.NONE ? "(deny" : "(allow");
+      profile.append(rule.getValue() == AccessLevel.NONE ? "(deny" : "(allow");
       profile.append(" file-read* file-map-executable").append(beneath);
-      profile.append(rule.getValue() == Level.RW ? "(allow" : "(deny");
+      profile.append(rule.getValue() == AccessLevel.RW ? "(allow" : "(deny");
       profile.append(" file-write*").append(beneath);
     }
     // Renaming a directory would take a stricter path beneath it out from under its rule.
     for (var rule : fence.entrySet()) {
       for (Path above = rule.getKey().getParent();
-          rule.getValue() != Level.RW && above != null && Fence.at(fence, above) == Level.RW;
+          rule.getValue() != AccessLevel.RW
+              && above != null
+              && ReachablePaths.at(fence, above) == AccessLevel.RW;
           above = above.getParent()) {
         String name = "PATH_" + command.size();
         command.add("-D" + name + "=" + above);

@@ -34,8 +34,8 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Opens the database, starts the upstream servers and listens. */
-  public static Gateway start(StartOptions launch, Clock clock) {
-    Config config = launch.config();
+  public static Gateway start(StartOptions options, Clock clock) {
+    Config config = options.config();
     checkAddress(config);
     Database database = Database.openToServe(config.dataDir(), config.database());
     ApplicationContext context = null;
@@ -49,7 +49,7 @@ public final class Gateway implements AutoCloseable {
               .bootstrapEnvironment(false)
               .banner(false)
               .properties(HttpSettings.of(config))
-              .singletons(launch, database, sealer)
+              .singletons(options, database, sealer)
               .build();
       context.registerSingleton(Clock.class, clock);
       context.start();

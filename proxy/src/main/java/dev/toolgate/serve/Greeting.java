@@ -21,7 +21,7 @@ public final class Greeting {
   /** Enrols the owner if there is no user yet. */
   public String text() {
     Config config = settings.current();
-    String policy = Starter.firstPolicy(config);
+    String policy = StarterConfig.firstPolicy(config);
     StringBuilder text = new StringBuilder();
     text.append("Toolgate is serving MCP at ")
         .append(config.publicUrl().resolve("/mcp"))

@@ -30,20 +30,20 @@ import java.util.List;
 final class MetricsRoute {
   private final Metrics metrics;
   private final Settings settings;
-  private final SupervisedUpstreams supervisor;
+  private final SupervisedUpstreams supervised;
   private final ApiFilter tokens;
   private final MultiGauge servers;
 
   MetricsRoute(
       Metrics metrics,
       Settings settings,
-      SupervisedUpstreams supervisor,
+      SupervisedUpstreams supervised,
       ApiFilter tokens,
       Approvals approvals,
       Audit audit) {
     this.metrics = metrics;
     this.settings = settings;
-    this.supervisor = supervisor;
+    this.supervised = supervised;
     this.tokens = tokens;
     servers =
         MultiGauge.builder("toolgate.upstream.state")
@@ -71,7 +71,7 @@ final class MetricsRoute {
     }
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
     for (ServerConfig server : config.servers().values()) {
-      Health.Status now = supervisor.health(server).status();
+      Health.Status now = supervised.health(server).status();
       for (Health.Status state : Health.Status.values()) {
         rows.add(
             MultiGauge.Row.of(

@@ -21,23 +21,23 @@ import org.slf4j.LoggerFactory;
 final class FileWatcher {
   private static final Logger LOG = LoggerFactory.getLogger(FileWatcher.class);
 
-  private final StartOptions launch;
+  private final StartOptions options;
   private final Settings settings;
   private String seen;
   private String applied;
 
-  FileWatcher(StartOptions launch, Settings settings, Scheduler chores) {
-    this.launch = launch;
+  FileWatcher(StartOptions options, Settings settings, Scheduler scheduler) {
+    this.options = options;
     this.settings = settings;
-    seen = launch.config().fileText();
+    seen = options.config().fileText();
     applied = seen;
-    chores.every(Duration.ofMillis(400), "read the configuration file", this::look);
+    scheduler.every(Duration.ofMillis(400), "read the configuration file", this::look);
     // A signal can be lost, and the command line's changes to SQLite send none.
-    chores.every(Duration.ofSeconds(1), "read the stored settings", settings::reload);
+    scheduler.every(Duration.ofSeconds(1), "read the stored settings", settings::reload);
   }
 
   private void look() {
-    Config started = launch.config();
+    Config started = options.config();
     String text = Document.text(started.file());
     // A file that is being written may be a valid but shorter configuration, so it must hold still.
     boolean still = text.equals(seen);
@@ -47,7 +47,7 @@ final class FileWatcher {
     }
     applied = text;
     try {
-      Config edited = ConfigFile.parse(text, started.file(), launch.environment());
+      Config edited = ConfigFile.parse(text, started.file(), options.environment());
       if (!edited.dataDir().equals(started.dataDir())) {
         throw new ConfigException(started.file() + ": dataDir changes only with a restart");
       }

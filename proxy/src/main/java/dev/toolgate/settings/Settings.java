@@ -39,12 +39,12 @@ public final class Settings {
   private Map<Section, Map<String, ObjectNode>> stored = Map.of();
   private long revision = -1;
 
-  public Settings(StartOptions launch, Database database, Sealer sealer, Signals signals) {
+  public Settings(StartOptions options, Database database, Sealer sealer, Signals signals) {
     this.database = database;
     this.signals = signals;
     entries = new StoredEntries(sealer);
-    launched = launch.servers();
-    file = launch.config();
+    launched = options.servers();
+    file = options.config();
     current = file;
     signals.subscribe(TOPIC, unused -> reload());
     current.warnings().forEach(LOG::warn);

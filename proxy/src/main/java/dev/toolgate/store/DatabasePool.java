@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Connections to the database. Once PostgreSQL cannot be reached, callers fail at once, where they
- * would queue behind each other's timeouts, and one thread watches for its return.
+ * Connections to the database. While PostgreSQL cannot be reached, callers fail at once instead of
+ * queueing behind each other's timeouts, and one thread watches for its return.
  */
 final class DatabasePool implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DatabasePool.class);
@@ -31,7 +31,7 @@ final class DatabasePool implements AutoCloseable {
     return new DatabasePool(SqlDialect.POSTGRESQL, url, null, size);
   }
 
-  /** Takes the file over, and closes it too. */
+  /** A pool for the SQLite file. Closing the pool closes the file. */
   static DatabasePool sqlite(SqliteFile file, int size) {
     try {
       return new DatabasePool(SqlDialect.SQLITE, file.url(), file, size);
@@ -77,7 +77,7 @@ final class DatabasePool implements AutoCloseable {
     return guarded(() -> DriverManager.getConnection(url, dialect.connectionProperties()));
   }
 
-  /** Drops the pooled connections, which are as dead as one that has just failed. */
+  /** Drops the pooled connections, since after one has failed the others are probably dead too. */
   void renew() {
     pooled.getHikariPoolMXBean().softEvictConnections();
   }

@@ -20,14 +20,14 @@ public final class Scheduler implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
 
   private final ScheduledExecutorService timer =
-      Executors.newScheduledThreadPool(2, Threads.daemon("chores"));
+      Executors.newScheduledThreadPool(2, Threads.daemon("scheduler"));
 
-  public void every(Duration period, String what, Runnable chore) {
+  public void every(Duration period, String what, Runnable task) {
     AtomicBoolean failing = new AtomicBoolean();
     Runnable round =
         () -> {
           try {
-            chore.run();
+            task.run();
             failing.set(false);
           } catch (RuntimeException | OutOfMemoryError e) {
             if (!failing.getAndSet(true) && !timer.isShutdown()) {

@@ -91,7 +91,8 @@ public final class Signals implements AutoCloseable {
         while (!closed) {
           PGNotification[] heard = connection.unwrap(PGConnection.class).getNotifications(2000);
           if (heard.length == 0) {
-            statement.execute("SELECT 1"); // A dead connection is as quiet as an idle one.
+            // The connection is tested, since a dead one looks like an idle one.
+            statement.execute("SELECT 1");
           }
           for (PGNotification notification : heard) {
             String[] parts = notification.getParameter().split(" ", 3);
@@ -102,7 +103,7 @@ public final class Signals implements AutoCloseable {
         }
       } catch (SQLException | OutOfMemoryError e) {
         LOG.debug("Not listening to other replicas: {}", Threads.reason(e));
-        // This thread is the first to learn of a restart.
+        // This thread notices a restart of the database first, so it renews the pool.
         database.reconnect();
         LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       }

@@ -71,7 +71,8 @@ enum SqlDialect {
 
     @Override
     void relaxSync(Connection connection) {
-      // An asynchronous commit would not survive the database's own crash, so there is none.
+      // Commits stay synchronous, since an asynchronous one would not survive a crash of the
+      // database.
     }
   };
 

@@ -11,7 +11,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** SQLite's file: that it is still the one that was opened, and that one gateway serves from it. */
+/**
+ * Checks that SQLite's file is still the one that was opened, and that only one gateway serves from
+ * it.
+ */
 final class SqliteFile implements AutoCloseable {
   private final Path path;
   private final @Nullable FileChannel claim;
@@ -47,7 +50,8 @@ final class SqliteFile implements AutoCloseable {
     return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
   }
 
-  // Two gateways would not hear each other's signals. The lock ends with its process, however that
+  // The file is locked, since two gateways would not hear each other's signals. The lock ends with
+  // its process, however that
   // ends.
   private static FileChannel claim(Path file) throws IOException {
     PrivateFiles.create(file, "");

@@ -237,15 +237,15 @@ abstract class ApprovalContract {
   @Test
   void aSweepReadsARequestOnlyIfItMayHaveLapsed() {
     TestClient agent = agent();
-    ExpiryCandidates suspects = gateway.bean(ExpiryCandidates.class);
-    suspects.next();
+    ExpiryCandidates candidates = gateway.bean(ExpiryCandidates.class);
+    candidates.next();
     String id = agent.pending(ECHO, say("suspect"));
-    assertThat(suspects.next()).extracting(Approval::id).contains(id);
-    assertThat(suspects.next()).extracting(Approval::id).doesNotContain(id);
+    assertThat(candidates.next()).extracting(Approval::id).contains(id);
+    assertThat(candidates.next()).extracting(Approval::id).doesNotContain(id);
     connection(PLAIN);
-    assertThat(suspects.next()).extracting(Approval::id).contains(id);
-    suspects.doubtAll();
-    assertThat(suspects.next()).extracting(Approval::id).contains(id);
+    assertThat(candidates.next()).extracting(Approval::id).contains(id);
+    candidates.doubtAll();
+    assertThat(candidates.next()).extracting(Approval::id).contains(id);
   }
 
   @Test

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
 
 /** How the log behaves, on whichever database a subclass opens. */
 abstract class AuditContract {
@@ -37,7 +38,7 @@ abstract class AuditContract {
 
   private final Path dir = Scratch.directory();
   private final TestClock clock = new TestClock();
-  @AutoClose private final Scheduler chores = new Scheduler();
+  @AutoClose private final Scheduler scheduler = new Scheduler();
   private Database database;
   private Signals signals;
   private Settings settings;
@@ -87,6 +88,41 @@ abstract class AuditContract {
         .mapToObj(n -> audit.record(call("common", "call " + n), Runnable::run).toFuture())
         .toList()
         .forEach(CompletableFuture::join);
+  }
+
+  @Test
+  void cancellingOneRecordDoesNotFailThoseThatShareItsCommit() {
+    // While this transaction is open, nothing else can commit.
+    CompletableFuture<Void> other =
+        database.write(
+            handle -> {
+              CompletableFuture<Void> kept = audit.record(call("a", "kept"), task -> {}).toFuture();
+              audit.record(call("a", "cancelled"), task -> {}).subscribe().dispose();
+              return kept;
+            });
+    assertThat(other).succeedsWithin(Duration.ofSeconds(30));
+    audit.catchUp();
+    assertThat(all(ANY, 10)).hasSize(2);
+  }
+
+  @Test
+  void cancellingDoesNotInterruptWorkOnTheDatabase() {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+    Disposable work =
+        database
+            .async(
+                () -> {
+                  begun.complete(true);
+                  cancelled.join();
+                  return interrupted.complete(Thread.interrupted());
+                })
+            .subscribe();
+    begun.join();
+    work.dispose();
+    cancelled.complete(true);
+    assertThat(interrupted.join()).isFalse();
   }
 
   private Verifier.Finding verify() {
@@ -201,12 +237,13 @@ abstract class AuditContract {
     write(20);
     clock.advance(Duration.ofDays(31));
     write(3);
-    AuditMaintenance upkeep = new AuditMaintenance(database, settings, audit, log, chores, clock);
+    AuditMaintenance maintenance =
+        new AuditMaintenance(database, settings, audit, log, scheduler, clock);
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'other' WHERE seq = 15"));
-    upkeep.prune();
+    maintenance.prune();
     assertThat(verify().message()).contains("broken at record 15");
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'common' WHERE seq = 15"));
-    upkeep.prune();
+    maintenance.prune();
     assertThat(all(AuditLog.Filter.of("call_forwarded", null, null, null, null), 100))
         .extracting(AuditRecord::seq)
         .containsExactly(23L, 22L, 21L);

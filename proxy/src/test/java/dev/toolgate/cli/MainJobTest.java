@@ -9,7 +9,7 @@ import com.eatthepath.otp.TimeBasedOneTimePasswordGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.BaseEncoding;
 import dev.toolgate.json.Json;
-import dev.toolgate.serve.Starter;
+import dev.toolgate.serve.StarterConfig;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
@@ -42,7 +42,7 @@ class MainJobTest {
     Scratch.write(project.resolve(".env"), "PASSWORD=hunter2");
     Files.createDirectory(project.resolve(".git"));
     Path file = home.resolve(".toolgate/toolgate.yaml");
-    Starter.write(file, Path.of("/an/earlier/project"));
+    StarterConfig.write(file, Path.of("/an/earlier/project"));
     // The starter as it is, but on a free port.
     Scratch.write(file, Files.readString(file).replace("127.0.0.1:8750", url.substring(7)));
     String server =

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.icegreen.greenmail.util.GreenMailUtil;
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import jakarta.mail.internet.MimeMessage;
@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 
 class EmailTest {
   private static MailServers servers;
-  private static Rig rig;
+  private static HookRig rig;
 
   @BeforeAll
   static void start() throws Exception {
     servers = new MailServers();
-    rig = new Rig("mail: " + entry());
+    rig = new HookRig("mail: " + entry());
   }
 
   @BeforeEach
@@ -60,7 +60,7 @@ class EmailTest {
   @Test
   void eachEligibleApproverGetsALinkAndTheAgentsTextStaysInAPlainBody() throws Exception {
     String id = rig.request("agent", "grüße\r\nBcc: spy@example.com\r\n.\r\n<b>\u202e");
-    Rig.soon(() -> assertThat(received()).hasSize(2));
+    HookRig.soon(() -> assertThat(received()).hasSize(2));
 
     assertThat(received())
         .extracting(mail -> mail.getHeader("To", ","))
@@ -78,7 +78,7 @@ class EmailTest {
   void aShortenedCallSaysSo() throws Exception {
     rig.request("pair", "x".repeat(20_000));
 
-    Rig.soon(() -> assertThat(received()).hasSize(1));
+    HookRig.soon(() -> assertThat(received()).hasSize(1));
     assertThat((String) received().get(0).getContent()).contains("This call is shortened");
   }
 

@@ -2,8 +2,8 @@ package dev.toolgate.hooks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
-import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.testing.TestClient;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class WebhookDeciderTest {
   private static final Receiver receiver = new Receiver();
-  private static final Rig rig =
-      new Rig(
+  private static final HookRig rig =
+      new HookRig(
           """
           a: {type: webhook, decides: true, url: '%1$s/0', secret: '%2$s'}
           b: {type: webhook, decides: true, url: '%1$s/1', secret: '%2$s'}
@@ -88,6 +88,6 @@ class WebhookDeciderTest {
   void silenceLeavesItToAPerson() {
     rig.request("agent", "allow hang");
 
-    Rig.soon(() -> assertThat(rig.hook("b").toString()).contains("did not answer within 5 s"));
+    HookRig.soon(() -> assertThat(rig.hook("b").toString()).contains("did not answer within 5 s"));
   }
 }

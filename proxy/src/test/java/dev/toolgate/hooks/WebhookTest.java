@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.hooks.delivery.Claims;
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
-import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
 import dev.toolgate.store.Database;
@@ -28,8 +28,8 @@ class WebhookTest {
   static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(KEY);
 
   private static final Receiver receiver = new Receiver();
-  private static final Rig rig =
-      new Rig(
+  private static final HookRig rig =
+      new HookRig(
           "ci: {type: webhook, url: '%s/in?key=url-secret', secret: '%s'}"
               .formatted(receiver.url(), SECRET));
 
@@ -87,7 +87,8 @@ class WebhookTest {
   void theFirstRetryComesWithinFiveSecondsAndTheFailureShows() {
     receiver.script = request -> new Reply(500, "");
     String id = rig.request("agent");
-    Rig.soon(() -> assertThat(rig.hook("ci").at("/failures/0/approval").asText()).isEqualTo(id));
+    HookRig.soon(
+        () -> assertThat(rig.hook("ci").at("/failures/0/approval").asText()).isEqualTo(id));
     JsonNode hook = rig.hook("ci");
     assertThat(hook.path("status").asText()).isEqualTo("failing");
     assertThat(hook.toString()).contains("answered 500").doesNotContain("url-secret", SECRET);
@@ -96,7 +97,7 @@ class WebhookTest {
     receiver.script = request -> new Reply(200, "");
     rig.skip(Duration.ofSeconds(2));
 
-    Rig.soon(() -> assertThat(rig.hook("ci").path("status").asText()).isEqualTo("ok"));
+    HookRig.soon(() -> assertThat(rig.hook("ci").path("status").asText()).isEqualTo("ok"));
   }
 
   @Test
@@ -114,12 +115,13 @@ class WebhookTest {
   void aTestThatGetsThroughEndsALongWait() {
     receiver.script = request -> new Reply(503, "", Map.of("Retry-After", "80000"));
     String id = rig.request("agent");
-    Rig.soon(() -> assertThat(rig.hook("ci").at("/failures/0/approval").asText()).isEqualTo(id));
+    HookRig.soon(
+        () -> assertThat(rig.hook("ci").at("/failures/0/approval").asText()).isEqualTo(id));
     receiver.script = request -> new Reply(204, "");
 
     rig.gateway.api("POST", "/hooks/ci/test", null);
 
-    Rig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
+    HookRig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
   }
 
   @Test
@@ -158,12 +160,13 @@ class WebhookTest {
         };
     String hung = rig.request("agent", "hangs");
     String next = rig.request("agent");
-    Rig.soon(() -> assertThat(List.of(hung, next)).allMatch(id -> receiver.with(id).size() == 1));
+    HookRig.soon(
+        () -> assertThat(List.of(hung, next)).allMatch(id -> receiver.with(id).size() == 1));
 
     receiver.script = request -> new Reply(200, "");
     rig.gateway.restart();
 
-    Rig.soon(() -> assertThat(receiver.with(hung)).hasSize(2));
+    HookRig.soon(() -> assertThat(receiver.with(hung)).hasSize(2));
     assertThat(
             receiver.with(hung).stream()
                 .map(request -> request.headers.get("webhook-id"))
@@ -182,7 +185,7 @@ class WebhookTest {
 
     rig.skip(Claims.TERM);
 
-    Rig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
+    HookRig.soon(() -> assertThat(receiver.with(id)).hasSize(2));
   }
 
   @Test

@@ -39,13 +39,13 @@ class SettingsTest {
   void aFileThatNobodyEditsIsNotAppliedAgain() {
     Path dir = Scratch.directory();
     Path file = Scratch.write(dir.resolve("toolgate.yaml"), "policies:\n  p: {mode: auto}");
-    StartOptions launch = new StartOptions(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
+    StartOptions options = new StartOptions(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
     try (Database database = Database.open(dir, null);
-        Scheduler chores = new Scheduler()) {
+        Scheduler scheduler = new Scheduler()) {
       Settings settings =
-          new Settings(launch, database, Sealer.open(dir, null), new Signals(database));
+          new Settings(options, database, Sealer.open(dir, null), new Signals(database));
       Config first = settings.current();
-      var unused = new FileWatcher(launch, settings, chores);
+      var unused = new FileWatcher(options, settings, scheduler);
       await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(first));
     }
   }
@@ -53,14 +53,14 @@ class SettingsTest {
   @Test
   void storedEntriesAreSealedAndAnotherKeyIsRefused() {
     Path dir = Scratch.directory();
-    StartOptions launch =
+    StartOptions options =
         new StartOptions(
             ConfigFile.parse("", dir.resolve("toolgate.yaml"), Map.of()), Map.of(), Map.of());
     try (Database database = Database.open(dir, null)) {
       Sealer sealer = Sealer.open(dir, null).checkedAgainst(database);
       ObjectNode entry =
           Json.readObject("{\"command\": \"x\", \"env\": {\"API_KEY\": \"private-value\"}}");
-      new Settings(launch, database, sealer, new Signals(database))
+      new Settings(options, database, sealer, new Signals(database))
           .put(Section.SERVERS, "s", entry, handle -> {});
 
       assertThat(
@@ -68,7 +68,7 @@ class SettingsTest {
                   handle -> handle.select("SELECT sealed FROM settings").mapTo(String.class).one()))
           .doesNotContain("private-value");
       assertThat(
-              new Settings(launch, database, sealer, new Signals(database))
+              new Settings(options, database, sealer, new Signals(database))
                   .current()
                   .servers()
                   .get("s")

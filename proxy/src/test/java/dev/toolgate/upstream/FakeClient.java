@@ -53,7 +53,8 @@ final class FakeClient implements Downstream {
   public Mono<Reply> ask(String method, ObjectNode params) {
     notify(method, params);
     if (root != null) {
-      return Mono.just(new Reply.Result(Rig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
+      return Mono.just(
+          new Reply.Result(UpstreamRig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
     }
     return silent
         ? Mono.never()

@@ -1,9 +1,9 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Fixture.SESSIONS;
-import static dev.toolgate.upstream.Rig.json;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
+import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.json.Json;
@@ -20,13 +20,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a call's outcome is when HTTP goes wrong, and that nothing is sent twice or elsewhere. */
 class HttpFaultsTest {
-  private static Rig rig;
-  private static Fixture web;
+  private static UpstreamRig rig;
+  private static UpstreamFixture web;
 
   @BeforeAll
   static void start() {
-    rig = new Rig("");
-    web = rig.add("web", Fixture.http(SESSIONS, "/mcp"));
+    rig = new UpstreamRig("");
+    web = rig.add("web", UpstreamFixture.http(SESSIONS, "/mcp"));
   }
 
   @BeforeEach
@@ -148,7 +148,7 @@ class HttpFaultsTest {
 
   @Test
   void anOldServerThatOpensItsStreamOnAPostIsRecognised() {
-    rig.add("old", Fixture.http("2024-11-05", "/sse-any-method"));
+    rig.add("old", UpstreamFixture.http("2024-11-05", "/sse-any-method"));
     assertThat(text(rig.call("old", "echo", "{}"))).isEqualTo("echo");
   }
 

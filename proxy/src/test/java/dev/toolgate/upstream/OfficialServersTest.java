@@ -1,9 +1,9 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Rig.json;
-import static dev.toolgate.upstream.Rig.result;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.upstream.UpstreamRig.result;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,14 +22,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The official servers, and servers made with the official SDKs. */
 class OfficialServersTest {
   private static final Path FILES = Scratch.directory();
-  private static Fixture sdk;
-  private static Rig rig;
+  private static UpstreamFixture sdk;
+  private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
-    sdk = Fixture.serve("official.mjs", "", "/v1");
+    sdk = UpstreamFixture.serve("official.mjs", "", "/v1");
     rig =
-        new Rig(
+        new UpstreamRig(
             """
             mcpServers:
               files: %s
@@ -48,7 +48,7 @@ class OfficialServersTest {
                         .set("relay", Json.array().add("roots")),
                     Peers.everything(),
                     Peers.everything(),
-                    Peers.entry(Path.of(Fixture.script("official.mjs")), "stdio"),
+                    Peers.entry(Path.of(UpstreamFixture.script("official.mjs")), "stdio"),
                     sdk.url("/v1"),
                     sdk.url("/sse"),
                     sdk.url("/both"),

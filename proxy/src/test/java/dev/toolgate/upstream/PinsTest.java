@@ -1,9 +1,9 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Fixture.SESSIONS;
-import static dev.toolgate.upstream.Rig.json;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
+import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Test;
 
 /** Changed definitions are withheld until someone who has seen them accepts them. */
 class PinsTest {
-  private static Rig rig;
+  private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
-    rig = new Rig("");
+    rig = new UpstreamRig("");
   }
 
   @AfterAll
@@ -47,7 +47,7 @@ class PinsTest {
 
   @Test
   void aChangeIsWithheldShownAndAcceptedOnlyAsSeen() {
-    rig.add("shifty", Fixture.stdio(SESSIONS, ""));
+    rig.add("shifty", UpstreamFixture.stdio(SESSIONS, ""));
     Tool judged = rig.tool("shifty", "echo");
     mutate("shifty", "second");
     assertThat(rig.tool("shifty", "echo").withheld()).isTrue();
@@ -75,14 +75,15 @@ class PinsTest {
     rig.gateway.audited("admin_change", "accepted the changed tools echo of server shifty");
 
     Permit stale =
-        new Rig.Pass("shifty", "tools/call", json("{'name':'echo'}"), null, "agent", null, judged);
+        new UpstreamRig.Pass(
+            "shifty", "tools/call", json("{'name':'echo'}"), null, "agent", null, judged);
     assertThat(rig.upstreams().forward(stale, new FakeClient("agent")).block())
         .isInstanceOf(Outcome.NotSent.class);
   }
 
   @Test
   void aDefinitionThatChangesBackNeedsNoAcceptance() {
-    rig.add("fickle", Fixture.stdio(SESSIONS, ""));
+    rig.add("fickle", UpstreamFixture.stdio(SESSIONS, ""));
     mutate("fickle", "other");
     mutate("fickle", "The echo tool");
     assertThat(rig.tool("fickle", "echo").withheld()).isFalse();
@@ -91,8 +92,8 @@ class PinsTest {
 
   @Test
   void pinsOutliveAChangedEntryButNotRemoval() {
-    rig.add("again", Fixture.stdio(SESSIONS, ""));
-    ObjectNode changed = Fixture.stdio(SESSIONS, "changed").entry();
+    rig.add("again", UpstreamFixture.stdio(SESSIONS, ""));
+    ObjectNode changed = UpstreamFixture.stdio(SESSIONS, "changed").entry();
     assertThat(rig.add("again", changed).path("withheldCount").asInt()).isEqualTo(1);
     assertThat(rig.add("again", changed.put("timeout", "1m")).path("withheldCount").asInt())
         .isEqualTo(1);
@@ -103,7 +104,7 @@ class PinsTest {
 
   @Test
   void pinningCanBeTurnedOff() {
-    rig.add("free", Fixture.stdio(SESSIONS, "").entry().put("pinTools", false));
+    rig.add("free", UpstreamFixture.stdio(SESSIONS, "").entry().put("pinTools", false));
     mutate("free", "other");
     assertThat(rig.tool("free", "echo").withheld()).isFalse();
     assertThat(records("tool_changed", "mcp__free__echo")).isZero();
@@ -111,7 +112,7 @@ class PinsTest {
 
   @Test
   void aSuspectDefinitionIsMarkedAndAuditedOnce() {
-    ObjectNode entry = Fixture.stdio(SESSIONS, "poisoned").entry();
+    ObjectNode entry = UpstreamFixture.stdio(SESSIONS, "poisoned").entry();
     rig.add("bad", entry);
     rig.add("bad", entry.put("timeout", "1m"));
     assertThat(rig.tool("bad", "poisoned").suspicion()).isNotBlank();
@@ -121,7 +122,7 @@ class PinsTest {
 
   @Test
   void theToolsOfAServerThatNoLongerStartsAreRoutableButNotListed() {
-    rig.add("gone", Fixture.stdio(SESSIONS, ""));
+    rig.add("gone", UpstreamFixture.stdio(SESSIONS, ""));
     rig.add("gone", json("{'command':'no-such-program'}"));
     assertThat(rig.tool("gone", "echo")).isNotNull();
     assertThat(rig.upstreams().catalog().tools())
@@ -141,7 +142,7 @@ class PinsTest {
             "--",
             "node",
             "--no-warnings",
-            Fixture.script("stdio.mjs"));
+            UpstreamFixture.script("stdio.mjs"));
     assertThat(added.out()).as(added.err()).contains("cli: ready, 16 tools, MCP 2025-11-25");
     mutate("cli", "hidden\u202Etext");
     assertThat(servers("").out()).containsPattern("cli +ready +16 +1 changed and withheld");

@@ -1,10 +1,10 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Fixture.SESSIONS;
-import static dev.toolgate.upstream.Rig.json;
-import static dev.toolgate.upstream.Rig.result;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
+import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.upstream.UpstreamRig.result;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,13 +25,13 @@ class ProcessesTest {
   private static final ObjectNode ELICIT = json("{'method':'elicitation/create'}");
   private static final int BULK = 8 << 20;
   private static final int ADMITTED = (int) (Limits.LARGE_REQUESTS_BYTES / BULK);
-  private static Rig rig;
-  private static Fixture up;
+  private static UpstreamRig rig;
+  private static UpstreamFixture up;
 
   @BeforeAll
   static void start() {
-    rig = new Rig("");
-    up = Fixture.stdio(SESSIONS, "many,sloppy");
+    rig = new UpstreamRig("");
+    up = UpstreamFixture.stdio(SESSIONS, "many,sloppy");
     up.entry().putArray("relay").add("sampling");
     up.entry().putArray("disabledTools").add("t7");
     rig.add("up", up);
@@ -54,7 +54,8 @@ class ProcessesTest {
   void everyPageIsReadAndARepeatedCursorEndsTheList() {
     assertThat(rig.tool("up", "t229")).isNotNull();
     assertThat(rig.tool("up", "t7")).isNull();
-    assertThat(rig.add("loop", Fixture.stdio(SESSIONS, "loop")).received("tools/list")).hasSize(2);
+    assertThat(rig.add("loop", UpstreamFixture.stdio(SESSIONS, "loop")).received("tools/list"))
+        .hasSize(2);
   }
 
   @Test
@@ -102,7 +103,7 @@ class ProcessesTest {
 
   @Test
   void aQuestionPassesOverACallThatAlreadyWaitsForAnAnswer() {
-    rig.add("asking", Fixture.stdio(SESSIONS, ""));
+    rig.add("asking", UpstreamFixture.stdio(SESSIONS, ""));
     FakeClient parked = new FakeClient("one", "s");
     parked.silent = true;
     CompletableFuture<Outcome> earlier =
@@ -116,7 +117,7 @@ class ProcessesTest {
 
   @Test
   void aCallThatTimedOutIsUnknownAndMayStillBeTheOneAsking() {
-    Fixture slow = Fixture.stdio(SESSIONS, "");
+    UpstreamFixture slow = UpstreamFixture.stdio(SESSIONS, "");
     slow.entry().put("timeout", "500ms");
     rig.add("slow", slow);
     assertThat(rig.call("slow", "slow", "{'ms':5000}"))
@@ -138,7 +139,7 @@ class ProcessesTest {
 
   @Test
   void aChildThatNeverReadsBlocksNobodyAndWhatWaitedWasNotSent() {
-    rig.add("deaf", Fixture.stdio(SESSIONS, ""));
+    rig.add("deaf", UpstreamFixture.stdio(SESSIONS, ""));
     rig.call("deaf", "deafen", "{}");
     List<CompletableFuture<Outcome>> calls = bulky("deaf", ADMITTED + 5, new FakeClient("agent"));
     assertThat(calls.get(ADMITTED + 4).join())
@@ -151,7 +152,7 @@ class ProcessesTest {
   @Test
   void aChildThatPausesGetsAllThatTheEndpointAdmitsAtOnceAndCancelledCallsTakeNoRoom() {
     Path until = Scratch.directory().resolve("until");
-    rig.add("busy", Fixture.stdio(SESSIONS, ""));
+    rig.add("busy", UpstreamFixture.stdio(SESSIONS, ""));
     rig.call("busy", "deafen", Json.object().put("until", until.toString()));
     FakeClient impatient = new FakeClient("agent");
     List<CompletableFuture<Outcome>> cancelled = bulky("busy", 6, impatient);
@@ -165,7 +166,7 @@ class ProcessesTest {
 
   @Test
   void aServerThatDiesIsRestartedWithItsSubscriptionsAndLeavesNoOrphan() {
-    Fixture mortal = rig.add("mortal", Fixture.stdio(SESSIONS, ""));
+    UpstreamFixture mortal = rig.add("mortal", UpstreamFixture.stdio(SESSIONS, ""));
     result(rig.request("mortal", "resources/subscribe", "{'uri':'memo://one'}", "agent"));
     List<ProcessHandle> tree = tree(rig, "mortal");
     assertThat(rig.call("mortal", "die", "{}"))
@@ -178,7 +179,7 @@ class ProcessesTest {
 
   @Test
   void removalEndsTheWholeTreeEvenIfItIgnoresTheSignal() {
-    rig.add("parent", Fixture.stdio(SESSIONS, ""));
+    rig.add("parent", UpstreamFixture.stdio(SESSIONS, ""));
     List<ProcessHandle> tree = tree(rig, "parent");
     assertThat(rig.gateway.api("DELETE", "/servers/parent", null).status()).isEqualTo(204);
     assertThat(rig.tool("parent", "echo")).isNull();
@@ -188,8 +189,8 @@ class ProcessesTest {
   @Test
   void shutdownEndsTheWholeTreeBeforeItReturns() {
     List<ProcessHandle> tree;
-    try (Rig own = new Rig("")) {
-      own.add("parent", Fixture.stdio(SESSIONS, ""));
+    try (UpstreamRig own = new UpstreamRig("")) {
+      own.add("parent", UpstreamFixture.stdio(SESSIONS, ""));
       tree = tree(own, "parent");
     }
     assertThat(tree).hasSize(2).noneMatch(ProcessesTest::running);
@@ -199,7 +200,7 @@ class ProcessesTest {
   void aServerThatCannotStartShowsItsCommandAndItsLastOutputWithoutSecrets() {
     assertThat(rig.add("missing", json("{'command':'no-such-program'}")).path("error").asText())
         .isEqualTo("no-such-program: it is not on the PATH");
-    Fixture broken = Fixture.stdio(SESSIONS, "broken");
+    UpstreamFixture broken = UpstreamFixture.stdio(SESSIONS, "broken");
     broken.entry().withObjectProperty("env").put("API_KEY", "correct-horse-battery");
     rig.add("broken", broken);
     assertThat(rig.item("broken").path("error").asText())
@@ -219,7 +220,7 @@ class ProcessesTest {
         .toList();
   }
 
-  private static List<ProcessHandle> tree(Rig of, String server) {
+  private static List<ProcessHandle> tree(UpstreamRig of, String server) {
     return Stream.of(text(of.call(server, "spawn", "{}")).split(" ", -1))
         .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
         .toList();

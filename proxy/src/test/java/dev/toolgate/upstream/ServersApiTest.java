@@ -1,8 +1,8 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Fixture.SESSIONS;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.json.Json;
@@ -30,13 +30,15 @@ class ServersApiTest {
         edited: %s
         vault: {command: node, env: {API_KEY: correct-horse-battery}, disabled: true}
       """;
-  private static final Fixture STEADY = Fixture.stdio(SESSIONS, "");
-  private static final Fixture EDITED = Fixture.stdio(SESSIONS, "");
-  private static Rig rig;
+  private static final UpstreamFixture STEADY = UpstreamFixture.stdio(SESSIONS, "");
+  private static final UpstreamFixture EDITED = UpstreamFixture.stdio(SESSIONS, "");
+  private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
-    rig = new Rig(FILE.formatted("full", Json.text(STEADY.entry()), Json.text(EDITED.entry())));
+    rig =
+        new UpstreamRig(
+            FILE.formatted("full", Json.text(STEADY.entry()), Json.text(EDITED.entry())));
     rig.upstreams().started().block();
   }
 

@@ -1,11 +1,11 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.Fixture.SESSIONS;
-import static dev.toolgate.upstream.Fixture.STATELESS;
-import static dev.toolgate.upstream.Rig.json;
-import static dev.toolgate.upstream.Rig.result;
-import static dev.toolgate.upstream.Rig.soon;
-import static dev.toolgate.upstream.Rig.text;
+import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
+import static dev.toolgate.upstream.UpstreamFixture.STATELESS;
+import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.upstream.UpstreamRig.result;
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,22 +21,23 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import reactor.core.publisher.Mono;
 
 /** What holds on every transport, in both generations of the protocol. */
 class TransportsTest {
   static final List<String> OLDER = List.of("stdio", "http", "sse");
   static final List<String> NEWER = List.of("stdio26", "http26");
   static final List<String> ALL = List.of("stdio", "http", "sse", "stdio26", "http26");
-  private static Rig rig;
+  private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
-    rig = new Rig("");
-    rig.add("stdio", Fixture.stdio("2025-03-26", "noisy,brittle"));
-    rig.add("http", Fixture.http(SESSIONS, "/mcp"));
-    rig.add("sse", Fixture.http("2024-11-05", "/sse"));
-    rig.add("stdio26", Fixture.stdio(STATELESS, ""));
-    rig.add("http26", Fixture.http(STATELESS, "/mcp"));
+    rig = new UpstreamRig("");
+    rig.add("stdio", UpstreamFixture.stdio("2025-03-26", "noisy,brittle"));
+    rig.add("http", UpstreamFixture.http(SESSIONS, "/mcp"));
+    rig.add("sse", UpstreamFixture.http("2024-11-05", "/sse"));
+    rig.add("stdio26", UpstreamFixture.stdio(STATELESS, ""));
+    rig.add("http26", UpstreamFixture.http(STATELESS, "/mcp"));
   }
 
   @AfterAll
@@ -60,6 +61,22 @@ class TransportsTest {
     rig.call(server, "echo", "{'n':[9007199254740993,1.10]}");
     assertThat(rig.fixture(server).received("\"arguments\":{\"n\":[9007199254740993,1.10]}"))
         .hasSize(1);
+  }
+
+  @ParameterizedTest
+  @FieldSource("ALL")
+  void aRequestIsSentOnceHoweverOftenItIsSubscribedTo(String server) {
+    ObjectNode params = json("{'name':'echo','arguments':{'text':'only-once'}}");
+    Mono<Outcome> forwarded =
+        rig.upstreams()
+            .forward(
+                new UpstreamRig.Pass(
+                    server, "tools/call", params, null, "agent", null, rig.tool(server, "echo")),
+                new FakeClient("agent"));
+    forwarded.subscribe().dispose();
+    Outcome outcome = forwarded.block();
+    assertThat(outcome).isInstanceOf(Outcome.Answered.class).isSameAs(forwarded.block());
+    assertThat(rig.fixture(server).received("only-once")).hasSize(1);
   }
 
   @ParameterizedTest
@@ -107,7 +124,7 @@ class TransportsTest {
   @ParameterizedTest
   @FieldSource("ALL")
   void aCancelledCallIsNotSentOrIsCancelledUnderTheServersId(String server) {
-    Fixture fixture = rig.fixture(server);
+    UpstreamFixture fixture = rig.fixture(server);
     FakeClient client = new FakeClient("agent");
     CompletableFuture<Outcome> running =
         rig.call(server, "slow", json("{'ms':500,'text':'doomed'}"), client);

@@ -28,7 +28,7 @@ final class EnrolmentRoutes {
   HttpResponse<byte[]> offer(HttpRequest<?> request) {
     String secret = ApiFilter.bearer(request);
     return Bodies.ok(
-        Replies.offer(enrolment.link(secret).user(), enrolment.authenticatorOffer(secret)));
+        AccountBodies.offer(enrolment.link(secret).user(), enrolment.authenticatorOffer(secret)));
   }
 
   @Post(consumes = "*/*")
@@ -37,7 +37,8 @@ final class EnrolmentRoutes {
     String user = enrolment.link(secret).user();
     ObjectNode body = Bodies.object(json, "ticket", "newCode");
     String token =
-        enrolment.withToken(secret, Replies.text(body, "ticket"), Replies.text(body, "newCode"));
+        enrolment.withToken(
+            secret, AccountBodies.text(body, "ticket"), AccountBodies.text(body, "newCode"));
     return Bodies.ok(Json.object().put("user", user).put("token", token));
   }
 }

@@ -62,21 +62,24 @@ final class MeRoutes {
 
   @Post("/authenticator")
   HttpResponse<byte[]> offer(Actor actor) {
-    return Bodies.ok(Replies.offer(actor.name(), account.authenticatorOffer(actor)));
+    return Bodies.ok(AccountBodies.offer(actor.name(), account.authenticatorOffer(actor)));
   }
 
   @Put("/authenticator")
   HttpResponse<byte[]> setAuthenticator(Actor actor, @Body @Nullable String json) {
     ObjectNode body = Bodies.object(json, "code", "ticket", "newCode");
     account.setAuthenticator(
-        actor, Proof.in(body), Replies.text(body, "ticket"), Replies.text(body, "newCode"));
+        actor,
+        Proof.in(body),
+        AccountBodies.text(body, "ticket"),
+        AccountBodies.text(body, "newCode"));
     return show(actor);
   }
 
   @Put("/password")
   HttpResponse<byte[]> setPassword(Actor actor, @Body @Nullable String json) {
     ObjectNode body = Bodies.object(json, "code", "password");
-    account.setPassword(actor, Proof.in(body), Replies.text(body, "password"));
+    account.setPassword(actor, Proof.in(body), AccountBodies.text(body, "password"));
     return show(actor);
   }
 }

@@ -38,7 +38,7 @@ public final class Recovery {
     this.audit = audit;
     Accounts accounts = new Accounts(database, settings);
     Tickets tickets = new Tickets(sealer, clock);
-    UsedProofs spent = new UsedProofs(database, clock);
+    UsedProofs usedProofs = new UsedProofs(database, clock);
     PasskeyStore store = new PasskeyStore(database, accounts, clock);
     people = new People(settings);
     links = new Links(database, accounts, settings, clock);
@@ -47,8 +47,8 @@ public final class Recovery {
             links,
             people,
             accounts,
-            new Authenticators(accounts, settings, sealer, tickets, spent, clock),
-            new Passkeys(store, accounts, tickets, spent, settings),
+            new Authenticators(accounts, settings, sealer, tickets, usedProofs, clock),
+            new Passkeys(store, accounts, tickets, usedProofs, settings),
             store,
             new ConsoleSessions(database, accounts, people, settings, clock),
             new Throttle(database, clock),

@@ -18,7 +18,7 @@ final class Change {
   final Settings.Edit edit;
   final Config before;
   final Actor actor;
-  final GrantLimits authority;
+  final GrantLimits grantLimits;
   private final Audit audit;
 
   Change(Settings.Edit edit, String user, Audit audit) {
@@ -30,7 +30,7 @@ final class Change {
       throw Problem.forbidden("Your account has been disabled.");
     }
     actor = current;
-    authority = new GrantLimits(new Rights(before), actor);
+    grantLimits = new GrantLimits(new Rights(before), actor);
   }
 
   /** The stored entry, or null if there is none. Throws 409 if the name is not the API's to use. */

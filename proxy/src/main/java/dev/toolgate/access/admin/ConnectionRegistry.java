@@ -84,9 +84,9 @@ public final class ConnectionRegistry implements Registry {
         change -> {
           ObjectNode entry = ConnectionRules.owned(change, name);
           if (!entry.path("user").asText().equals(actor.name())) {
-            change.authority.requireAsStrongAs(entry.path("user").asText());
+            change.grantLimits.requireAsStrongAs(entry.path("user").asText());
           }
-          change.authority.requireNoChannel(entry.hasNonNull("channel"));
+          change.grantLimits.requireNoChannel(entry.hasNonNull("channel"));
           requireNoClient(entry);
           change.edit.put(
               Section.CONNECTIONS, name, entry.put("tokenHash", Hashes.sha256Hex(token)));
@@ -169,12 +169,13 @@ public final class ConnectionRegistry implements Registry {
   private ObjectNode item(Config config, ConnectionConfig entry) {
     Connection live = connections.byName(entry.name());
     ObjectNode item =
-        Items.start(config, Section.CONNECTIONS, entry.name())
+        RegistryItems.start(config, Section.CONNECTIONS, entry.name())
             .put("user", entry.user())
             .put("policy", entry.policy())
             .put("channel", entry.channel())
             .put("client", entry.client())
             .put("suspended", live == null ? "Its user is disabled." : live.suspended());
-    return Items.with(Items.with(item, "servers", entry.servers()), "scopes", entry.scopes());
+    return RegistryItems.with(
+        RegistryItems.with(item, "servers", entry.servers()), "scopes", entry.scopes());
   }
 }

@@ -27,7 +27,7 @@ final class ConnectionRules {
             ? known.user()
             : change.existing(Section.CONNECTIONS, name).path("user").asText();
     if (!user.equals(change.actor.name())) {
-      change.authority.requireOverUser(user);
+      change.grantLimits.requireOverUser(user);
     }
     return change.existing(Section.CONNECTIONS, name);
   }
@@ -49,9 +49,9 @@ final class ConnectionRules {
     String policy = requireNonNullElse(Bodies.text(entry, "policy"), DEFAULT_POLICY);
     boolean own = user.equals(actor.name());
     if (!own) {
-      change.authority.requireAsStrongAs(user);
+      change.grantLimits.requireAsStrongAs(user);
     }
-    Actor holder = change.authority.rights().actor(user);
+    Actor holder = change.grantLimits.rights().actor(user);
     if (holder == null) {
       throw Problem.invalid("user: no enabled user is named " + Visible.shortened(user, 60) + ".");
     }
@@ -86,10 +86,10 @@ final class ConnectionRules {
 
   private static void requireWithinRights(
       Change change, Actor holder, String policy, ObjectNode entry, boolean isNew) {
-    change.authority.requirePolicy(change.actor, policy);
-    change.authority.requirePolicy(holder, policy);
-    change.authority.requireNoChannel(entry.hasNonNull("channel"));
-    entry.path("servers").forEach(server -> change.authority.requireServer(server.asText()));
+    change.grantLimits.requirePolicy(change.actor, policy);
+    change.grantLimits.requirePolicy(holder, policy);
+    change.grantLimits.requireNoChannel(entry.hasNonNull("channel"));
+    entry.path("servers").forEach(server -> change.grantLimits.requireServer(server.asText()));
     long held =
         change.before.connections().values().stream()
             .filter(each -> each.user().equals(holder.name()))

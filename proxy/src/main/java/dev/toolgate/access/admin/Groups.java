@@ -37,7 +37,7 @@ public final class Groups implements Registry {
         change -> {
           change.actor.require(Permission.USERS_MANAGE);
           Config after = change.put(Section.GROUPS, name, entry);
-          change.authority.requireNothingGained(after);
+          change.grantLimits.requireNothingGained(after);
           ObjectNode item = item(after, name);
           change.record(
               "set the group %s: members %s, servers %s"
@@ -54,7 +54,7 @@ public final class Groups implements Registry {
           change.actor.require(Permission.USERS_MANAGE);
           change.existing(Section.GROUPS, name);
           change.edit.delete(Section.GROUPS, name);
-          change.authority.requireNothingGained(change.edit.config());
+          change.grantLimits.requireNothingGained(change.edit.config());
           if (!change.before.users().containsKey(name)) {
             Change.strike(change.edit, Section.POLICIES, "offeredTo", name);
           }
@@ -65,7 +65,8 @@ public final class Groups implements Registry {
   private static ObjectNode item(Config config, String name) {
     GroupConfig group = requireNonNull(config.groups().get(name));
     ObjectNode item =
-        Items.with(Items.start(config, Section.GROUPS, name), "members", group.members());
-    return Items.with(item, "servers", group.servers());
+        RegistryItems.with(
+            RegistryItems.start(config, Section.GROUPS, name), "members", group.members());
+    return RegistryItems.with(item, "servers", group.servers());
   }
 }

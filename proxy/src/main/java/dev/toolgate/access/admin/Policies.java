@@ -78,7 +78,7 @@ public final class Policies implements Registry {
   }
 
   private static ObjectNode summary(Config config, String name) {
-    return Items.start(config, Section.POLICIES, name)
+    return RegistryItems.start(config, Section.POLICIES, name)
         .put("mode", policy(config, name).policy().spec().mode().toString());
   }
 
@@ -86,7 +86,7 @@ public final class Policies implements Registry {
     ObjectNode item =
         summary(config, name).setAll(requireNonNull(config.publicEntry(Section.POLICIES, name)));
     PolicyConfig policy = policy(config, name);
-    return Items.with(
+    return RegistryItems.with(
         item,
         "warnings",
         Stream.concat(policy.policy().warnings().stream(), tools.warnings(policy).stream())

@@ -43,7 +43,7 @@ public final class Roles implements Registry {
         change -> {
           requireCustom(change, name);
           Config after = change.put(Section.ROLES, name, entry);
-          change.authority.requireAll(new Rights(after).permissions(name));
+          change.grantLimits.requireAll(new Rights(after).permissions(name));
           ObjectNode item = item(after, name);
           change.record("set the role " + name + ": " + item.get("permissions"));
           return item;
@@ -76,14 +76,14 @@ public final class Roles implements Registry {
     if (BUILT_IN.contains(name)) {
       throw Problem.conflict(name + " is built in. Choose another name.");
     }
-    change.authority.requireOverRole(name);
+    change.grantLimits.requireOverRole(name);
   }
 
   private static ObjectNode item(Config config, String name) {
     ObjectNode item =
         BUILT_IN.contains(name)
-            ? Items.start(name, "built-in")
-            : Items.start(config, Section.ROLES, name);
-    return Items.with(item, "permissions", new Rights(config).permissions(name));
+            ? RegistryItems.start(name, "built-in")
+            : RegistryItems.start(config, Section.ROLES, name);
+    return RegistryItems.with(item, "permissions", new Rights(config).permissions(name));
   }
 }

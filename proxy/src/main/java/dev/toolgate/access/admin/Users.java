@@ -32,7 +32,7 @@ public final class Users implements Registry {
 
   private final Settings settings;
   private final Changes changes;
-  private final Departures departures;
+  private final DepartedUsers departures;
   private final Accounts accounts;
   private final Authenticators authenticators;
   private final SecondFactor factors;
@@ -41,7 +41,7 @@ public final class Users implements Registry {
   Users(
       Settings settings,
       Changes changes,
-      Departures departures,
+      DepartedUsers departures,
       Accounts accounts,
       Authenticators authenticators,
       SecondFactor factors,
@@ -70,17 +70,17 @@ public final class Users implements Registry {
     return changes.make(
         actor,
         change -> {
-          change.authority.requireOverUser(name);
+          change.grantLimits.requireOverUser(name);
           if (change.stored(Section.USERS, name) == null) {
             change.before.validate(Section.USERS, name, entry);
             departures.delete(change.edit, name);
           }
           Config after = change.put(Section.USERS, name, entry);
           UserConfig user = requireNonNull(after.users().get(name));
-          change.authority.requireOverRole(user.role());
+          change.grantLimits.requireOverRole(user.role());
           requireAnOwner(change, after);
           if (!user.disabled() && !name.equals(actor.name())) {
-            change.authority.requireAsStrongAs(name);
+            change.grantLimits.requireAsStrongAs(name);
           }
           storeCredentials(change, user);
           change.edit.put(Section.USERS, name, entry.deepCopy().without(CREDENTIALS));
@@ -99,7 +99,7 @@ public final class Users implements Registry {
     changes.run(
         actor,
         change -> {
-          change.authority.requireOverUser(name);
+          change.grantLimits.requireOverUser(name);
           change.existing(Section.USERS, name);
           change.edit.delete(Section.USERS, name);
           requireAnOwner(change, change.edit.config());
@@ -171,7 +171,7 @@ public final class Users implements Registry {
       throw Problem.forbidden(
           "Changing your own credentials takes a factor that you already have. Use your account's page, ask another admin, or run toolgate users recover.");
     }
-    change.authority.requireAsStrongAs(name);
+    change.grantLimits.requireAsStrongAs(name);
   }
 
   private static void requireAnOwner(Change change, Config after) {
@@ -182,7 +182,7 @@ public final class Users implements Registry {
 
   private ObjectNode item(Config config, UserConfig user) {
     ObjectNode item =
-        Items.start(config, Section.USERS, user.name())
+        RegistryItems.start(config, Section.USERS, user.name())
             .put("role", user.role())
             .put("email", user.email())
             .put("disabled", user.disabled())
@@ -192,6 +192,6 @@ public final class Users implements Registry {
             .filter(group -> group.members().contains(user.name()))
             .map(GroupConfig::name)
             .toList();
-    return Items.with(item, "groups", groups);
+    return RegistryItems.with(item, "groups", groups);
   }
 }

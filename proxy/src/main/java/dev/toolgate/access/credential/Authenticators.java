@@ -27,7 +27,7 @@ public final class Authenticators {
   private final Settings settings;
   private final Sealer sealer;
   private final Tickets tickets;
-  private final UsedProofs spent;
+  private final UsedProofs usedProofs;
   private final Clock clock;
 
   public Authenticators(
@@ -35,13 +35,13 @@ public final class Authenticators {
       Settings settings,
       Sealer sealer,
       Tickets tickets,
-      UsedProofs spent,
+      UsedProofs usedProofs,
       Clock clock) {
     this.accounts = accounts;
     this.settings = settings;
     this.sealer = sealer;
     this.tickets = tickets;
-    this.spent = spent;
+    this.usedProofs = usedProofs;
     this.clock = clock;
   }
 
@@ -108,7 +108,7 @@ public final class Authenticators {
   }
 
   private boolean spend(String user, String code) {
-    return spent.spend("code " + code + " " + user);
+    return usedProofs.spend("code " + code + " " + user);
   }
 
   private void requireChangeable(String user) {

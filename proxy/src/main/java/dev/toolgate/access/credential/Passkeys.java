@@ -52,15 +52,19 @@ public final class Passkeys {
   private final PasskeyStore store;
   private final Accounts accounts;
   private final Tickets tickets;
-  private final UsedProofs spent;
+  private final UsedProofs usedProofs;
   private final Settings settings;
 
   public Passkeys(
-      PasskeyStore store, Accounts accounts, Tickets tickets, UsedProofs spent, Settings settings) {
+      PasskeyStore store,
+      Accounts accounts,
+      Tickets tickets,
+      UsedProofs usedProofs,
+      Settings settings) {
     this.store = store;
     this.accounts = accounts;
     this.tickets = tickets;
-    this.spent = spent;
+    this.usedProofs = usedProofs;
     this.settings = settings;
   }
 
@@ -129,7 +133,7 @@ public final class Passkeys {
       // The library also throws plain RuntimeException, as for a signature that is not DER.
       return null;
     }
-    if (!result.isSuccess() || !spent.spend(challenge.getHex())) {
+    if (!result.isSuccess() || !usedProofs.spend(challenge.getHex())) {
       return null;
     }
     store.used(result.getCredential().getCredentialId(), result.getSignatureCount());
@@ -140,7 +144,7 @@ public final class Passkeys {
     try {
       var credential = PublicKeyCredential.parseRegistrationResponseJson(Json.text(answer));
       ByteArray challenge = credential.getResponse().getClientData().getChallenge();
-      if (!issued(user, ENROLLING, challenge) || !spent.spend(challenge.getHex())) {
+      if (!issued(user, ENROLLING, challenge) || !usedProofs.spend(challenge.getHex())) {
         return null;
       }
       var options = FinishRegistrationOptions.builder().request(creation(user, challenge));

@@ -21,12 +21,13 @@ final class Revocations {
   private final Grants grants;
   private final Audit audit;
 
-  Revocations(Settings settings, Database database, Grants grants, Audit audit, Scheduler chores) {
+  Revocations(
+      Settings settings, Database database, Grants grants, Audit audit, Scheduler scheduler) {
     this.settings = settings;
     this.database = database;
     this.grants = grants;
     this.audit = audit;
-    chores.every(Duration.ofMinutes(10), "remove expired OAuth grants", this::endExpired);
+    scheduler.every(Duration.ofMinutes(10), "remove expired OAuth grants", this::endExpired);
   }
 
   /**

@@ -10,7 +10,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.concurrent.Threads;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
@@ -34,20 +34,23 @@ import org.jspecify.annotations.Nullable;
  * It judges nothing, and never sends again what may have been received.
  */
 public final class Bridge {
-  private final Output output;
-  private final KeptSession session;
+  private final BridgeOutput output;
+  private final RenewingSession session;
   private final StatelessRequests stateless;
   private final Duration patience;
-  private final Map<JsonNode, InFlightMessage> flights = new ConcurrentHashMap<>();
+  private final Map<JsonNode, InFlightMessage> inFlightById = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemon("stdio"));
 
-  /** A message waits for a gateway that is away, and the end for the last answers, so long. */
+  /**
+   * {@code patience} is how long a message waits for an unreachable gateway, and how long the
+   * bridge waits for the last answers once its input has ended.
+   */
   public Bridge(URI endpoint, String token, Duration patience, PrintStream out, PrintStream log) {
-    GatewayClient link = new GatewayClient(endpoint, token, patience);
+    GatewayClient gateway = new GatewayClient(endpoint, token, patience);
     this.patience = patience;
-    output = new Output(out, log);
-    session = new KeptSession(link, output);
-    stateless = new StatelessRequests(link, output);
+    output = new BridgeOutput(out, log);
+    session = new RenewingSession(gateway, output);
+    stateless = new StatelessRequests(gateway, output);
   }
 
   /** Returns when the input has ended. */
@@ -59,7 +62,7 @@ public final class Bridge {
         take(line.getBytes(ISO_8859_1));
       }
     }
-    flights.values().stream().filter(InFlightMessage::endless).forEach(InFlightMessage::abort);
+    inFlightById.values().stream().filter(InFlightMessage::endless).forEach(InFlightMessage::abort);
     threads.shutdown();
     threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
     session.end();
@@ -75,53 +78,54 @@ public final class Bridge {
       return;
     }
     String method = message.path("method").asText();
-    InFlightMessage flight = new InFlightMessage(method.equals(METHOD_SUBSCRIPTIONS_LISTEN));
-    JsonNode id = message.has("method") ? Message.idOf(message) : null;
+    InFlightMessage inFlight = new InFlightMessage(method.equals(METHOD_SUBSCRIPTIONS_LISTEN));
+    JsonNode id = message.has("method") ? ClientMessage.idOf(message) : null;
     if (id != null) {
-      flights.put(id, flight);
+      inFlightById.put(id, inFlight);
     }
     if (method.equals(METHOD_NOTIFICATION_CANCELLED)) {
-      InFlightMessage cancelled = flights.remove(message.path("params").path("requestId"));
+      InFlightMessage cancelled = inFlightById.remove(message.path("params").path("requestId"));
       if (cancelled != null) {
         cancelled.abort();
       }
     }
     if (method.equals(METHOD_INITIALIZE)) {
-      fly(flight, id, message, bytes); // What follows needs its session.
+      send(inFlight, id, message, bytes); // Later messages need the session that this one opens.
     } else {
-      threads.execute(() -> fly(flight, id, message, bytes));
+      threads.execute(() -> send(inFlight, id, message, bytes));
     }
   }
 
   /** The id is null unless the message is a request. */
-  private void fly(InFlightMessage flight, @Nullable JsonNode id, JsonNode message, byte[] bytes) {
+  private void send(
+      InFlightMessage inFlight, @Nullable JsonNode id, JsonNode message, byte[] bytes) {
     try {
-      if (flight.begin()) {
-        deliver(flight, id, message, bytes);
+      if (inFlight.begin()) {
+        deliver(inFlight, id, message, bytes);
       }
     } catch (GatewayClient.NotSent | IllegalArgumentException e) {
-      fail(flight, id, Reply.failure(INTERNAL_ERROR, Threads.reason(e)));
+      fail(inFlight, id, Reply.failure(INTERNAL_ERROR, Threads.reason(e)));
     } catch (IOException | InterruptedException e) {
       fail(
-          flight,
+          inFlight,
           id,
           Reply.failure(
               INTERNAL_ERROR,
               "The connection to Toolgate broke before it answered, so the outcome is unknown. The request was not sent again"));
     } finally {
-      flight.end();
+      inFlight.end();
       if (id != null) {
-        flights.remove(id, flight);
+        inFlightById.remove(id, inFlight);
       }
     }
   }
 
   private void deliver(
-      InFlightMessage flight, @Nullable JsonNode id, JsonNode message, byte[] bytes)
+      InFlightMessage inFlight, @Nullable JsonNode id, JsonNode message, byte[] bytes)
       throws IOException, InterruptedException {
     boolean sessionless = StatelessRequests.isStateless(message);
-    if (sessionless && flight.endless()) {
-      stateless.listen(flight, message, bytes);
+    if (sessionless && inFlight.endless()) {
+      stateless.listen(inFlight, message, bytes);
       return;
     }
     if (!sessionless && message.path("method").asText().equals(METHOD_INITIALIZE)) {
@@ -129,13 +133,13 @@ public final class Bridge {
       return;
     }
     try (GatewayResponse answer =
-        flight.reading(sessionless ? stateless.post(message, bytes) : session.post(bytes))) {
+        inFlight.reading(sessionless ? stateless.post(message, bytes) : session.post(bytes))) {
       if (answer.refused()) {
         Reply.Failure refusal = new Reply.Failure(answer.error());
         if (id == null && !message.has("jsonrpc")) {
           output.respond(null, refusal);
         }
-        fail(flight, id, refusal);
+        fail(inFlight, id, refusal);
       } else if (!relay(answer, message) && id != null) {
         throw new IOException("the answer ended with no response");
       }
@@ -161,8 +165,8 @@ public final class Bridge {
     return responded;
   }
 
-  private void fail(InFlightMessage flight, @Nullable JsonNode id, Reply.Failure failure) {
-    if (!flight.aborted()) {
+  private void fail(InFlightMessage inFlight, @Nullable JsonNode id, Reply.Failure failure) {
+    if (!inFlight.aborted()) {
       output.warn(failure.error().path("message").asText());
       if (id != null) {
         output.respond(id, failure);

@@ -51,7 +51,7 @@ final class GatewayClient {
     return send(request(headers).POST(BodyPublishers.ofByteArray(body)).build());
   }
 
-  /** A message of the bridge's own, to which the gateway must agree. */
+  /** Posts a message of the bridge's own, and throws if the gateway refuses it. */
   GatewayResponse post(Map<String, String> headers, JsonNode message)
       throws IOException, InterruptedException {
     GatewayResponse answer = post(headers, Json.bytes(message));

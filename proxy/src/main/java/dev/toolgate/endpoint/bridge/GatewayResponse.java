@@ -83,7 +83,9 @@ final class GatewayResponse implements AutoCloseable {
     return null;
   }
 
-  /** For a stream with no end: once its keep-alives stop coming, the network has lost it. */
+  /**
+   * Closes an endless stream once its keep-alives stop coming, since the network has then lost it.
+   */
   void closeWhenSilent() {
     heard = false;
     CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS)

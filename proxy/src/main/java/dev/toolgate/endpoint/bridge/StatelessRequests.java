@@ -20,16 +20,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Sends a stateless client's requests with the headers that HTTP needs and stdio has not. */
+/** Sends a stateless client's requests, adding the headers that HTTP requires and stdio lacks. */
 final class StatelessRequests {
   private static final long PAUSE_MILLIS = 1000;
 
-  private final GatewayClient link;
-  private final Output output;
+  private final GatewayClient gateway;
+  private final BridgeOutput output;
   private final Map<String, JsonNode> tools = new ConcurrentHashMap<>();
 
-  StatelessRequests(GatewayClient link, Output output) {
-    this.link = link;
+  StatelessRequests(GatewayClient gateway, BridgeOutput output) {
+    this.gateway = gateway;
     this.output = output;
   }
 
@@ -39,7 +39,7 @@ final class StatelessRequests {
 
   /** Which arguments a tool wants in headers is looked up when the gateway first misses one. */
   GatewayResponse post(JsonNode request, byte[] bytes) throws IOException, InterruptedException {
-    GatewayResponse answer = link.post(headers(request), bytes);
+    GatewayResponse answer = gateway.post(headers(request), bytes);
     if (!answer.refusedWith(400) || answer.error().path("code").asInt() != HEADER_MISMATCH) {
       return answer;
     }
@@ -47,12 +47,12 @@ final class StatelessRequests {
     request.path("params").path("_meta").forEachEntry(meta::put);
     ObjectNode list =
         Rpc.request("toolgate-stdio", METHOD_TOOLS_LIST, new PaginatedRequest(null, meta));
-    try (GatewayResponse listing = link.post(headers(list), list)) {
+    try (GatewayResponse listing = gateway.post(headers(list), list)) {
       for (JsonNode message = listing.next(); message != null; message = listing.next()) {
         message.path("result").path("tools").forEach(tool -> tools.put(nameIn(tool), tool));
       }
     }
-    return link.post(headers(request), bytes);
+    return gateway.post(headers(request), bytes);
   }
 
   /** Keeps a subscription going across the gateway's restarts, until it is refused or aborted. */
@@ -83,7 +83,10 @@ final class StatelessRequests {
     }
   }
 
-  /** In place of a second acknowledgement: anything may have changed while the stream was down. */
+  /**
+   * Announces a change of every subscribed list instead of a second acknowledgement, since anything
+   * may have changed while the stream was down.
+   */
   private void announceChanges(ObjectNode acknowledgement) {
     for (ListKind list : ListKind.ALL) {
       if (acknowledgement.path("notifications").path(list.filterKey()).booleanValue()) {

@@ -10,9 +10,9 @@ import java.util.concurrent.Executor;
  * @param sockets those that have been used for {@code /mcp} and are still open
  */
 record HandlerServices(
-    McpAuthenticator doorkeeper,
-    Routes routes,
+    McpAuthenticator authenticator,
+    McpRoutes routes,
     BodyBudget bodies,
-    Backlog backlog,
+    WriteBacklog backlog,
     Executor workers,
     Set<McpHandler> sockets) {}

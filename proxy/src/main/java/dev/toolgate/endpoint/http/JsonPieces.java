@@ -20,7 +20,7 @@ final class JsonPieces {
   static final int PIECE = 64 << 10;
   private static final int NODE_WEIGHT = 8;
 
-  /** Writes a little, and pushes what is left to do. */
+  /** Writes a small part of the tree, and pushes the remaining work on the stack. */
   private interface Step {
     void write(ByteBuf out);
   }

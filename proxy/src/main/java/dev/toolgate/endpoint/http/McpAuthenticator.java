@@ -11,7 +11,9 @@ import jakarta.inject.Singleton;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Decides from a request's headers alone whose it is, and whether it still is. */
+/**
+ * Authenticates a request from its headers, and checks later that its connection is still valid.
+ */
 @Singleton
 final class McpAuthenticator {
   private static final String BEARER = "Bearer ";
@@ -24,7 +26,10 @@ final class McpAuthenticator {
     this.connections = connections;
   }
 
-  /** Completes at once for a token that is known. It fails only with a {@link Rejection}. */
+  /**
+   * Finds the connection of the request's token, at once if the token is in memory. It fails only
+   * with a {@link Rejection}.
+   */
   CompletableFuture<Connection> identify(McpExchange exchange) {
     if (!hosts.allows(
         exchange.header(HttpHeaderNames.HOST), exchange.header(HttpHeaderNames.ORIGIN))) {
@@ -58,8 +63,8 @@ final class McpAuthenticator {
   }
 
   /**
-   * Fails with a {@link Rejection} once the exchange may not go on. A call outlives an access token
-   * that expires under it; a stream with no end does not.
+   * Fails with a {@link Rejection} once the exchange may not go on. A call goes on if its access
+   * token expires meanwhile, but an endless stream is ended.
    */
   CompletableFuture<?> confirm(McpExchange exchange) {
     if (exchange.standing()) {

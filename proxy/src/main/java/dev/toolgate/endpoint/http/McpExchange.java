@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.protocol.Rpc;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -30,7 +30,7 @@ public final class McpExchange {
 
   private final HttpRequest request;
   private final EventExecutor loop;
-  private final WriteQueue outbox;
+  private final WriteQueue writeQueue;
   private final ResponseWriter response;
   private final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();
   private final AtomicInteger queued = new AtomicInteger();
@@ -42,11 +42,11 @@ public final class McpExchange {
   private volatile boolean gone;
   private volatile @Nullable JsonNode requestId;
 
-  McpExchange(HttpRequest request, EventExecutor loop, WriteQueue outbox) {
+  McpExchange(HttpRequest request, EventExecutor loop, WriteQueue writeQueue) {
     this.request = request;
     this.loop = loop;
-    this.outbox = outbox;
-    response = new ResponseWriter(request, outbox);
+    this.writeQueue = writeQueue;
+    response = new ResponseWriter(request, writeQueue);
     executor = loop;
   }
 
@@ -98,13 +98,13 @@ public final class McpExchange {
   /** Streams a message. A client that is too far behind to be given it is cut off. */
   public void send(JsonNode message) {
     if (queued.get() > MOST_QUEUED) {
-      outbox.cutOff();
+      writeQueue.cutOff();
       return;
     }
     inOrder(
         () -> {
-          if (outbox.waiting() > CUT_OFF_ABOVE) {
-            outbox.cutOff();
+          if (writeQueue.waiting() > CUT_OFF_ABOVE) {
+            writeQueue.cutOff();
           } else {
             response.event(message);
           }
@@ -118,7 +118,7 @@ public final class McpExchange {
     }
     inOrder(
         () -> {
-          if (outbox.waiting() <= DROP_ABOVE && acceptsStream()) {
+          if (writeQueue.waiting() <= DROP_ABOVE && acceptsStream()) {
             response.event(message);
           }
         });
@@ -156,9 +156,12 @@ public final class McpExchange {
     this.connection = connection;
   }
 
-  /** On a stream, a client knows an error for its request's only by the id. */
+  /**
+   * Remembers the request's id, since on a stream a client can match an error to its request only
+   * by that.
+   */
   void carries(JsonNode body) {
-    requestId = body.has("method") ? Message.idOf(body) : null;
+    requestId = body.has("method") ? ClientMessage.idOf(body) : null;
   }
 
   void moveTo(Executor workers) {
@@ -184,7 +187,7 @@ public final class McpExchange {
     }
   }
 
-  /** Nothing more is written. */
+  /** Marks the client as gone, after which nothing more is written. */
   void leave() {
     finished = true;
     gone = true;
@@ -194,10 +197,11 @@ public final class McpExchange {
   private void end(int status, @Nullable JsonNode body) {
     finished = true;
     response.end(status, body);
-    outbox.then(() -> over.complete(null));
+    writeQueue.then(() -> over.complete(null));
   }
 
-  // The count keeps the loop's own thread from overtaking what another has queued.
+  // Steps are counted, so that one from the event loop cannot overtake those that other threads
+  // have queued.
   private void inOrder(Runnable step) {
     if (loop.inEventLoop() && queued.get() == 0) {
       run(step);
@@ -221,7 +225,7 @@ public final class McpExchange {
         step.run();
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      outbox.cutOff(); // Or the client would wait for ever for an answer that could not be made.
+      writeQueue.cutOff(); // Otherwise the client would wait for ever for the answer.
       throw e;
     }
   }

@@ -22,25 +22,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * Serves {@code /mcp} on one HTTP/1 socket, ahead of Micronaut's routing, and passes every other
  * request on. Answers must leave in the order of their requests, so what arrives out of turn is
- * held, and reading stops until it has been taken. Otherwise Micronaut keeps the socket read, which
- * is how a disconnect is noticed during a call.
+ * held, and reading stops until it has been taken. At other times Micronaut keeps reading the
+ * socket, so a disconnect during a call is noticed.
  */
 final class McpHandler extends ChannelDuplexHandler {
   private static final int TICKS_UNREAD = 6;
 
-  private final HandlerServices shared;
+  private final HandlerServices services;
   private final Queue<Object> held = new ArrayDeque<>(2);
   private @Nullable ChannelHandlerContext context;
-  private @Nullable WriteQueue outbox;
-  private @Nullable RequestReader intake;
+  private @Nullable WriteQueue writeQueue;
+  private @Nullable RequestReader reader;
   private volatile @Nullable McpExchange exchange;
   private int passedOn;
   private boolean readWanted;
   private boolean resuming;
   private boolean closing;
 
-  McpHandler(HandlerServices shared) {
-    this.shared = shared;
+  McpHandler(HandlerServices services) {
+    this.services = services;
   }
 
   @Override
@@ -84,14 +84,14 @@ final class McpHandler extends ChannelDuplexHandler {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     closing = true;
-    shared.sockets().remove(this);
+    services.sockets().remove(this);
     held.forEach(ReferenceCountUtil::release);
     held.clear();
-    if (intake != null) {
-      intake.abandon();
+    if (reader != null) {
+      reader.abandon();
     }
-    if (outbox != null) {
-      outbox.discard();
+    if (writeQueue != null) {
+      writeQueue.discard();
     }
     McpExchange open = exchange;
     if (open != null) {
@@ -109,15 +109,16 @@ final class McpHandler extends ChannelDuplexHandler {
     try {
       context().executor().execute(task);
     } catch (RejectedExecutionException serverStopped) {
-      shared.sockets().remove(this);
+      services.sockets().remove(this);
     }
   }
 
   void sendContinue() {
-    outbox().add(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+    writeQueue()
+        .add(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
   }
 
-  /** Takes what was held, as far as its turn has come. */
+  /** Handles the held input, up to the first part that must still wait. */
   void resume() {
     if (resuming || held.isEmpty()) {
       return;
@@ -135,9 +136,9 @@ final class McpHandler extends ChannelDuplexHandler {
 
   void tick() {
     McpExchange open = exchange;
-    if (outbox().tick() > TICKS_UNREAD || (intake != null && !intake.tick())) {
-      outbox().cutOff();
-    } else if (open != null && intake == null) {
+    if (writeQueue().tick() > TICKS_UNREAD || (reader != null && !reader.tick())) {
+      writeQueue().cutOff();
+    } else if (open != null && reader == null) {
       open.tick();
       confirm();
     }
@@ -148,8 +149,8 @@ final class McpHandler extends ChannelDuplexHandler {
     McpExchange open = exchange;
     if (open != null && open.isAuthenticated()) {
       var unused =
-          shared
-              .doorkeeper()
+          services
+              .authenticator()
               .confirm(open)
               .whenComplete(
                   (ignored, why) -> {
@@ -165,14 +166,14 @@ final class McpHandler extends ChannelDuplexHandler {
     if (part instanceof HttpRequest request) {
       return !closing && exchange == null && (passedOn == 0 || !isMcp(request));
     }
-    return intake == null || intake.ready();
+    return reader == null || reader.ready();
   }
 
   private void take(Object part) {
-    RequestReader reading = intake;
+    RequestReader reading = reader;
     if (reading != null && part instanceof HttpContent content) {
       boolean last = content instanceof LastHttpContent;
-      intake = last ? null : reading;
+      reader = last ? null : reading;
       try {
         reading.add(content);
       } finally {
@@ -188,10 +189,10 @@ final class McpHandler extends ChannelDuplexHandler {
   }
 
   private void begin(HttpRequest request) {
-    McpExchange next = new McpExchange(request, context().executor(), outbox());
-    RequestReader reading = new RequestReader(request, next, this, shared);
+    McpExchange next = new McpExchange(request, context().executor(), writeQueue());
+    RequestReader reading = new RequestReader(request, next, this, services);
     exchange = next;
-    intake = reading;
+    reader = reading;
     next.whenOver(() -> answered(next));
     reading.begin();
   }
@@ -204,8 +205,8 @@ final class McpHandler extends ChannelDuplexHandler {
   }
 
   private void closeIfDue() {
-    if (closing && exchange == null && intake == null) {
-      outbox().cutOff();
+    if (closing && exchange == null && reader == null) {
+      writeQueue().cutOff();
     }
   }
 
@@ -216,12 +217,12 @@ final class McpHandler extends ChannelDuplexHandler {
     return (path.equals("/mcp") || path.equals("/mcp/")) && request.decoderResult().isSuccess();
   }
 
-  private WriteQueue outbox() {
-    if (outbox == null) {
-      outbox = new WriteQueue(context(), shared.backlog());
-      shared.sockets().add(this);
+  private WriteQueue writeQueue() {
+    if (writeQueue == null) {
+      writeQueue = new WriteQueue(context(), services.backlog());
+      services.sockets().add(this);
     }
-    return outbox;
+    return writeQueue;
   }
 
   private ChannelHandlerContext context() {

@@ -20,9 +20,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes in one request, on its event loop: who sends it, then room for its body, then the body. The
- * body of a refused request is read and dropped, since a client that is still sending would miss
- * the rejection if the socket were closed.
+ * Reads one request on its event loop: it authenticates the sender, reserves memory for the body,
+ * and then reads the body. The body of a refused request is read and dropped, since a client that
+ * is still sending would miss the rejection if the socket were closed.
  */
 final class RequestReader {
   private static final int SMALL_BODY = 64 << 10;
@@ -40,7 +40,7 @@ final class RequestReader {
   private final HttpRequest request;
   private final McpExchange exchange;
   private final McpHandler socket;
-  private final HandlerServices shared;
+  private final HandlerServices services;
   private final long declared;
   private State state = State.WAITING;
   private boolean awaitsContinue;
@@ -51,17 +51,17 @@ final class RequestReader {
   private int silentTicks;
 
   RequestReader(
-      HttpRequest request, McpExchange exchange, McpHandler socket, HandlerServices shared) {
+      HttpRequest request, McpExchange exchange, McpHandler socket, HandlerServices services) {
     this.request = request;
     this.exchange = exchange;
     this.socket = socket;
-    this.shared = shared;
+    this.services = services;
     declared = HttpUtil.getContentLength(request, -1L);
     awaitsContinue = HttpUtil.is100ContinueExpected(request);
   }
 
   void begin() {
-    CompletableFuture<Connection> sender = shared.doorkeeper().identify(exchange);
+    CompletableFuture<Connection> sender = services.authenticator().identify(exchange);
     if (sender.isDone() && !sender.isCompletedExceptionally()) {
       admit(sender.join());
       return;
@@ -122,7 +122,7 @@ final class RequestReader {
     return true;
   }
 
-  /** Lets go of the body, whose rest is not wanted or will not come. */
+  /** Drops the body and its reserved memory, since the rest is not wanted or will not come. */
   void abandon() {
     state = State.DISCARDING;
     ticks = 0;
@@ -145,7 +145,7 @@ final class RequestReader {
 
   private void waitForRoom(int bytes) {
     state = State.WAITING;
-    share = shared.bodies().reserve(bytes, () -> afterWait(this::read));
+    share = services.bodies().reserve(bytes, () -> afterWait(this::read));
   }
 
   private void afterWait(Runnable step) {
@@ -170,7 +170,7 @@ final class RequestReader {
   private void refuse(Throwable why) {
     abandon();
     if (awaitsContinue) {
-      exchange.response().closeAfterwards(); // Nobody knows whether the body will still come.
+      exchange.response().closeAfterwards(); // The client may or may not still send the body.
     }
     exchange.fail(null, why);
   }
@@ -189,8 +189,8 @@ final class RequestReader {
       return;
     }
     held.shrinkTo(length);
-    exchange.moveTo(shared.workers());
-    shared
+    exchange.moveTo(services.workers());
+    services
         .workers()
         .execute(
             () -> {
@@ -210,11 +210,11 @@ final class RequestReader {
         body = EMPTY;
         JsonNode json = Json.readRequest(bytes, 0, length);
         exchange.carries(json);
-        shared.routes().post(exchange, json);
+        services.routes().post(exchange, json);
       } else if (method.equals(HttpMethod.GET)) {
-        shared.routes().get(exchange);
+        services.routes().get(exchange);
       } else if (method.equals(HttpMethod.DELETE)) {
-        shared.routes().delete(exchange);
+        services.routes().delete(exchange);
       } else {
         exchange.answerHeader("Allow", "GET, POST, DELETE");
         throw new Rejection(405, INVALID_REQUEST, "Send MCP messages with POST");

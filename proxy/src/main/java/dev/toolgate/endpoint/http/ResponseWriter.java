@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP form of one answer: a JSON body, or server-sent events. Used on its event loop. */
 final class ResponseWriter {
-  // No header holds a client's text.
+  // Headers need no validation, since none holds a client's text.
   private static final HttpHeadersFactory HEADERS =
       DefaultHttpHeadersFactory.headersFactory().withValidation(false);
   private static final byte[] NOTHING = {};
@@ -31,14 +31,14 @@ final class ResponseWriter {
   private static final byte[] EVENT_END = "\n\n".getBytes(US_ASCII);
   private static final byte[] COMMENT = ": keep-alive\n\n".getBytes(US_ASCII);
 
-  private final WriteQueue outbox;
+  private final WriteQueue writeQueue;
   private final HttpVersion version;
   private final HttpHeaders headers = HEADERS.newHeaders();
   private boolean keepAlive;
   private boolean streaming;
 
-  ResponseWriter(HttpRequest request, WriteQueue outbox) {
-    this.outbox = outbox;
+  ResponseWriter(HttpRequest request, WriteQueue writeQueue) {
+    this.writeQueue = writeQueue;
     version = request.protocolVersion();
     keepAlive = HttpUtil.isKeepAlive(request);
   }
@@ -67,12 +67,12 @@ final class ResponseWriter {
 
   void event(JsonNode message) {
     startStream();
-    outbox.add(new JsonPieces(EVENT_START, message, EVENT_END), fullWeight(message));
+    writeQueue.add(new JsonPieces(EVENT_START, message, EVENT_END), fullWeight(message));
   }
 
   void comment() {
     startStream();
-    outbox.add(new DefaultHttpContent(Unpooled.wrappedBuffer(COMMENT)));
+    writeQueue.add(new DefaultHttpContent(Unpooled.wrappedBuffer(COMMENT)));
   }
 
   /** On a stream the status has been sent already, and the body is the last event. */
@@ -81,7 +81,7 @@ final class ResponseWriter {
       if (body != null) {
         event(body);
       }
-      outbox.add(LastHttpContent.EMPTY_LAST_CONTENT);
+      writeQueue.add(LastHttpContent.EMPTY_LAST_CONTENT);
       return;
     }
     if (body == null) {
@@ -91,13 +91,13 @@ final class ResponseWriter {
     headers.set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
     long weight = JsonPieces.weight(body, JsonPieces.PIECE);
     if (weight <= JsonPieces.PIECE) {
-      ByteBuf content = outbox.buffer(weight);
+      ByteBuf content = writeQueue.buffer(weight);
       JsonPieces.writeWhole(body, content);
       whole(status, content);
     } else {
       startWithoutLength(status);
-      outbox.add(new JsonPieces(NOTHING, body, NOTHING), fullWeight(body));
-      outbox.add(LastHttpContent.EMPTY_LAST_CONTENT);
+      writeQueue.add(new JsonPieces(NOTHING, body, NOTHING), fullWeight(body));
+      writeQueue.add(LastHttpContent.EMPTY_LAST_CONTENT);
     }
   }
 
@@ -108,7 +108,7 @@ final class ResponseWriter {
   private void whole(int status, ByteBuf content) {
     headers.setInt(HttpHeaderNames.CONTENT_LENGTH, content.readableBytes());
     HttpUtil.setKeepAlive(headers, version, keepAlive);
-    outbox.add(
+    writeQueue.add(
         new DefaultFullHttpResponse(
             version,
             HttpResponseStatus.valueOf(status),
@@ -125,6 +125,6 @@ final class ResponseWriter {
       headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
     }
     HttpUtil.setKeepAlive(headers, version, keepAlive);
-    outbox.add(new DefaultHttpResponse(version, HttpResponseStatus.valueOf(status), headers));
+    writeQueue.add(new DefaultHttpResponse(version, HttpResponseStatus.valueOf(status), headers));
   }
 }

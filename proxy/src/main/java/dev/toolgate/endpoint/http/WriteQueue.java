@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * last, so a client that does not read costs one piece of buffer. Used on the socket's event loop.
  */
 final class WriteQueue {
-  /** How many looks, a second apart, may find a large answer stalled while memory is short. */
+  /** How many checks, a second apart, may find a large answer stalled while memory is short. */
   static final int PATIENCE = 5;
 
   private record Tree(JsonPieces pieces, long weight) {}
 
   private final ChannelHandlerContext context;
-  private final Backlog backlog;
+  private final WriteBacklog backlog;
   private final Queue<Object> queue = new ArrayDeque<>(4);
   private boolean writing;
   private long waiting;
@@ -32,7 +32,7 @@ final class WriteQueue {
   private int stalledLooks;
   private @Nullable Future<?> watch;
 
-  WriteQueue(ChannelHandlerContext context, Backlog backlog) {
+  WriteQueue(ChannelHandlerContext context, WriteBacklog backlog) {
     this.context = context;
     this.backlog = backlog;
   }
@@ -92,7 +92,8 @@ final class WriteQueue {
     }
   }
 
-  // Looks are counted and not timed, so that the gateway's own pause is not taken for the client's.
+  // Checks are counted instead of timed, so that a pause of the gateway is not blamed on the
+  // client.
   private void look() {
     if (!context.channel().isActive()) {
       discard();
@@ -128,7 +129,8 @@ final class WriteQueue {
     writing = false;
   }
 
-  // As a new task, so that the loop's other sockets have their turn between two pieces.
+  // The next write is a new task, so that the loop's other sockets have their turn between two
+  // pieces.
   private void goOn(Future<?> written) {
     if (written.isSuccess()) {
       context.executor().execute(this::pump);

@@ -22,7 +22,7 @@ import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** What the client's side of a request does alike in every revision. */
+/** The part of {@link Downstream} that is the same in every revision. */
 public abstract class BaseDownstream implements Downstream {
   private static final Set<String> QUESTIONS =
       Set.of(METHOD_ELICITATION_CREATE, METHOD_SAMPLING_CREATE_MESSAGE, METHOD_ROOTS_LIST);
@@ -96,12 +96,15 @@ public abstract class BaseDownstream implements Downstream {
         Map.of("requiredCapabilities", lacking));
   }
 
-  /** The answer that a server gets in place of the client's. */
+  /** The failure that a server gets when its question cannot be put to the client. */
   protected static Mono<Reply> cannotAsk(String why) {
     return Mono.just(Reply.failure(INTERNAL_ERROR, why));
   }
 
-  /** Servers that ask mid-call date from when a missing capability was an unknown method. */
+  /**
+   * Reports a missing capability as an unknown method, which is what the older servers that ask in
+   * mid-call expect.
+   */
   protected static Mono<Reply> unsupported(Reply.Failure objection) {
     return Mono.just(Reply.failure(METHOD_NOT_FOUND, objection.error().path("message").asText()));
   }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.endpoint.http.McpExchange;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.call.Request;
 import dev.toolgate.protocol.Downstream;
@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Who a request is from, and the way from a request of any revision to the gate's. */
+/**
+ * Who a request is from. It also turns a request of any revision into the gate's {@link Request}.
+ */
 public record RequestOrigin(
     Connection connection,
     @Nullable String session,
@@ -30,14 +32,15 @@ public record RequestOrigin(
           MetaKeys.LOG_LEVEL);
 
   public static RequestOrigin of(
-      McpExchange exchange, @Nullable String session, Message.Call call) {
+      McpExchange exchange, @Nullable String session, ClientMessage.Call call) {
     return new RequestOrigin(
         exchange.connection(), session, sender(exchange, call), trace(exchange));
   }
 
   /**
-   * Removes, in place, what is said to Toolgate and not to the server. That holds for every client,
-   * or an older one could hand a stateless server its own state or capabilities.
+   * Removes, in place, the members that are meant for Toolgate and not for the server. This is done
+   * for every client, since an older one could otherwise give a stateless server a state or
+   * capabilities of its own choosing.
    */
   public static ObjectNode payload(ObjectNode params) {
     params.remove("inputResponses");
@@ -66,7 +69,7 @@ public record RequestOrigin(
             : Map.of("traceparent", parent, "tracestate", state);
   }
 
-  private static @Nullable String sender(McpExchange exchange, Message.Call call) {
+  private static @Nullable String sender(McpExchange exchange, ClientMessage.Call call) {
     String header = exchange.header("Toolgate-Sender");
     JsonNode meta = call.meta(META_SENDER);
     if (meta.isMissingNode() || meta.isNull()) {

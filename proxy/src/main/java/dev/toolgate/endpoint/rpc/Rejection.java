@@ -57,7 +57,9 @@ public final class Rejection extends RuntimeException {
             new UnsupportedProtocolVersionData(Protocol.REVISIONS, requested)));
   }
 
-  /** The rejection that was thrown. Anything else is a fault of ours, which the log explains. */
+  /**
+   * The rejection that was thrown. Any other exception is logged, and becomes an internal error.
+   */
   public static Rejection of(Throwable thrown) {
     Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
     if (error instanceof Rejection rejection) {

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that one batch's answers may take. Each is kept until the last has come, so without a
- * limit one batch could fill the heap and then wait for room that only its own end would make.
+ * The memory that one batch's answers may take. Every answer is kept until the last has come.
+ * Without a limit, one batch could fill the heap and then wait for memory that it holds itself.
  */
 final class BatchBudget {
   private static final int SMALL = 128 << 10;

@@ -51,13 +51,13 @@ final class ClientSessions {
   private final Clock clock;
   private long invalidations;
 
-  ClientSessions(Database database, Signals signals, Scheduler chores, Clock clock) {
+  ClientSessions(Database database, Signals signals, Scheduler scheduler, Clock clock) {
     this.database = database;
     this.signals = signals;
     this.clock = clock;
     signals.subscribe(CHANGED, this::invalidate);
     signals.subscribe(ENDED, this::invalidate);
-    chores.every(Duration.ofMinutes(10), "expire idle sessions", this::expire);
+    scheduler.every(Duration.ofMinutes(10), "expire idle sessions", this::expire);
   }
 
   /** The listener gets a session's id, on every replica, or {@link Signals#ALL}. */
@@ -69,7 +69,7 @@ final class ClientSessions {
     signals.subscribe(ENDED, listener);
   }
 
-  /** Past the limit, the connection's least recently used session makes room. */
+  /** Opens a session. At the limit, the connection's least recently used session is ended first. */
   CompletableFuture<String> open(String connection, String revision, String capabilities) {
     String id = Hashes.randomId(16);
     long now = clock.millis();
@@ -150,7 +150,7 @@ final class ClientSessions {
       session.seenAt().set(now);
     }
     synchronized (this) {
-      if (invalidations == known) { // Otherwise it may have changed since it was read.
+      if (invalidations == known) { // After an invalidation, the row may be out of date.
         cache.put(id, session);
       }
     }

@@ -35,8 +35,8 @@ final class SessionCall extends BaseDownstream {
   private final McpExchange exchange;
   private final ClientSession session;
   private final Gate gate;
-  private final Questions questions;
-  private final RequestOrigin caller;
+  private final PendingQuestions questions;
+  private final RequestOrigin origin;
   private final String method;
   private final ObjectNode payload;
   private final CompletableFuture<@Nullable Reply> outcome = new CompletableFuture<>();
@@ -46,8 +46,8 @@ final class SessionCall extends BaseDownstream {
       McpExchange exchange,
       ClientSession session,
       Gate gate,
-      Questions questions,
-      RequestOrigin caller,
+      PendingQuestions questions,
+      RequestOrigin origin,
       String method,
       ObjectNode payload) {
     super(session.capabilities(), session.logLevel(), exchange.executor());
@@ -55,7 +55,7 @@ final class SessionCall extends BaseDownstream {
     this.session = session;
     this.gate = gate;
     this.questions = questions;
-    this.caller = caller;
+    this.origin = origin;
     this.method = method;
     this.payload = payload;
   }
@@ -67,14 +67,19 @@ final class SessionCall extends BaseDownstream {
     return outcome;
   }
 
-  /** The client is first told why. */
+  /**
+   * Cancels the call if its connection was revoked, but only after the client has been told why.
+   */
   void cancelIfRevoked(Connections connections) {
-    if (connections.byIdentity(caller.connection().identity()) == null) {
+    if (connections.byIdentity(origin.connection().identity()) == null) {
       exchange.whenOver(this::cancel);
     }
   }
 
-  /** In these revisions a disconnect cancels nothing that runs, but nothing starts after one. */
+  /**
+   * In the revisions with sessions a disconnect does not cancel a running call, but it keeps a
+   * waiting call from being forwarded.
+   */
   @Override
   public boolean cancelled() {
     return super.cancelled() || exchange.gone();
@@ -112,7 +117,7 @@ final class SessionCall extends BaseDownstream {
 
   private void send(@Nullable Resume resume) {
     var unused =
-        gate.handle(caller.request(method, payload, resume, this))
+        gate.handle(origin.request(method, payload, resume, this))
             .toFuture()
             .whenComplete(
                 (reply, error) -> {
@@ -123,7 +128,7 @@ final class SessionCall extends BaseDownstream {
                   } else if (reply instanceof Reply.InputNeeded needed) {
                     gather(needed);
                   } else {
-                    outcome.complete(OlderForms.of(method, reply));
+                    outcome.complete(SessionForms.of(method, reply));
                   }
                 });
   }

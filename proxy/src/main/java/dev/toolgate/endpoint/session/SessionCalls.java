@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connections;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.RequestOrigin;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.gate.Gate;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
@@ -25,12 +25,12 @@ final class SessionCalls {
 
   private final Map<Key, SessionCall> running = new ConcurrentHashMap<>();
   private final Gate gate;
-  private final Questions questions;
+  private final PendingQuestions questions;
   private final Signals signals;
 
   SessionCalls(
       Gate gate,
-      Questions questions,
+      PendingQuestions questions,
       ClientSessions sessions,
       Connections connections,
       Signals signals) {
@@ -44,15 +44,15 @@ final class SessionCalls {
 
   /** Completes with null if the client cancels. */
   CompletableFuture<@Nullable Reply> run(
-      McpExchange exchange, ClientSession session, Message.Call message) {
-    RequestOrigin caller = RequestOrigin.of(exchange, session.id(), message);
+      McpExchange exchange, ClientSession session, ClientMessage.Call message) {
+    RequestOrigin origin = RequestOrigin.of(exchange, session.id(), message);
     SessionCall call =
         new SessionCall(
             exchange,
             session,
             gate,
             questions,
-            caller,
+            origin,
             message.method(),
             RequestOrigin.payload(message.params()));
     Key key = new Key(session.id(), message.id());

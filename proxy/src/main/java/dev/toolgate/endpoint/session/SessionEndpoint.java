@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.ServerDescription;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
@@ -31,32 +31,32 @@ public final class SessionEndpoint {
   private static final int CAPABILITY_CHARACTERS = 16 << 10;
 
   private final ClientSessions sessions;
-  private final Methods methods;
-  private final Streams streams;
+  private final SessionMethods methods;
+  private final SessionStreams streams;
   private final SessionCalls calls;
-  private final ServerDescription introduction;
+  private final ServerDescription description;
 
   SessionEndpoint(
       ClientSessions sessions,
-      Methods methods,
-      Streams streams,
+      SessionMethods methods,
+      SessionStreams streams,
       SessionCalls calls,
-      ServerDescription introduction) {
+      ServerDescription description) {
     this.sessions = sessions;
     this.methods = methods;
     this.streams = streams;
     this.calls = calls;
-    this.introduction = introduction;
+    this.description = description;
   }
 
-  public void initialize(McpExchange exchange, Message.Call call) {
+  public void initialize(McpExchange exchange, ClientMessage.Call call) {
     String asked = call.params().path("protocolVersion").textValue();
     if (asked == null) {
       throw Rejection.invalidParams("initialize needs a protocolVersion");
     }
     String revision =
         Protocol.WITH_SESSIONS.contains(asked) ? asked : Protocol.WITH_SESSIONS.get(0);
-    ObjectNode declared = Message.objectOrAbsent(call.params(), "capabilities");
+    ObjectNode declared = ClientMessage.objectOrAbsent(call.params(), "capabilities");
     String capabilities = declared == null ? "{}" : Json.text(declared);
     if (capabilities.length() > CAPABILITY_CHARACTERS) {
       throw Rejection.invalidParams(
@@ -67,12 +67,12 @@ public final class SessionEndpoint {
         call.id(),
         Mono.fromFuture(sessions.open(exchange.connection().identity(), revision, capabilities))
             .doOnNext(id -> exchange.answerHeader(MCP_SESSION_ID, id))
-            .then(introduction.initialized(exchange.connection(), revision)),
+            .then(description.initialized(exchange.connection(), revision)),
         result -> exchange.finish(200, Rpc.response(call.id(), result)));
   }
 
-  public void post(McpExchange exchange, Message message) {
-    JsonNode id = message instanceof Message.Call call ? call.id() : null;
+  public void post(McpExchange exchange, ClientMessage message) {
+    JsonNode id = message instanceof ClientMessage.Call call ? call.id() : null;
     within(
         exchange,
         id,
@@ -121,13 +121,14 @@ public final class SessionEndpoint {
     List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
     BatchBudget room = new BatchBudget();
     for (JsonNode json : batch) {
-      // Each fails alone: the others may have run, and their results must not be lost.
+      // A message's failure does not fail the batch, since the others may have run and their
+      // results must not be lost.
       parts.add(
           CompletableFuture.completedFuture(json)
-              .thenCompose(part -> methods.handle(exchange, session, Message.of(part)))
+              .thenCompose(part -> methods.handle(exchange, session, ClientMessage.of(part)))
               .thenApply(room::admit)
               .exceptionally(
-                  error -> Rpc.response(Message.idOf(json), Rejection.of(error).reply())));
+                  error -> Rpc.response(ClientMessage.idOf(json), Rejection.of(error).reply())));
     }
     Runnable answer =
         () -> {
@@ -166,7 +167,7 @@ public final class SessionEndpoint {
     }
     Consumer<@Nullable ClientSession> checked =
         session -> {
-          // Another connection's session is as unknown as one that never was.
+          // Another connection's session gets the same answer as one that does not exist.
           if (session == null || !session.connection().equals(exchange.connection().identity())) {
             throw new Rejection(
                 404, INVALID_REQUEST, "The session is unknown or over: initialize again");

@@ -8,7 +8,7 @@ import static io.modelcontextprotocol.modern.McpSchema.METHOD_NOTIFICATION_PROGR
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
@@ -22,7 +22,7 @@ record HttpRoundTrip(
     McpExchange exchange, JsonNode id, JsonNode progressToken, @Nullable String logLevel)
     implements RoundTrip {
 
-  static HttpRoundTrip of(McpExchange exchange, Message.Call call) {
+  static HttpRoundTrip of(McpExchange exchange, ClientMessage.Call call) {
     JsonNode level = call.meta(MetaKeys.LOG_LEVEL);
     if (!level.isMissingNode() && !Protocol.LOG_LEVELS.contains(level.asText())) {
       throw Rejection.invalidParams(

@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.notice.Interests;
-import dev.toolgate.endpoint.notice.Listener;
-import dev.toolgate.endpoint.notice.Listeners;
-import dev.toolgate.endpoint.notice.Watches;
+import dev.toolgate.endpoint.notice.NotificationStream;
+import dev.toolgate.endpoint.notice.NotificationStreams;
+import dev.toolgate.endpoint.notice.ResourceSubscriptions;
 import dev.toolgate.endpoint.relay.RequestOrigin;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.SdkMessages;
@@ -27,42 +27,45 @@ import reactor.core.publisher.Mono;
 @Singleton
 final class ListenStreams {
 
-  private final Listeners audience;
-  private final Watches watches;
+  private final NotificationStreams notificationStreams;
+  private final ResourceSubscriptions resourceSubscriptions;
 
-  ListenStreams(Listeners audience, Watches watches) {
-    this.audience = audience;
-    this.watches = watches;
+  ListenStreams(
+      NotificationStreams notificationStreams, ResourceSubscriptions resourceSubscriptions) {
+    this.notificationStreams = notificationStreams;
+    this.resourceSubscriptions = resourceSubscriptions;
   }
 
-  void listen(McpExchange exchange, Message.Call call) {
+  void listen(McpExchange exchange, ClientMessage.Call call) {
     if (!exchange.acceptsStream()) {
       throw new Rejection(
           406, INVALID_REQUEST, "subscriptions/listen needs Accept: text/event-stream");
     }
-    ObjectNode filter = Message.objectOrAbsent(call.params(), "notifications");
+    ObjectNode filter = ClientMessage.objectOrAbsent(call.params(), "notifications");
     if (filter == null) {
       throw Rejection.invalidParams("notifications is missing: say in it what to listen for");
     }
     Set<String> uris = uris(filter.path(RESOURCE_SUBSCRIPTIONS));
-    RequestOrigin caller = RequestOrigin.of(exchange, null, call);
+    RequestOrigin origin = RequestOrigin.of(exchange, null, call);
     exchange.after(
         call.id(),
-        Mono.whenDelayError(uris.stream().map(uri -> watches.hold(exchange, caller, uri)).toList()),
+        Mono.whenDelayError(
+            uris.stream().map(uri -> resourceSubscriptions.hold(exchange, origin, uri)).toList()),
         held -> {
-          uris.removeIf(uri -> !watches.holds(exchange, uri));
+          uris.removeIf(uri -> !resourceSubscriptions.holds(exchange, uri));
           open(exchange, call.id(), filter, uris);
         });
   }
 
   private void open(McpExchange exchange, JsonNode id, ObjectNode filter, Set<String> uris) {
-    exchange.whenOver(() -> watches.keepOnly(exchange, Set.of()));
+    exchange.whenOver(() -> resourceSubscriptions.keepOnly(exchange, Set.of()));
     List<ListKind> lists =
         ListKind.ALL.stream().filter(list -> filter.path(list.filterKey()).booleanValue()).toList();
     ObjectNode params =
         SdkMessages.tree(new SubscriptionsAcknowledgedParams(ListKind.filter(lists, uris), null));
-    Listener listener = new Listener(exchange, new Interests(lists, uris, null), id);
-    audience.admit(
+    NotificationStream listener =
+        new NotificationStream(exchange, new Interests(lists, uris, null), id);
+    notificationStreams.admit(
         listener, () -> listener.tell(METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED, params));
   }
 

@@ -30,43 +30,43 @@ final class StatelessCall extends BaseDownstream {
 
   private record Question(ObjectNode request, CompletableFuture<Reply> answer) {}
 
-  private final SuspendedCalls parking;
-  private final RequestOrigin caller;
+  private final SuspendedCalls suspendedCalls;
+  private final RequestOrigin origin;
   private final String method;
   private final ObjectNode payload;
   private final Map<String, Question> questions = new LinkedHashMap<>();
   private int asked;
-  private @Nullable RoundTrip leg;
+  private @Nullable RoundTrip roundTrip;
   private @Nullable Reply outcome;
   private @Nullable Reply undeclared;
 
   StatelessCall(
       HttpRoundTrip first,
       ObjectNode capabilities,
-      SuspendedCalls parking,
-      RequestOrigin caller,
+      SuspendedCalls suspendedCalls,
+      RequestOrigin origin,
       String method,
       ObjectNode payload) {
     super(capabilities, first.logLevel(), first.exchange().executor());
-    this.parking = parking;
-    this.caller = caller;
+    this.suspendedCalls = suspendedCalls;
+    this.origin = origin;
     this.method = method;
     this.payload = payload;
-    leg = first;
+    roundTrip = first;
   }
 
   String connection() {
-    return caller.connection().identity();
+    return origin.connection().identity();
   }
 
   String fingerprint() {
-    return SuspendedCalls.fingerprint(caller, method, payload);
+    return SuspendedCalls.fingerprint(origin, method, payload);
   }
 
   @Override
   public synchronized void notify(String method, ObjectNode params) {
-    if (leg != null) {
-      leg.notify(method, params);
+    if (roundTrip != null) {
+      roundTrip.notify(method, params);
     }
   }
 
@@ -107,8 +107,8 @@ final class StatelessCall extends BaseDownstream {
               ? undeclared
               : StatelessForms.of(method, reply, this);
       outcome = translated;
-      waiting = leg;
-      leg = null;
+      waiting = roundTrip;
+      roundTrip = null;
     }
     if (waiting != null) {
       waiting.finish(translated);
@@ -123,7 +123,7 @@ final class StatelessCall extends BaseDownstream {
       if (reached != null) {
         afterwards.add(() -> retry.finish(reached));
       } else {
-        leg = retry;
+        roundTrip = retry;
         questions.forEach(
             (key, question) -> {
               if (responses.get(key) instanceof ObjectNode response) {
@@ -146,13 +146,13 @@ final class StatelessCall extends BaseDownstream {
     ObjectNode requests = Json.object();
     synchronized (this) {
       questions.values().removeIf(question -> question.answer().isDone());
-      waiting = leg;
+      waiting = roundTrip;
       if (waiting == null || questions.isEmpty()) {
         return;
       }
       questions.forEach((key, question) -> requests.set(key, question.request()));
-      leg = null;
+      roundTrip = null;
     }
-    waiting.finish(parking.park(this, requests));
+    waiting.finish(suspendedCalls.park(this, requests));
   }
 }

@@ -15,7 +15,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.endpoint.relay.ServerDescription;
-import dev.toolgate.endpoint.rpc.Message;
+import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.gate.Gate;
 import dev.toolgate.json.Json;
@@ -31,71 +31,77 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class StatelessEndpoint {
   private final Gate gate;
-  private final ListenStreams subscriptions;
-  private final SuspendedCalls parking;
-  private final Retries retries;
-  private final ServerDescription introduction;
+  private final ListenStreams listenStreams;
+  private final SuspendedCalls suspendedCalls;
+  private final RetriedRequests retries;
+  private final ServerDescription description;
 
   StatelessEndpoint(
       Gate gate,
-      ListenStreams subscriptions,
-      SuspendedCalls parking,
-      Retries retries,
-      ServerDescription introduction) {
+      ListenStreams listenStreams,
+      SuspendedCalls suspendedCalls,
+      RetriedRequests retries,
+      ServerDescription description) {
     this.gate = gate;
-    this.subscriptions = subscriptions;
-    this.parking = parking;
+    this.listenStreams = listenStreams;
+    this.suspendedCalls = suspendedCalls;
     this.retries = retries;
-    this.introduction = introduction;
+    this.description = description;
   }
 
   /** Whether the request carries on a call that is already at its server. */
-  public static boolean continuesCall(Message.Call call) {
+  public static boolean continuesCall(ClientMessage.Call call) {
     return SuspendedCalls.issued(call.params().path("requestState").asText());
   }
 
-  public void call(McpExchange exchange, Message.Call call) {
+  public void call(McpExchange exchange, ClientMessage.Call call) {
     checkRevision(exchange, call);
     if (!(call.meta(MetaKeys.CLIENT_CAPABILITIES) instanceof ObjectNode capabilities)) {
       throw Rejection.invalidParams("_meta needs the object " + MetaKeys.CLIENT_CAPABILITIES);
     }
     checkHeaders(exchange, call);
-    HttpRoundTrip leg = HttpRoundTrip.of(exchange, call);
+    HttpRoundTrip roundTrip = HttpRoundTrip.of(exchange, call);
     switch (call.method()) {
       case METHOD_SERVER_DISCOVER ->
-          exchange.after(call.id(), introduction.discovered(exchange.connection()), leg::finish);
-      case METHOD_SUBSCRIPTIONS_LISTEN -> subscriptions.listen(exchange, call);
+          exchange.after(
+              call.id(), description.discovered(exchange.connection()), roundTrip::finish);
+      case METHOD_SUBSCRIPTIONS_LISTEN -> listenStreams.listen(exchange, call);
       case METHOD_RESOURCES_SUBSCRIBE, METHOD_RESOURCES_UNSUBSCRIBE ->
-          leg.finish(Reply.failure(METHOD_NOT_FOUND, "In this revision, use subscriptions/listen"));
-      default -> forward(leg, call, capabilities);
+          roundTrip.finish(
+              Reply.failure(METHOD_NOT_FOUND, "In this revision, use subscriptions/listen"));
+      default -> forward(roundTrip, call, capabilities);
     }
   }
 
-  private void forward(HttpRoundTrip leg, Message.Call message, ObjectNode capabilities) {
+  private void forward(
+      HttpRoundTrip roundTrip, ClientMessage.Call message, ObjectNode capabilities) {
     String method = message.method();
-    RequestOrigin caller = RequestOrigin.of(leg.exchange(), null, message);
+    RequestOrigin origin = RequestOrigin.of(roundTrip.exchange(), null, message);
     Resume resume = resume(message.params());
     ObjectNode payload = RequestOrigin.payload(message.params());
     if (resume != null && resume.state() != null && SuspendedCalls.issued(resume.state())) {
       SuspendedCalls.Place place =
-          parking.locate(resume.state(), SuspendedCalls.fingerprint(caller, method, payload));
+          suspendedCalls.locate(
+              resume.state(), SuspendedCalls.fingerprint(origin, method, payload));
       if (place == null) {
         throw Rejection.invalidParams(
             "The requestState is not this call's: repeat the call unchanged, with the state as it was given");
       }
-      retries.pass(leg, place, requireNonNullElseGet(resume.responses(), Json::object));
+      retries.pass(roundTrip, place, requireNonNullElseGet(resume.responses(), Json::object));
       return;
     }
-    StatelessCall call = new StatelessCall(leg, capabilities, parking, caller, method, payload);
-    leg.onCancel(call::cancel);
-    leg.exchange()
+    StatelessCall call =
+        new StatelessCall(roundTrip, capabilities, suspendedCalls, origin, method, payload);
+    roundTrip.onCancel(call::cancel);
+    roundTrip
+        .exchange()
         .after(
             message.id(),
-            gate.handle(caller.request(method, payload, resume, call)),
+            gate.handle(origin.request(method, payload, resume, call)),
             call::complete);
   }
 
-  private static void checkRevision(McpExchange exchange, Message.Call call) {
+  private static void checkRevision(McpExchange exchange, ClientMessage.Call call) {
     String revision = call.meta(MetaKeys.PROTOCOL_VERSION).textValue();
     String header = exchange.header(MCP_PROTOCOL_VERSION);
     if (revision == null) {
@@ -111,7 +117,7 @@ public final class StatelessEndpoint {
     }
   }
 
-  private void checkHeaders(McpExchange exchange, Message.Call call) {
+  private void checkHeaders(McpExchange exchange, ClientMessage.Call call) {
     ObjectNode tool =
         call.method().equals(METHOD_TOOLS_CALL)
             ? gate.definition(exchange.connection(), call.params().path("name").asText())
@@ -130,7 +136,7 @@ public final class StatelessEndpoint {
   }
 
   private static @Nullable Resume resume(ObjectNode params) {
-    ObjectNode responses = Message.objectOrAbsent(params, "inputResponses");
+    ObjectNode responses = ClientMessage.objectOrAbsent(params, "inputResponses");
     JsonNode state = params.path("requestState");
     if (params.hasNonNull("requestState") && !state.isTextual()) {
       throw Rejection.invalidParams("requestState must be the string that was given");

@@ -5,7 +5,7 @@ import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.INVALID_PARAMS
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.crypto.Hashes;
-import dev.toolgate.endpoint.relay.Mailbox;
+import dev.toolgate.endpoint.relay.ReplicaMailbox;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls that wait in this process for a stateless client's input. The state that the client
  * holds is sealed for its connection and that very call, and names a place here, which it opens
- * once. {@link Retries} is the other end.
+ * once. {@link RetriedRequests} is the other end.
  */
 @Singleton
 final class SuspendedCalls {
@@ -40,19 +40,19 @@ final class SuspendedCalls {
 
   private final Map<String, Parked> parked = new ConcurrentHashMap<>();
   private final Map<String, Integer> countByConnection = new ConcurrentHashMap<>();
-  private final Map<String, PostedLeg> resumed = new ConcurrentHashMap<>();
-  private final Mailbox mailbox;
+  private final Map<String, PostedRoundTrip> resumed = new ConcurrentHashMap<>();
+  private final ReplicaMailbox mailbox;
   private final Sealer sealer;
   private final Clock clock;
 
-  SuspendedCalls(Mailbox mailbox, Sealer sealer, Scheduler chores, Clock clock) {
+  SuspendedCalls(ReplicaMailbox mailbox, Sealer sealer, Scheduler scheduler, Clock clock) {
     this.mailbox = mailbox;
     this.sealer = sealer;
     this.clock = clock;
     mailbox.read(RESUME, this::resume);
     mailbox.read(ABANDON, this::abandon);
-    chores.every(
-        Retries.BEAT,
+    scheduler.every(
+        RetriedRequests.BEAT,
         "look after calls that wait for input",
         () -> {
           expire();
@@ -60,16 +60,16 @@ final class SuspendedCalls {
         });
   }
 
-  /** Tells this state from the gate's. */
+  /** Whether this class issued the state, and not the gate. */
   static boolean issued(String state) {
     return state.startsWith(PREFIX);
   }
 
-  static String fingerprint(RequestOrigin caller, String method, ObjectNode payload) {
+  static String fingerprint(RequestOrigin origin, String method, ObjectNode payload) {
     return Json.digest(
         Json.array()
-            .add(caller.connection().identity())
-            .add(caller.sender())
+            .add(origin.connection().identity())
+            .add(origin.sender())
             .add(method)
             .add(payload.get("name"))
             .add(payload.get("uri"))
@@ -149,29 +149,29 @@ final class SuspendedCalls {
       post(from, ticket, Rpc.response(null, spent()));
       return;
     }
-    PostedLeg retry = new PostedLeg(call, from, ticket);
+    PostedRoundTrip retry = new PostedRoundTrip(call, from, ticket);
     resumed.put(ticket, retry);
     call.resume(retry, letter.withObjectProperty("responses"));
   }
 
   private void abandon(ObjectNode letter) {
-    PostedLeg retry = resumed.remove(letter.path("ticket").asText());
+    PostedRoundTrip retry = resumed.remove(letter.path("ticket").asText());
     if (retry != null) {
       retry.call.cancel();
     }
   }
 
   private void post(String to, String ticket, ObjectNode news) {
-    mailbox.post(to, Retries.NEWS, news.put("ticket", ticket));
+    mailbox.post(to, RetriedRequests.NEWS, news.put("ticket", ticket));
   }
 
-  /** A retry, which is wherever its letter came from. */
-  private final class PostedLeg implements RoundTrip {
+  /** A retry that is answered through the mailbox, at the replica that received it. */
+  private final class PostedRoundTrip implements RoundTrip {
     private final StatelessCall call;
     private final String from;
     private final String ticket;
 
-    PostedLeg(StatelessCall call, String from, String ticket) {
+    PostedRoundTrip(StatelessCall call, String from, String ticket) {
       this.call = call;
       this.from = from;
       this.ticket = ticket;

@@ -9,7 +9,7 @@ import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Remember;
 import dev.toolgate.config.hook.HookConfig;
-import dev.toolgate.hooks.chat.Targets.Target;
+import dev.toolgate.hooks.chat.AnswerTargets.Target;
 import dev.toolgate.hooks.delivery.Deliveries;
 import dev.toolgate.hooks.delivery.DeliveryCause;
 import dev.toolgate.hooks.delivery.Wording;
@@ -33,7 +33,7 @@ final class ChatAnswers {
   private record Begun(Target target, Choice choice, Instant at) {}
 
   private final Map<Speaker, Begun> begun = new ConcurrentHashMap<>();
-  private final Targets targets;
+  private final AnswerTargets targets;
   private final Approvals approvals;
   private final Answers answers;
   private final People people;
@@ -42,7 +42,7 @@ final class ChatAnswers {
   private final Clock clock;
 
   ChatAnswers(
-      Targets targets,
+      AnswerTargets targets,
       Approvals approvals,
       Answers answers,
       People people,
@@ -58,21 +58,21 @@ final class ChatAnswers {
     this.clock = clock;
   }
 
-  void hear(HookConfig.Chat hook, IncomingMessage heard) {
-    String user = hook.chat().equals(heard.chat()) ? hook.people().get(heard.person()) : null;
+  void hear(HookConfig.Chat hook, IncomingMessage incoming) {
+    String user = hook.chat().equals(incoming.chat()) ? hook.people().get(incoming.person()) : null;
     Actor actor = user == null ? null : people.find(user);
-    ChatAnswer answer = ChatAnswer.parse(heard.text(), !heard.about().isEmpty());
-    if (actor == null || answer == null || !firstTime(hook.name(), heard)) {
+    ChatAnswer answer = ChatAnswer.parse(incoming.text(), !incoming.about().isEmpty());
+    if (actor == null || answer == null || !firstTime(hook.name(), incoming)) {
       return;
     }
-    Speaker speaker = new Speaker(hook.name(), heard.person());
-    Target target = targets.find(hook.name(), actor.name(), heard);
+    Speaker speaker = new Speaker(hook.name(), incoming.person());
+    Target target = targets.find(hook.name(), actor.name(), incoming);
     Choice choice = answer.choice();
     // Whoever is asked for a code may well reply to that question, and repeat their yes.
-    boolean toAQuestion = target == null && !heard.about().isEmpty() && answer.code() != null;
+    boolean toAQuestion = target == null && !incoming.about().isEmpty() && answer.code() != null;
     if (choice == null || toAQuestion) {
       Begun earlier = begun.get(speaker);
-      if (earlier == null || !continues(earlier, target, heard)) {
+      if (earlier == null || !continues(earlier, target, incoming)) {
         return;
       }
       target = earlier.target();
@@ -84,17 +84,17 @@ final class ChatAnswers {
       if (remark != null) {
         String text = Wording.name(actor.name()) + ": " + remark;
         deliveries.add(
-            hook.name(), target.approval().id(), DeliveryCause.REPLY, heard.thread(), text);
+            hook.name(), target.approval().id(), DeliveryCause.REPLY, incoming.thread(), text);
       }
     }
   }
 
-  private boolean continues(Begun earlier, @Nullable Target target, IncomingMessage heard) {
+  private boolean continues(Begun earlier, @Nullable Target target, IncomingMessage incoming) {
     boolean aboutAnother =
-        !heard.about().isEmpty()
+        !incoming.about().isEmpty()
             && target != null
             && !target.approval().id().equals(earlier.target().approval().id());
-    return !aboutAnother && clock.instant().isBefore(earlier.at().plus(Targets.FRESH));
+    return !aboutAnother && clock.instant().isBefore(earlier.at().plus(AnswerTargets.FRESH));
   }
 
   /** Returns what to say back; nothing if the request's own message will show it. */
@@ -136,7 +136,7 @@ final class ChatAnswers {
 
   // Services deliver at least once. Marking comes first: a lost answer can be given again, but a
   // repeated one could meet another request.
-  private boolean firstTime(String hook, IncomingMessage heard) {
+  private boolean firstTime(String hook, IncomingMessage incoming) {
     long now = clock.millis();
     return database.write(
         handle -> {
@@ -146,7 +146,7 @@ final class ChatAnswers {
               == handle.execute(
                   "INSERT INTO chat_answers VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                   hook,
-                  heard.chat() + " " + heard.id(),
+                  incoming.chat() + " " + incoming.id(),
                   now);
         });
   }

@@ -30,28 +30,30 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
   }
 
   @Override
-  public @Nullable String send(Notification notice) throws Undelivered {
-    Delivery delivery = notice.delivery();
+  public @Nullable String send(Notification notification) throws Undelivered {
+    Delivery delivery = notification.delivery();
     if (delivery.event() == DeliveryCause.REPLY) {
       messenger.post(Post.plain(delivery.body(), delivery.recipient()), delivery.messageId());
       return null;
     }
-    String link = notice.url().toString();
+    String link = notification.url().toString();
     CallText call =
-        CallText.of(notice.item(), messenger.longest() - FRAME - link.length(), messenger::escape);
+        CallText.of(
+            notification.item(), messenger.longest() - FRAME - link.length(), messenger::escape);
     if (delivery.event() == DeliveryCause.SETTLED) {
-      Receipt receipt = notice.receipt() == null ? null : Receipt.parse(notice.receipt());
+      Receipt receipt =
+          notification.receipt() == null ? null : Receipt.parse(notification.receipt());
       if (receipt != null && receipt.chat().equals(config.chat())) {
         String foot = call.whole() ? "Details:" : "This call is shortened. All of it:";
         messenger.edit(
             receipt.message(),
-            new Post(outcome(notice.approval()), call.text(), foot, link, List.of(), ""));
+            new Post(outcome(notification.approval()), call.text(), foot, link, List.of(), ""));
       }
       return null;
     }
     String message;
     try {
-      message = messenger.post(request(notice, call), delivery.messageId());
+      message = messenger.post(request(notification, call), delivery.messageId());
     } catch (Undelivered e) {
       // An admin can correct the chat, or let the bot in, while the request is still pending.
       throw new Undelivered(e.getMessage(), e.retryAfter());
@@ -72,18 +74,18 @@ public record ChatChannel(HookConfig.Chat config, Messenger messenger) implement
     return Hashes.sha256Hex(config.baseUrl() + " " + config.token());
   }
 
-  private static Post request(Notification notice, CallText call) {
-    String head = "Approval needed by " + Wording.time(notice.approval().expiresAt());
-    String link = notice.url().toString();
+  private static Post request(Notification notification, CallText call) {
+    String head = "Approval needed by " + Wording.time(notification.approval().expiresAt());
+    String link = notification.url().toString();
     if (!call.whole()) {
       String foot =
           "This call is shortened, so it cannot be approved here. Reply n to deny it, or read all of it:";
       return new Post(head, call.text(), foot, link, List.of(Choice.NO), "");
     }
-    boolean always = notice.mayRemember();
+    boolean always = notification.mayRemember();
     String foot =
         (always ? "Reply y, always or n." : "Reply y or n.")
-            + (notice.approval().secondFactor()
+            + (notification.approval().secondFactor()
                 ? " To approve, add your authenticator code, as in: y 123456"
                 : "");
     List<Choice> buttons = always ? List.of(Choice.values()) : List.of(Choice.YES, Choice.NO);

@@ -26,17 +26,17 @@ public final class Discord implements Messenger {
   private static final long EPOCH_MILLIS = 1_420_070_400_000L;
 
   private final HookConfig.Discord config;
-  private final HookHttpClient web;
+  private final HookHttpClient http;
   private final Clock clock;
   private final DiscordGateway gateway;
   private volatile Instant bucketEmptyUntil = Instant.EPOCH;
   private String ownId = "";
 
-  public Discord(HookConfig.Discord config, HookHttpClient web, Clock clock) {
+  public Discord(HookConfig.Discord config, HookHttpClient http, Clock clock) {
     this.config = config;
-    this.web = web;
+    this.http = http;
     this.clock = clock;
-    this.gateway = new DiscordGateway(config, web);
+    this.gateway = new DiscordGateway(config, http);
   }
 
   @Override
@@ -126,7 +126,7 @@ public final class Discord implements Messenger {
     String id = press.path("id").asText();
     try {
       URI callback = url("/interactions/" + id + "/" + press.path("token").asText() + "/callback");
-      web.send(
+      http.send(
           HookHttpClient.json("POST", callback, Json.object().put("type", DEFERRED_UPDATE))
               .header("User-Agent", USER_AGENT),
           Duration.ofSeconds(3));
@@ -186,7 +186,7 @@ public final class Discord implements Messenger {
   }
 
   private ServiceResponse send(HttpRequest.Builder request) throws Undelivered {
-    return web.send(
+    return http.send(
         request.header("Authorization", "Bot " + config.token()).header("User-Agent", USER_AGENT));
   }
 

@@ -26,15 +26,15 @@ final class DiscordGateway {
   private static final int MESSAGE_CONTENT = 1 << 15;
 
   private final HookConfig.Discord config;
-  private final HookHttpClient web;
+  private final HookHttpClient http;
   private int intents = GUILD_AND_DIRECT_MESSAGES | MESSAGE_CONTENT;
   private String address = "";
   private String session = "";
   private JsonNode sequence = NullNode.getInstance();
 
-  DiscordGateway(HookConfig.Discord config, HookHttpClient web) {
+  DiscordGateway(HookConfig.Discord config, HookHttpClient http) {
     this.config = config;
-    this.web = web;
+    this.http = http;
   }
 
   boolean resumable() {
@@ -52,9 +52,10 @@ final class DiscordGateway {
     String resuming = session;
     session = "";
     String url = address.replaceFirst("/$", "") + "/?v=10&encoding=json";
-    try (Socket socket = new Socket(web, url, config.baseUrl())) {
-      Socket.Frame first = socket.next(Duration.ofSeconds(15));
-      if (!(first instanceof Socket.Message hello) || hello.json().path("op").asInt() != HELLO) {
+    try (JsonWebSocket socket = new JsonWebSocket(http, url, config.baseUrl())) {
+      JsonWebSocket.Frame first = socket.next(Duration.ofSeconds(15));
+      if (!(first instanceof JsonWebSocket.Message hello)
+          || hello.json().path("op").asInt() != HELLO) {
         throw new Undelivered("Discord's gateway did not say hello");
       }
       socket.send(resuming.isEmpty() ? identify() : resume(resuming));
@@ -66,17 +67,17 @@ final class DiscordGateway {
   }
 
   private void converse(
-      Socket socket, long interval, String resuming, BiConsumer<String, JsonNode> events)
+      JsonWebSocket socket, long interval, String resuming, BiConsumer<String, JsonNode> events)
       throws Undelivered, InterruptedException {
     long nextBeat = System.nanoTime() + ThreadLocalRandom.current().nextLong(interval);
     boolean acknowledged = true;
     while (true) {
-      Socket.Frame frame = socket.next(Duration.ofNanos(nextBeat - System.nanoTime()));
-      if (frame instanceof Socket.Closed closed) {
+      JsonWebSocket.Frame frame = socket.next(Duration.ofNanos(nextBeat - System.nanoTime()));
+      if (frame instanceof JsonWebSocket.Closed closed) {
         closed(closed);
         return;
       }
-      if (frame instanceof Socket.Message message) {
+      if (frame instanceof JsonWebSocket.Message message) {
         JsonNode payload = message.json();
         switch (payload.path("op").asInt(-1)) {
           case DISPATCH -> dispatch(payload, resuming, events);
@@ -116,7 +117,7 @@ final class DiscordGateway {
     sequence = payload.path("s");
   }
 
-  private void closed(Socket.Closed closed) throws Undelivered {
+  private void closed(JsonWebSocket.Closed closed) throws Undelivered {
     String error =
         ("Discord closed the connection: " + closed.code() + " " + closed.reason()).strip();
     if (closed.code() == 4014 && (intents & MESSAGE_CONTENT) != 0) {

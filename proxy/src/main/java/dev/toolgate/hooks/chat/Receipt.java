@@ -18,10 +18,10 @@ record Receipt(String chat, String message, boolean whole) {
   }
 
   /** Whether the request stood in the chat before this message did. No clock is involved. */
-  boolean precedes(IncomingMessage heard) {
-    return chat.equals(heard.chat())
-        && isId(heard.id())
-        && new BigDecimal(message).compareTo(new BigDecimal(heard.id())) < 0;
+  boolean precedes(IncomingMessage incoming) {
+    return chat.equals(incoming.chat())
+        && isId(incoming.id())
+        && new BigDecimal(message).compareTo(new BigDecimal(incoming.id())) < 0;
   }
 
   static boolean isId(String text) {

@@ -28,11 +28,11 @@ public final class Slack implements Messenger {
           "edit_window_closed");
 
   private final HookConfig.Slack config;
-  private final HookHttpClient web;
+  private final HookHttpClient http;
 
-  public Slack(HookConfig.Slack config, HookHttpClient web) {
+  public Slack(HookConfig.Slack config, HookHttpClient http) {
     this.config = config;
-    this.web = web;
+    this.http = http;
   }
 
   @Override
@@ -65,13 +65,13 @@ public final class Slack implements Messenger {
   public void listen(Consumer<IncomingMessage> inbox, Runnable connected) throws Undelivered {
     String url =
         call("apps.connections.open", config.appToken(), Json.object()).path("url").asText();
-    try (Socket socket = new Socket(web, url, config.baseUrl())) {
+    try (JsonWebSocket socket = new JsonWebSocket(http, url, config.baseUrl())) {
       for (boolean pinged = false; ; ) {
-        Socket.Frame frame = socket.next(QUIET);
-        if (frame instanceof Socket.Closed closed) {
+        JsonWebSocket.Frame frame = socket.next(QUIET);
+        if (frame instanceof JsonWebSocket.Closed closed) {
           throw new Undelivered("Slack closed the connection: " + closed.code());
         }
-        if (frame instanceof Socket.Message message
+        if (frame instanceof JsonWebSocket.Message message
             && !receive(socket, message.json(), inbox, connected)) {
           return;
         }
@@ -91,7 +91,7 @@ public final class Slack implements Messenger {
 
   /** False if Slack asks for a new connection. */
   private static boolean receive(
-      Socket socket, JsonNode envelope, Consumer<IncomingMessage> inbox, Runnable connected)
+      JsonWebSocket socket, JsonNode envelope, Consumer<IncomingMessage> inbox, Runnable connected)
       throws Undelivered {
     if (envelope.has("envelope_id")) {
       socket.send(Json.object().put("envelope_id", envelope.path("envelope_id").asText()));
@@ -188,7 +188,8 @@ public final class Slack implements Messenger {
   private JsonNode call(String method, String token, ObjectNode body) throws Undelivered {
     URI url = URI.create(config.baseUrl() + "/" + method);
     ServiceResponse response =
-        web.send(HookHttpClient.json("POST", url, body).header("Authorization", "Bearer " + token));
+        http.send(
+            HookHttpClient.json("POST", url, body).header("Authorization", "Bearer " + token));
     if (response.json().path("ok").asBoolean()) {
       return response.json();
     }

@@ -20,12 +20,12 @@ public final class Telegram implements Messenger {
   private static final int POLL_SECONDS = 25;
 
   private final HookConfig.Telegram config;
-  private final HookHttpClient web;
+  private final HookHttpClient http;
   private long offset;
 
-  public Telegram(HookConfig.Telegram config, HookHttpClient web) {
+  public Telegram(HookConfig.Telegram config, HookHttpClient http) {
     this.config = config;
-    this.web = web;
+    this.http = http;
   }
 
   @Override
@@ -48,13 +48,13 @@ public final class Telegram implements Messenger {
           .put("message_id", Long.parseLong(post.thread()))
           .put("allow_sending_without_reply", true);
     }
-    return result(web.send(request("sendMessage", message))).path("message_id").asText();
+    return result(http.send(request("sendMessage", message))).path("message_id").asText();
   }
 
   @Override
   public void edit(String message, Post post) throws Undelivered {
     ObjectNode edit = message(post).put("message_id", Long.parseLong(message));
-    ServiceResponse response = web.send(request("editMessageText", edit));
+    ServiceResponse response = http.send(request("editMessageText", edit));
     // An earlier attempt can have arrived without our hearing of it.
     if (!response.json().path("description").asText().contains("message is not modified")) {
       result(response);
@@ -83,7 +83,7 @@ public final class Telegram implements Messenger {
     ObjectNode poll = Json.object().put("offset", offset).put("limit", 20).put("timeout", seconds);
     poll.putArray("allowed_updates").add("message").add("callback_query");
     JsonNode updates =
-        result(web.send(request("getUpdates", poll), Duration.ofSeconds(seconds + 10)));
+        result(http.send(request("getUpdates", poll), Duration.ofSeconds(seconds + 10)));
     if (!updates.isArray()) {
       throw new Undelivered("Telegram's answer holds no list of updates");
     }
@@ -111,7 +111,7 @@ public final class Telegram implements Messenger {
             press.path("data").asText(),
             press.at("/message/message_id").asText()));
     // This only stops the button's spinner, and is refused for a press that has waited.
-    web.send(request("answerCallbackQuery", Json.object().put("callback_query_id", id)));
+    http.send(request("answerCallbackQuery", Json.object().put("callback_query_id", id)));
   }
 
   private static void written(JsonNode message, Consumer<IncomingMessage> inbox) {

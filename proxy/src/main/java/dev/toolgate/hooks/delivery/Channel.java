@@ -22,7 +22,7 @@ public interface Channel {
    *
    * @return what later notices of the request get as {@link Notification#receipt}
    */
-  @Nullable String send(Notification notice) throws Undelivered;
+  @Nullable String send(Notification notification) throws Undelivered;
 
   /** Sends a test message: to this user, if the channel addresses people one by one. */
   void test(String user) throws Undelivered;

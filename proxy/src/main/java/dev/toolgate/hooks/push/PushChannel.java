@@ -28,7 +28,7 @@ public record PushChannel(
     HookConfig.Push config,
     PushSubscriptions subscriptions,
     Vapid vapid,
-    HookHttpClient web,
+    HookHttpClient http,
     Clock clock)
     implements Channel {
 
@@ -50,17 +50,22 @@ public record PushChannel(
   }
 
   @Override
-  public @Nullable String send(Notification notice) throws Undelivered {
-    String tool = Wording.name(notice.item().path("tool").asText());
+  public @Nullable String send(Notification notification) throws Undelivered {
+    String tool = Wording.name(notification.item().path("tool").asText());
     ObjectNode message =
         Json.object()
             .put("title", "Approval needed")
-            .put("body", Wording.name(notice.approval().connection()) + " wants to call " + tool)
-            .put("tag", notice.approval().id())
-            .put("path", notice.url().getRawPath());
-    for (Subscription browser : browsers(notice.approvers())) {
-      if (browser.id().equals(notice.delivery().recipient())) {
-        push(browser, message, Duration.between(clock.instant(), notice.approval().expiresAt()));
+            .put(
+                "body",
+                Wording.name(notification.approval().connection()) + " wants to call " + tool)
+            .put("tag", notification.approval().id())
+            .put("path", notification.url().getRawPath());
+    for (Subscription browser : browsers(notification.approvers())) {
+      if (browser.id().equals(notification.delivery().recipient())) {
+        push(
+            browser,
+            message,
+            Duration.between(clock.instant(), notification.approval().expiresAt()));
       }
     }
     return null;
@@ -106,7 +111,7 @@ public record PushChannel(
     String token = vapid.token(sender, Urls.origin(browser.endpoint()));
     int ttl = (int) Math.max(1, life.toSeconds());
     sender.getHeadersWithToken(token, ttl, null, WebPush.Urgency.High).forEach(request::header);
-    ServiceResponse response = web.send(request);
+    ServiceResponse response = http.send(request);
     String error =
         browser.endpoint().getHost()
             + " answered "

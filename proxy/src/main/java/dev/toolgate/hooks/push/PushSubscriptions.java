@@ -29,12 +29,12 @@ public final class PushSubscriptions implements NameHolder {
   private final Clock clock;
 
   PushSubscriptions(
-      Database database, Sealer sealer, Settings settings, Scheduler chores, Clock clock) {
+      Database database, Sealer sealer, Settings settings, Scheduler scheduler, Clock clock) {
     this.database = database;
     this.sealer = sealer;
     this.settings = settings;
     this.clock = clock;
-    chores.every(Duration.ofHours(1), "drop removed users' push subscriptions", this::prune);
+    scheduler.every(Duration.ofHours(1), "drop removed users' push subscriptions", this::prune);
   }
 
   /** Stores a subscription and returns its id. A browser belongs to whoever subscribed last. */

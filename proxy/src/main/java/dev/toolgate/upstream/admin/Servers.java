@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Servers {
   private final Settings settings;
-  private final SupervisedUpstreams supervisor;
+  private final SupervisedUpstreams supervised;
   private final People people;
   private final Pins pins;
   private final ServerGrants grants;
@@ -41,7 +41,7 @@ public final class Servers {
 
   Servers(
       Settings settings,
-      SupervisedUpstreams supervisor,
+      SupervisedUpstreams supervised,
       People people,
       Pins pins,
       ServerGrants grants,
@@ -49,7 +49,7 @@ public final class Servers {
       Database database,
       Audit audit) {
     this.settings = settings;
-    this.supervisor = supervisor;
+    this.supervised = supervised;
     this.people = people;
     this.pins = pins;
     this.grants = grants;
@@ -159,7 +159,7 @@ public final class Servers {
   /** Begins an OAuth sign-in, and returns the address to open in the actor's browser. */
   public URI signIn(Actor actor, String name) {
     actor.require(Permission.SERVERS_MANAGE);
-    return signIns.begin(actor, find(actor, settings.current(), name), supervisor.challenge(name));
+    return signIns.begin(actor, find(actor, settings.current(), name), supervised.challenge(name));
   }
 
   /** Returns the name of the server that is now signed in to. */
@@ -210,9 +210,9 @@ public final class Servers {
 
   private ServerView view(Actor actor, Config config, ServerConfig server) {
     String name = server.name();
-    Health health = supervisor.health(server);
+    Health health = supervised.health(server);
     boolean inFile = config.inFile(Section.SERVERS, name);
-    List<Tool> own = List.copyOf(supervisor.catalog().toolsOf(name).values());
+    List<Tool> own = List.copyOf(supervised.catalog().toolsOf(name).values());
     if (actor.can(Permission.SERVERS_MANAGE)) {
       return new ServerView(name, health, inFile, config.publicEntry(Section.SERVERS, name), own);
     }

@@ -48,7 +48,8 @@ public final class Definitions {
    * The tools of an earlier run, by which a call to a server that is down gets a fitting answer.
    */
   public List<Tool> remembered() {
-    // They are never sent to, so presuming the most lets a call reach "the server is unavailable".
+    // Remembered tools are never called. They count as confined, so that the caller is told "the
+    // server is unavailable" and not given a refusal.
     DeviceStatus presumed = new DeviceStatus(false, true);
     return pins.remembered(server.name()).stream()
         .filter(this::offered)
@@ -73,7 +74,8 @@ public final class Definitions {
         now.add(earlier.containsKey(digest) ? earlier.get(digest) : described(definition, digest));
       }
     }
-    // While any is withheld the pins are always read, since word of its acceptance can get lost.
+    // While any is withheld the pins are always read, since the signal that it was accepted can get
+    // lost.
     Set<String> changed = asPinned && now.equals(seen) ? Set.of() : pins.compare(server, now);
     seen = now;
     asPinned = changed.isEmpty();
@@ -164,7 +166,10 @@ public final class Definitions {
         tool.suspicion());
   }
 
-  /** Mends the slips that lenient clients overlook, and for which strict ones reject the list. */
+  /**
+   * Corrects small faults in a definition, which lenient clients overlook but which make strict
+   * ones reject the whole list.
+   */
   private static ObjectNode mended(ObjectNode definition) {
     ObjectNode mended = Json.shallowCopy(definition);
     OPTIONAL.stream().filter(key -> definition.path(key).isNull()).forEach(mended::remove);

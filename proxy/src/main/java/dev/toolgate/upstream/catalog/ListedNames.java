@@ -37,8 +37,8 @@ final class ListedNames {
 
   ListedNames(ToolNames style, List<Item> items) {
     this.style = style;
-    // Server a's tool b__c is spelt like server a__b's tool c. An admin chose the longer server
-    // name.
+    // Server a's tool b__c is spelt like server a__b's tool c. The longer server name wins, since
+    // an admin chose it.
     for (Item item : items) {
       routes.merge(
           item.identity(),
@@ -47,7 +47,7 @@ final class ListedNames {
     }
     List<Item> rest = items;
     if (style == ToolNames.BARE) {
-      // Nor may a bare name be what another item would fall back to.
+      // A bare name must not equal the name that another item would fall back to.
       Set<String> fallbacks = new HashSet<>();
       items.forEach(item -> fallbacks.addAll(List.of(qualified(item), hashed(item, 0))));
       rest = assign(rest, item -> fallbacks.contains(item.name()) ? "" : item.name());
@@ -105,7 +105,7 @@ final class ListedNames {
     return style == ToolNames.FULL ? "mcp__" : "";
   }
 
-  // The server's name gives way first, since the tool's is what tells a model what it does.
+  // The server's name is shortened first, since the tool's name tells a model what it does.
   private String hashed(Item item, int salt) {
     int room = LONGEST - HASH - 1;
     int serverRoom = Math.max(SHORTEST_SERVER, room - prefix().length() - 2 - item.name().length());

@@ -34,20 +34,20 @@ public final class MergedCatalog implements Catalog {
   private final List<Tool> tools = new ArrayList<>();
   private final List<Prompt> prompts = new ArrayList<>();
   private final Map<String, String> instructions = new LinkedHashMap<>();
-  private final Uris uris;
+  private final ResourceUris uris;
 
-  public MergedCatalog(ToolNames style, Collection<Offer> offers, Mentions mentions) {
+  public MergedCatalog(ToolNames style, Collection<ServerOffer> offers, ResourceMentions mentions) {
     mergeTools(style, offers);
     mergePrompts(style, offers);
-    uris = new Uris(offers, mentions);
-    for (Offer offer : offers) {
+    uris = new ResourceUris(offers, mentions);
+    for (ServerOffer offer : offers) {
       if (!offer.instructions().isBlank()) {
         instructions.put(offer.server().name(), offer.instructions());
       }
     }
   }
 
-  private void mergeTools(ToolNames style, Collection<Offer> offers) {
+  private void mergeTools(ToolNames style, Collection<ServerOffer> offers) {
     List<ListedNames.Item> items = new ArrayList<>();
     offers.forEach(
         offer ->
@@ -57,7 +57,7 @@ public final class MergedCatalog implements Catalog {
                     tool -> items.add(new ListedNames.Item(offer.server().name(), tool.name()))));
     ListedNames names = new ListedNames(style, items);
     Map<ListedNames.Item, Tool> merged = new HashMap<>();
-    for (Offer offer : offers) {
+    for (ServerOffer offer : offers) {
       for (Tool own : offer.tools()) {
         ListedNames.Item item = new ListedNames.Item(offer.server().name(), own.name());
         ObjectNode listed = Json.shallowCopy(own.listed()).put("name", names.listed(item));
@@ -85,12 +85,12 @@ public final class MergedCatalog implements Catalog {
     names.routes().forEach((name, item) -> toolRoutes.put(name, merged.get(item)));
   }
 
-  private void mergePrompts(ToolNames style, Collection<Offer> offers) {
+  private void mergePrompts(ToolNames style, Collection<ServerOffer> offers) {
     List<ListedNames.Item> items = new ArrayList<>();
     offers.forEach(offer -> offer.prompts().forEach(prompt -> items.add(item(offer, prompt))));
     ListedNames names = new ListedNames(style, items);
     Map<ListedNames.Item, Prompt> merged = new HashMap<>();
-    for (Offer offer : offers) {
+    for (ServerOffer offer : offers) {
       for (ObjectNode own : offer.prompts()) {
         ListedNames.Item item = item(offer, own);
         Prompt prompt =
@@ -103,7 +103,7 @@ public final class MergedCatalog implements Catalog {
     names.routes().forEach((name, item) -> promptRoutes.put(name, merged.get(item)));
   }
 
-  private static ListedNames.Item item(Offer offer, ObjectNode prompt) {
+  private static ListedNames.Item item(ServerOffer offer, ObjectNode prompt) {
     return new ListedNames.Item(offer.server().name(), prompt.path("name").asText());
   }
 

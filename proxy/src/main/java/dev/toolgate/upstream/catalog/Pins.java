@@ -65,7 +65,8 @@ public final class Pins {
               pin(handle, tool, row);
             }
           }
-          // A pin outlives its tool, or a server could drop a tool and bring it back changed.
+          // A pin is kept when its tool goes, since a server could otherwise drop a tool and bring
+          // it back changed.
           rows.forEach(
               (tool, row) -> {
                 if (row.offered()) {

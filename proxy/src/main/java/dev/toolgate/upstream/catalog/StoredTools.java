@@ -16,16 +16,16 @@ public final class StoredTools {
 
   /** They have the names under which a gateway would list them. Blocks. */
   public static List<Tool> read(Config config, Database database) {
-    List<Offer> offers = new ArrayList<>();
+    List<ServerOffer> offers = new ArrayList<>();
     for (ServerConfig server : config.servers().values()) {
       List<Tool> tools =
           Pins.remembered(database, server.name()).stream()
               .map(definition -> tool(server, definition))
               .filter(tool -> !server.disabled() && server.offers(tool.name()))
               .toList();
-      offers.add(new Offer(server, true, tools, List.of(), List.of(), List.of(), false, ""));
+      offers.add(new ServerOffer(server, true, tools, List.of(), List.of(), List.of(), false, ""));
     }
-    return new MergedCatalog(config.toolNames(), offers, new Mentions()).tools();
+    return new MergedCatalog(config.toolNames(), offers, new ResourceMentions()).tools();
   }
 
   private static Tool tool(ServerConfig server, ObjectNode definition) {

@@ -93,7 +93,8 @@ final class Connector {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    // Probes keep a firewall from forgetting a quiet stream, and notice if it has.
+                    // Keep-alive probes stop a firewall from dropping a quiet connection, and
+                    // detect it if one has.
                     channel
                         .config()
                         .setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), 60);
@@ -119,12 +120,12 @@ final class Connector {
                 tunnel == null
                     ? new InetSocketAddress(address, origin.port())
                     : InetSocketAddress.createUnresolved(origin.name(), origin.port()));
-    HttpConnection line = connected.channel().pipeline().get(HttpConnection.class);
+    HttpConnection connection = connected.channel().pipeline().get(HttpConnection.class);
     SslHandler ssl = connected.channel().pipeline().get(SslHandler.class);
     return when(connected)
         .thenCompose(done -> when(tunnel == null ? connected : tunnel.connectFuture()))
         .thenCompose(done -> when(ssl == null ? connected : ssl.handshakeFuture()))
-        .thenApply(done -> line)
+        .thenApply(done -> connection)
         .exceptionallyCompose(
             error ->
                 connected.isSuccess() || attempt + 1 == route.addresses().size()

@@ -9,14 +9,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a stream of server-sent events. A message's data goes to the intake piece by piece, so that
- * an event of any size stays within the intake's limits.
+ * Reads a stream of server-sent events. A message's data goes to the reader piece by piece, so that
+ * an event of any size stays within the reader's limits.
  */
 final class EventReader {
   private static final int FIELD_BYTES = 8192;
   private static final byte[] LINE_FEED = {'\n'};
 
-  private final MessageReader intake;
+  private final MessageReader reader;
   private final Consumer<String> endpoint;
   private final ByteArrayOutputStream text = new ByteArrayOutputStream();
   private @Nullable String field;
@@ -30,8 +30,8 @@ final class EventReader {
   private long retryMillis = 1000;
 
   /** The consumer gets the data of an {@code endpoint} event, which only the old transport has. */
-  EventReader(MessageReader intake, Consumer<String> endpoint) {
-    this.intake = intake;
+  EventReader(MessageReader reader, Consumer<String> endpoint) {
+    this.reader = reader;
     this.endpoint = endpoint;
   }
 
@@ -64,7 +64,7 @@ final class EventReader {
         valueBegins = true;
         start = i + 1;
         if (isMessageData() && hasData) {
-          intake.append(LINE_FEED, 0, 1);
+          reader.append(LINE_FEED, 0, 1);
         }
       }
     }
@@ -77,7 +77,7 @@ final class EventReader {
 
   private void take(byte[] bytes, int from, int to) {
     if (isMessageData()) {
-      intake.append(bytes, from, to - from);
+      reader.append(bytes, from, to - from);
     } else {
       text.write(bytes, from, Math.min(to - from, FIELD_BYTES - text.size()));
     }
@@ -113,9 +113,9 @@ final class EventReader {
 
   private void endEvent() {
     if (type.isEmpty() || type.equals("message")) {
-      intake.finish();
+      reader.finish();
     } else {
-      intake.discard();
+      reader.discard();
       if (type.equals("endpoint")) {
         endpoint.accept(announced);
       }

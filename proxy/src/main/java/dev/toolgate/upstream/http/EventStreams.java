@@ -1,9 +1,9 @@
 package dev.toolgate.upstream.http;
 
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
+import dev.toolgate.upstream.link.TransportEnding;
 import io.modelcontextprotocol.spec.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import java.time.Duration;
@@ -11,24 +11,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The streams that a session of the 2025 revisions opens with GET, and resumes when they break. */
-record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
+record EventStreams(ServerAddress address, SessionRequests requests, Inbox inbox) {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
 
   /** Opens the stream of what belongs to no request. A server need not offer one. */
   void stand(@Nullable String lastEvent, boolean offered) {
-    remote.stream(
+    requests.stream(
         address.url(),
         headers(lastEvent),
-        new ResponseReader(remote.intake(inbox, null)) {
+        new ResponseReader(requests.reader(inbox, null)) {
           @Override
           void ended(@Nullable String failure) {
             EventReader events = events();
             if (events != null) {
               later(events.retry(), () -> stand(latest(events, lastEvent), true));
             } else if (offered && (status() == 401 || forgotSession())) {
-              inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
+              inbox.ended(ending(TransportEnding.Kind.FORGOTTEN, failure));
             } else if (offered && status() == 0) {
-              inbox.ended(ending(Ending.Kind.UNREACHABLE, failure));
+              inbox.ended(ending(TransportEnding.Kind.UNREACHABLE, failure));
             } else if (offered || status() == 0 || status() >= 500) {
               later(AFTER_FAILURE, () -> stand(null, offered));
             }
@@ -40,13 +40,13 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
    * Asks for the rest of a request's stream, which a server may close early. That does not repeat
    * the request. Returns false if the stream cannot be resumed.
    */
-  boolean resume(Outgoing message, @Nullable EventReader events, @Nullable String earlier) {
+  boolean resume(OutgoingMessage message, @Nullable EventReader events, @Nullable String earlier) {
     String lastEvent = events == null ? null : latest(events, earlier);
     if (events == null || lastEvent == null) {
       return false;
     }
     ResponseReader rest =
-        new ResponseReader(remote.intake(inbox, message)) {
+        new ResponseReader(requests.reader(inbox, message)) {
           @Override
           void ended(@Nullable String failure) {
             if (!message.settled() && !resume(message, events(), lastEvent)) {
@@ -59,8 +59,8 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
         () -> {
           if (!message.settled()) {
             HttpExchange exchange =
-                remote.bodiless(HttpMethod.GET, address.url(), headers(lastEvent), rest);
-            message.whenSettled(outcome -> exchange.hangUp()); // Servers leave it open.
+                requests.bodiless(HttpMethod.GET, address.url(), headers(lastEvent), rest);
+            message.whenSettled(outcome -> exchange.hangUp()); // Servers do not close it.
           }
         });
     return true;
@@ -71,7 +71,7 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
   }
 
   private Map<String, String> headers(@Nullable String lastEvent) {
-    Map<String, String> headers = address.headers(remote, Address.EVENTS);
+    Map<String, String> headers = address.headers(requests, ServerAddress.EVENTS);
     if (lastEvent != null) {
       headers.put(HttpHeaders.LAST_EVENT_ID, lastEvent);
     }
@@ -82,7 +82,7 @@ record EventStreams(Address address, SessionRequests remote, Inbox inbox) {
     Deadlines.after(
         delay,
         () -> {
-          if (!remote.closed()) {
+          if (!requests.closed()) {
             action.run();
           }
         });

@@ -23,7 +23,7 @@ final class HttpConnectionPool {
 
   private boolean sweeping;
 
-  private record Idle(HttpConnection line, long until) {}
+  private record Idle(HttpConnection connection, long until) {}
 
   HttpConnectionPool(EventLoop loop, Origin origin, Connector connector) {
     this.loop = loop;
@@ -33,27 +33,27 @@ final class HttpConnectionPool {
 
   void send(FullHttpRequest request, HttpExchange exchange) {
     for (Idle next = idle.pollFirst(); next != null; next = idle.pollFirst()) {
-      if (next.line().open() && next.until() - System.nanoTime() > 0) {
-        next.line().send(request, exchange);
+      if (next.connection().open() && next.until() - System.nanoTime() > 0) {
+        next.connection().send(request, exchange);
         return;
       }
-      next.line().close();
+      next.connection().close();
     }
     var unused =
         connector
             .open(loop, origin, this::release)
             .whenComplete(
-                (line, error) -> {
+                (connection, error) -> {
                   if (error == null) {
-                    line.send(request, exchange);
+                    connection.send(request, exchange);
                   } else {
                     exchange.end(Threads.reason(error));
                   }
                 });
   }
 
-  private void release(HttpConnection line) {
-    idle.addFirst(new Idle(line, System.nanoTime() + IDLE_NANOS));
+  private void release(HttpConnection connection) {
+    idle.addFirst(new Idle(connection, System.nanoTime() + IDLE_NANOS));
     if (!sweeping) {
       sweep();
     }
@@ -61,7 +61,7 @@ final class HttpConnectionPool {
 
   private void sweep() {
     while (!idle.isEmpty() && idle.getLast().until() - System.nanoTime() <= 0) {
-      idle.removeLast().line().close();
+      idle.removeLast().connection().close();
     }
     sweeping = !idle.isEmpty();
     if (sweeping) {

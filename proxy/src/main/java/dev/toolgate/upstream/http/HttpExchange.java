@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** One HTTP request in flight. Any thread may hang it up; all else happens on its event loop. */
 final class HttpExchange {
   private final EventLoop loop;
-  private final Receiver receiver;
+  private final ResponseReceiver receiver;
   private final AtomicBoolean ended = new AtomicBoolean();
   private CompletableFuture<Void> taken = completedFuture(null);
-  private volatile @Nullable HttpConnection line;
+  private volatile @Nullable HttpConnection connection;
   private volatile boolean hungUp;
 
-  HttpExchange(EventLoop loop, Receiver receiver) {
+  HttpExchange(EventLoop loop, ResponseReceiver receiver) {
     this.loop = loop;
     this.receiver = receiver;
   }
@@ -29,10 +29,10 @@ final class HttpExchange {
   /** Closes the connection, unless the response has ended and another request may be using it. */
   void hangUp() {
     hungUp = true;
-    if (line != null && !loop.isShuttingDown()) {
+    if (connection != null && !loop.isShuttingDown()) {
       loop.execute(
           () -> {
-            HttpConnection open = line;
+            HttpConnection open = connection;
             if (open != null) {
               open.close();
             }
@@ -42,7 +42,7 @@ final class HttpExchange {
 
   /** Whether the request may be written to this connection now. */
   boolean departing(HttpConnection chosen) {
-    line = chosen;
+    connection = chosen;
     return !hungUp && receiver.departing();
   }
 
@@ -57,9 +57,11 @@ final class HttpExchange {
     return taken;
   }
 
-  /** The connection is no longer this exchange's to close. */
+  /**
+   * Notes that the whole response has arrived, so hanging up must no longer close the connection.
+   */
   void received() {
-    line = null;
+    connection = null;
   }
 
   void end(@Nullable String failure) {

@@ -29,7 +29,7 @@ record Proxies(Map<String, String> environment) {
         return url;
       }
     } catch (IllegalArgumentException e) {
-      // Its message may quote a password.
+      // The exception is not passed on, since its message may quote a password.
     }
     throw new IllegalArgumentException("HTTPS_PROXY must be http://[USER:PASSWORD@]HOST:PORT");
   }

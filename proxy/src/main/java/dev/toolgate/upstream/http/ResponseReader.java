@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.MessageReader;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
+import dev.toolgate.upstream.link.TransportEnding;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a response's messages, as events or as one body, and then says how the response ended. */
-abstract class ResponseReader implements Receiver {
+abstract class ResponseReader implements ResponseReceiver {
   // The statuses by which HTTP says that a request was not acted on. A 5xx says no such thing.
   private static final Set<Integer> REFUSALS =
       Set.of(307, 308, 400, 401, 403, 404, 405, 406, 407, 411, 413, 414, 415, 421, 429, 431);
@@ -30,7 +30,7 @@ abstract class ResponseReader implements Receiver {
   private static final int COMPLAINT_BYTES = 16 << 10;
   private static final CompletableFuture<Void> TAKEN = completedFuture(null);
 
-  private final MessageReader intake;
+  private final MessageReader reader;
   private @Nullable EventReader events;
   private long length = -1;
   private byte[] complaint = {};
@@ -38,8 +38,8 @@ abstract class ResponseReader implements Receiver {
   private @Nullable String challenge;
   private @Nullable String location;
 
-  ResponseReader(MessageReader intake) {
-    this.intake = intake;
+  ResponseReader(MessageReader reader) {
+    this.reader = reader;
   }
 
   /** Runs after every message has been delivered. */
@@ -54,8 +54,8 @@ abstract class ResponseReader implements Receiver {
       challenge = response.headers().get("WWW-Authenticate");
       location = response.headers().get("Location");
     } else if (requireNonNullElse(response.headers().get("Content-Type"), "")
-        .regionMatches(true, 0, Address.EVENTS, 0, Address.EVENTS.length())) {
-      events = new EventReader(intake, this::endpoint);
+        .regionMatches(true, 0, ServerAddress.EVENTS, 0, ServerAddress.EVENTS.length())) {
+      events = new EventReader(reader, this::endpoint);
     } else {
       length = HttpUtil.getContentLength(response, -1L);
     }
@@ -72,20 +72,20 @@ abstract class ResponseReader implements Receiver {
     if (events != null) {
       events.feed(bytes);
     } else if (bytes.length == length) {
-      intake.finish(bytes, 0, bytes.length);
+      reader.finish(bytes, 0, bytes.length);
     } else {
-      intake.append(bytes, 0, bytes.length);
+      reader.append(bytes, 0, bytes.length);
     }
-    return intake.backlog().toFuture();
+    return reader.backlog().toFuture();
   }
 
   @Override
   public final void end(@Nullable String failure) {
     if (events == null && failure == null) {
-      intake.finish();
+      reader.finish();
     }
-    intake.discard();
-    intake.then(() -> ended(failure));
+    reader.discard();
+    reader.then(() -> ended(failure));
   }
 
   /** 0 if no response came. */
@@ -116,7 +116,10 @@ abstract class ResponseReader implements Receiver {
     }
   }
 
-  /** The specification asks for 404; many servers answer 400, and say why. */
+  /**
+   * Whether the server no longer knows the session. The specification asks for 404, but many
+   * servers answer 400 and mention the session.
+   */
   final boolean forgotSession() {
     return status == 404
         || (status == 400
@@ -141,13 +144,13 @@ abstract class ResponseReader implements Receiver {
         + (location == null ? "" : ", a redirect that is not followed: set url to the new address");
   }
 
-  final Ending ending(Ending.Kind otherwise, @Nullable String failure) {
-    return new Ending(
-        status == 401 ? Ending.Kind.UNAUTHORIZED : otherwise, problem(failure), challenge);
+  final TransportEnding ending(TransportEnding.Kind otherwise, @Nullable String failure) {
+    return new TransportEnding(
+        status == 401 ? TransportEnding.Kind.UNAUTHORIZED : otherwise, problem(failure), challenge);
   }
 
   /** Settles a message that this response has not answered. */
-  final void settle(Outgoing message, @Nullable String failure) {
+  final void settle(OutgoingMessage message, @Nullable String failure) {
     if (REFUSALS.contains(status)) {
       message.refused(status, problem(failure));
     } else {

@@ -3,7 +3,7 @@ package dev.toolgate.upstream.http;
 import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.MessageReader;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import io.netty.handler.codec.http.HttpMethod;
 import java.net.URI;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One session's HTTP requests to a server: with its configured headers, and ending together. */
 public final class SessionRequests {
-  private final UpstreamHttpClient wire;
+  private final UpstreamHttpClient http;
   private final Map<String, String> configured;
   private final Supplier<@Nullable String> accessToken;
   private final ByteBudget budget;
@@ -24,11 +24,11 @@ public final class SessionRequests {
 
   /** The supplier gives the OAuth token, if any, and must not block. */
   public SessionRequests(
-      UpstreamHttpClient wire,
+      UpstreamHttpClient http,
       Map<String, String> configured,
       Supplier<@Nullable String> accessToken,
       ByteBudget budget) {
-    this.wire = wire;
+    this.http = http;
     this.configured = configured;
     this.accessToken = accessToken;
     this.budget = budget;
@@ -47,23 +47,24 @@ public final class SessionRequests {
     return headers;
   }
 
-  MessageReader intake(Inbox inbox, @Nullable Outgoing cause) {
+  MessageReader reader(Inbox inbox, @Nullable OutgoingMessage cause) {
     return new MessageReader(inbox, cause, budget);
   }
 
-  void post(URI url, Map<String, String> headers, Outgoing message, Receiver receiver) {
+  void post(
+      URI url, Map<String, String> headers, OutgoingMessage message, ResponseReceiver receiver) {
     headers.put("Content-Type", "application/json");
     message.onHangUp(
-        wire.exchange(HttpMethod.POST, url, headers, message.body(), receiver)::hangUp);
+        http.exchange(HttpMethod.POST, url, headers, message.body(), receiver)::hangUp);
   }
 
   HttpExchange bodiless(
-      HttpMethod method, URI url, Map<String, String> headers, Receiver receiver) {
-    return wire.exchange(method, url, headers, new byte[0], receiver);
+      HttpMethod method, URI url, Map<String, String> headers, ResponseReceiver receiver) {
+    return http.exchange(method, url, headers, new byte[0], receiver);
   }
 
   /** Opens a stream that lasts until the server ends it, or this is closed. */
-  void stream(URI url, Map<String, String> headers, Receiver receiver) {
+  void stream(URI url, Map<String, String> headers, ResponseReceiver receiver) {
     streams.removeIf(HttpExchange::ended);
     streams.add(bodiless(HttpMethod.GET, url, headers, receiver));
     if (closed) {

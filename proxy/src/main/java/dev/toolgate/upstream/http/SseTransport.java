@@ -1,9 +1,9 @@
 package dev.toolgate.upstream.http;
 
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import dev.toolgate.upstream.link.Transport;
+import dev.toolgate.upstream.link.TransportEnding;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -12,23 +12,24 @@ import org.jspecify.annotations.Nullable;
  * The HTTP+SSE transport of 2024-11-05: one stream brings every message, and says where to post.
  */
 public final class SseTransport implements Transport {
-  private final SessionRequests remote;
+  private final SessionRequests requests;
   private final Inbox inbox;
   private final CompletableFuture<URI> endpoint = new CompletableFuture<>();
 
-  public SseTransport(URI url, SessionRequests remote, Inbox inbox) {
-    this.remote = remote;
+  public SseTransport(URI url, SessionRequests requests, Inbox inbox) {
+    this.requests = requests;
     this.inbox = inbox;
-    remote.stream(
+    requests.stream(
         url,
-        remote.headers(Address.EVENTS),
-        new ResponseReader(remote.intake(inbox, null)) {
+        requests.headers(ServerAddress.EVENTS),
+        new ResponseReader(requests.reader(inbox, null)) {
           @Override
           void endpoint(String reference) {
             URI target = SessionRequests.within(url, reference);
             if (target == null) {
               inbox.ended(
-                  new Ending(Ending.Kind.LOST, "the server named an endpoint on another origin"));
+                  new TransportEnding(
+                      TransportEnding.Kind.LOST, "the server named an endpoint on another origin"));
             } else {
               endpoint.complete(target);
             }
@@ -36,15 +37,15 @@ public final class SseTransport implements Transport {
 
           @Override
           void ended(@Nullable String failure) {
-            inbox.ended(ending(Ending.Kind.LOST, failure));
+            inbox.ended(ending(TransportEnding.Kind.LOST, failure));
           }
         });
   }
 
   @Override
-  public void send(Outgoing message) {
+  public void send(OutgoingMessage message) {
     ResponseReader receipt =
-        new ResponseReader(remote.intake(inbox, message)) {
+        new ResponseReader(requests.reader(inbox, message)) {
           @Override
           public boolean departing() {
             return message.depart();
@@ -57,18 +58,18 @@ public final class SseTransport implements Transport {
               return;
             }
             if (status() == 401 || status() == 404) {
-              inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
+              inbox.ended(ending(TransportEnding.Kind.FORGOTTEN, failure));
             }
             settle(message, failure);
           }
         };
     var unused =
         endpoint.thenAccept(
-            url -> remote.post(url, remote.headers(Address.EITHER), message, receipt));
+            url -> requests.post(url, requests.headers(ServerAddress.EITHER), message, receipt));
   }
 
   @Override
   public void close() {
-    remote.close();
+    requests.close();
   }
 }

@@ -2,10 +2,10 @@ package dev.toolgate.upstream.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import dev.toolgate.upstream.link.Transport;
+import dev.toolgate.upstream.link.TransportEnding;
 import io.modelcontextprotocol.spec.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
@@ -22,27 +22,27 @@ public final class StreamableHttp implements Transport {
   private static final int REDIRECTS = 3;
   private static final Duration LINGER = Duration.ofSeconds(2);
 
-  private final SessionRequests remote;
+  private final SessionRequests requests;
   private final Inbox inbox;
-  private volatile Address address;
+  private volatile ServerAddress address;
   private volatile boolean contacted;
 
-  public StreamableHttp(URI url, SessionRequests remote, Inbox inbox) {
-    this.address = new Address(url, null, null);
-    this.remote = remote;
+  public StreamableHttp(URI url, SessionRequests requests, Inbox inbox) {
+    this.address = new ServerAddress(url, null, null);
+    this.requests = requests;
     this.inbox = inbox;
   }
 
   @Override
-  public void send(Outgoing message) {
+  public void send(OutgoingMessage message) {
     post(message, 0);
   }
 
-  private void post(Outgoing message, int redirects) {
-    Address to = address;
-    Map<String, String> headers = to.headers(remote, Address.EITHER);
+  private void post(OutgoingMessage message, int redirects) {
+    ServerAddress to = address;
+    Map<String, String> headers = to.headers(requests, ServerAddress.EITHER);
     headers.putAll(message.headers());
-    remote.post(to.url(), headers, message, new Posted(message, to, redirects));
+    requests.post(to.url(), headers, message, new Posted(message, to, redirects));
   }
 
   @Override
@@ -52,30 +52,33 @@ public final class StreamableHttp implements Transport {
 
   @Override
   public void initialized(String revision) {
-    Address known = address;
-    address = new Address(known.url(), known.session(), revision);
+    ServerAddress known = address;
+    address = new ServerAddress(known.url(), known.session(), revision);
   }
 
   @Override
   public void listen() {
-    new EventStreams(address, remote, inbox).stand(null, false);
+    new EventStreams(address, requests, inbox).stand(null, false);
   }
 
   @Override
   public void close() {
-    remote.close();
+    requests.close();
     if (address.session() != null) {
       CompletableFuture<Void> done = new CompletableFuture<>();
       ResponseReader ignored =
-          new ResponseReader(remote.intake(inbox, null)) {
+          new ResponseReader(requests.reader(inbox, null)) {
             @Override
             void ended(@Nullable String failure) {
               done.complete(null);
             }
           };
       HttpExchange farewell =
-          remote.bodiless(
-              HttpMethod.DELETE, address.url(), address.headers(remote, Address.EITHER), ignored);
+          requests.bodiless(
+              HttpMethod.DELETE,
+              address.url(),
+              address.headers(requests, ServerAddress.EITHER),
+              ignored);
       done.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
       farewell.hangUp();
     }
@@ -83,14 +86,14 @@ public final class StreamableHttp implements Transport {
 
   /** The response to a message. */
   private final class Posted extends ResponseReader {
-    private final Outgoing message;
-    private final Address to;
+    private final OutgoingMessage message;
+    private final ServerAddress to;
     private final int redirects;
     private final boolean first = !contacted;
     private volatile @Nullable Timeout linger;
 
-    Posted(Outgoing message, Address to, int redirects) {
-      super(remote.intake(inbox, message));
+    Posted(OutgoingMessage message, ServerAddress to, int redirects) {
+      super(requests.reader(inbox, message));
       this.message = message;
       this.to = to;
       this.redirects = redirects;
@@ -106,7 +109,8 @@ public final class StreamableHttp implements Transport {
       super.head(response);
       if (succeeded()) {
         if (first) {
-          address = new Address(to.url(), response.headers().get(HttpHeaders.MCP_SESSION_ID), null);
+          address =
+              new ServerAddress(to.url(), response.headers().get(HttpHeaders.MCP_SESSION_ID), null);
           contacted = true;
         }
         message.delivered();
@@ -133,7 +137,7 @@ public final class StreamableHttp implements Transport {
       if (message.settled()
           || followed()
           || (to.revision() != null
-              && new EventStreams(to, remote, inbox).resume(message, events(), null))) {
+              && new EventStreams(to, requests, inbox).resume(message, events(), null))) {
         return;
       }
       JsonNode complaint = complaint();
@@ -145,11 +149,11 @@ public final class StreamableHttp implements Transport {
       boolean forgotten =
           to.session() != null && (answers ? status() == 404 && blamesSession() : forgotSession());
       if (status() == 401 || forgotten) {
-        inbox.ended(ending(Ending.Kind.FORGOTTEN, failure));
+        inbox.ended(ending(TransportEnding.Kind.FORGOTTEN, failure));
       } else if (answers) {
         inbox.received(complaint, message);
       } else if (!message.sent()) {
-        inbox.ended(ending(Ending.Kind.UNREACHABLE, failure));
+        inbox.ended(ending(TransportEnding.Kind.UNREACHABLE, failure));
       }
       settle(message, failure);
     }
@@ -163,7 +167,7 @@ public final class StreamableHttp implements Transport {
               ? null
               : SessionRequests.within(to.url(), redirect);
       if (target != null) {
-        address = new Address(target, null, null);
+        address = new ServerAddress(target, null, null);
         message.redirected();
         post(message, redirects + 1);
       }

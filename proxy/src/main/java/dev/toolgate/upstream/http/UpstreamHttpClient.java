@@ -51,7 +51,11 @@ public final class UpstreamHttpClient {
 
   /** Starts an exchange. Whatever happens, the receiver hears of its end, once. */
   HttpExchange exchange(
-      HttpMethod method, URI url, Map<String, String> headers, byte[] body, Receiver receiver) {
+      HttpMethod method,
+      URI url,
+      Map<String, String> headers,
+      byte[] body,
+      ResponseReceiver receiver) {
     EventLoop loop =
         ThreadExecutorMap.currentExecutor() instanceof EventLoop current
                 && loops.equals(current.parent())
@@ -97,7 +101,7 @@ public final class UpstreamHttpClient {
       try {
         request.headers().set(header.getKey(), header.getValue());
       } catch (IllegalArgumentException e) {
-        // Without its cause, which may quote a secret.
+        // The cause is left out, since its message may quote a secret.
         throw new IllegalArgumentException(
             "the header " + Visible.line(header.getKey()) + " is not valid");
       }

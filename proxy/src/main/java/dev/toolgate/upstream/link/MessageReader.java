@@ -37,13 +37,13 @@ public final class MessageReader {
       new Outcome.TooLarge("the result needs more memory than the gateway has free");
 
   private final Inbox inbox;
-  private final @Nullable Outgoing cause;
+  private final @Nullable OutgoingMessage cause;
   private final ByteBudget budget;
   private CompletableFuture<Void> tail = IDLE;
   private @Nullable Partial partial;
 
   /** The cause is the request whose own stream this is, if any. */
-  public MessageReader(Inbox inbox, @Nullable Outgoing cause, ByteBudget budget) {
+  public MessageReader(Inbox inbox, @Nullable OutgoingMessage cause, ByteBudget budget) {
     this.inbox = inbox;
     this.cause = cause;
     this.budget = budget;
@@ -68,9 +68,9 @@ public final class MessageReader {
       try {
         inbox.received(Json.read(bytes, offset, length), cause);
       } catch (BadJson e) {
-        MessageScanner skim = new MessageScanner();
-        skim.feed(bytes, offset, length);
-        broken(skim, e);
+        MessageScanner scanner = new MessageScanner();
+        scanner.feed(bytes, offset, length);
+        broken(scanner, e);
       }
     }
   }
@@ -85,7 +85,7 @@ public final class MessageReader {
     if (message.size <= SMALL) {
       then(message::parse);
     } else {
-      Executor lane = Parsers.lane(message.skim.heapNeeded());
+      Executor lane = ParserThreads.lane(message.scanner.heapNeeded());
       tail = tail.whenCompleteAsync((unused, error) -> message.parseLarge(), lane);
     }
   }
@@ -104,8 +104,8 @@ public final class MessageReader {
   }
 
   /**
-   * Completes when more bytes are welcome. It fails if delivering a message has failed. The call
-   * itself asks the budget for room.
+   * Completes when the caller may feed more bytes. It fails if delivering a message has failed. The
+   * call itself asks the budget for room.
    */
   public Mono<Void> backlog() {
     CompletableFuture<Void> room = awaitRoom();
@@ -137,10 +137,10 @@ public final class MessageReader {
     return false;
   }
 
-  private void broken(MessageScanner skim, BadJson why) {
-    if (skim.answers() != 0) {
+  private void broken(MessageScanner scanner, BadJson why) {
+    if (scanner.answers() != 0) {
       inbox.unreadable(
-          skim.answers(),
+          scanner.answers(),
           why.syntax()
               ? new Outcome.Unknown("the server's answer is not valid JSON")
               : new Outcome.TooLarge("the result's " + why.getMessage()));
@@ -150,13 +150,13 @@ public final class MessageReader {
   /** A message that has come in several pieces. */
   private final class Partial {
     private final Deque<byte[]> pieces = new ArrayDeque<>();
-    private final MessageScanner skim = new MessageScanner();
+    private final MessageScanner scanner = new MessageScanner();
     private final ByteBudget.Share share = budget.share();
     private long size;
     private @Nullable Outcome refusal;
 
     void add(byte[] bytes, int offset, int length) {
-      skim.feed(bytes, offset, length);
+      scanner.feed(bytes, offset, length);
       size += length;
       if (refusal != null || size > Limits.RESULT_BYTES + ENVELOPE) {
         refuse(requireNonNullElse(refusal, OVER_LIMIT));
@@ -171,11 +171,11 @@ public final class MessageReader {
       }
     }
 
-    // The id may be the message's last member, so a refused message is still skimmed to its end.
+    // The id may be the message's last member, so a refused message is still scanned to its end.
     void refuse(Outcome why) {
       refusal = why;
       drop();
-      inbox.unreadable(cause != null ? cause.id() : skim.answers(), why);
+      inbox.unreadable(cause != null ? cause.id() : scanner.answers(), why);
     }
 
     void drop() {
@@ -187,7 +187,7 @@ public final class MessageReader {
 
     void parseLarge() {
       try {
-        if (refusal == null && !Headroom.await(skim.heapNeeded())) {
+        if (refusal == null && !Headroom.await(scanner.heapNeeded())) {
           refuse(NO_ROOM);
         }
         if (refusal == null) {
@@ -213,7 +213,7 @@ public final class MessageReader {
       try {
         inbox.received(read(), cause);
       } catch (BadJson e) {
-        broken(skim, e);
+        broken(scanner, e);
       }
     }
   }

@@ -93,7 +93,10 @@ final class MessageScanner {
     return answer ? id : 0;
   }
 
-  /** Roughly the heap that parsing takes. The parser holds one string thrice, in wider forms. */
+  /**
+   * Roughly the heap that parsing takes. While it reads a string, the parser holds three copies of
+   * it, some with wider characters.
+   */
   long heapNeeded() {
     return bytes + 4 * longestString + BYTES_PER_VALUE * values;
   }

@@ -3,7 +3,7 @@ package dev.toolgate.upstream.link;
 /** Carries messages to one server, and the server's messages to an {@link Inbox}. */
 public interface Transport {
   /** Does not block. If the message cannot be delivered, its outcome says so. */
-  void send(Outgoing message);
+  void send(OutgoingMessage message);
 
   /** Whether each request has a stream of its own, which the server sees closing. */
   default boolean streamsPerRequest() {

@@ -45,7 +45,10 @@ public final class Credentials {
             || server.headers().keySet().stream().noneMatch("Authorization"::equalsIgnoreCase));
   }
 
-  /** Whether the server has asked for a token that there is not. It may ask only for some calls. */
+  /**
+   * Whether the server has asked for a token and the gateway has none. A server may need one only
+   * for some calls.
+   */
   public boolean missing() {
     return challenged && grant == null && maySignIn();
   }

@@ -22,7 +22,7 @@ record Grant(
     RegisteredClient client, String accessToken, @Nullable String refreshToken, long refreshAt) {
   private static final long LONGEST_SECONDS = Duration.ofDays(3650).toSeconds();
 
-  /** The authorization server has said no, so asking again is of no use. */
+  /** The authorization server has refused, so asking again is of no use. */
   static final class Refused extends IOException {
     private static final long serialVersionUID = 1;
 

@@ -36,7 +36,7 @@ final class OAuthHttpClient {
 
   /**
    * Returns an address that the server named, if it may be used: over HTTPS, and on this machine
-   * only if the server itself is. Plain HTTP passes for the server's own host.
+   * only if the server itself is. Plain HTTP is allowed only for the server's own host.
    */
   static URI checked(@Nullable String address, URI server) throws IOException {
     try {

@@ -18,31 +18,32 @@ final class Registration {
   private Registration() {}
 
   /** Blocks. */
-  static RegisteredClient client(ServerConfig server, AuthorizationServer authority, URI callback)
+  static RegisteredClient client(
+      ServerConfig server, AuthorizationServer authorizationServer, URI callback)
       throws IOException {
     ServerConfig.OAuth configured = server.oauth();
     String methods = "token_endpoint_auth_methods";
     boolean basic =
-        authority.supports(methods, "client_secret_basic")
-            || !authority.supports(methods, "client_secret_post");
+        authorizationServer.supports(methods, "client_secret_basic")
+            || !authorizationServer.supports(methods, "client_secret_post");
     if (configured != null && configured.clientId() != null) {
       return new RegisteredClient(
-          authority.issuer(),
-          authority.endpoint("token"),
-          authority.resource(),
+          authorizationServer.issuer(),
+          authorizationServer.endpoint("token"),
+          authorizationServer.resource(),
           configured.clientId(),
           configured.clientSecret(),
           basic);
     }
     // Registering comes first, as it also works for a gateway that cannot be reached from outside.
-    if (!authority.metadata().has("registration_endpoint")) {
-      if (authority.metadata().path("client_id_metadata_document_supported").asBoolean()
+    if (!authorizationServer.metadata().has("registration_endpoint")) {
+      if (authorizationServer.metadata().path("client_id_metadata_document_supported").asBoolean()
           && callback.getScheme().equals("https")
           && !OAuthHttpClient.loopback(callback)) {
         return new RegisteredClient(
-            authority.issuer(),
-            authority.endpoint("token"),
-            authority.resource(),
+            authorizationServer.issuer(),
+            authorizationServer.endpoint("token"),
+            authorizationServer.resource(),
             callback.resolve(DOCUMENT).toString(),
             null,
             /* basic= */ false);
@@ -53,11 +54,11 @@ final class Registration {
               + " with it, and set oauth.clientId");
     }
     String method =
-        authority.supports(methods, "none")
+        authorizationServer.supports(methods, "none")
             ? "none"
             : basic ? "client_secret_basic" : "client_secret_post";
     HTTPRequest request =
-        new HTTPRequest(HTTPRequest.Method.POST, authority.endpoint("registration"));
+        new HTTPRequest(HTTPRequest.Method.POST, authorizationServer.endpoint("registration"));
     request.setHeader("Content-Type", "application/json");
     request.setBody(Json.text(metadata(callback, method)));
     HTTPResponse response = OAuthHttpClient.send(request);
@@ -78,9 +79,9 @@ final class Registration {
             ? null
             : given.get("client_secret").asText();
     return new RegisteredClient(
-        authority.issuer(),
-        authority.endpoint("token"),
-        authority.resource(),
+        authorizationServer.issuer(),
+        authorizationServer.endpoint("token"),
+        authorizationServer.resource(),
         given.get("client_id").asText(),
         secret,
         method.equals("client_secret_basic"));

@@ -130,7 +130,8 @@ public final class ServerGrants {
     return text == null ? null : new Stored(sealed, Grant.of(text));
   }
 
-  // The URL is part of the seal, so that pointing the entry elsewhere takes no token there.
+  // The URL is part of the seal, so that changing the entry's URL does not send the token to the
+  // new address.
   private static String purpose(ServerConfig server) {
     return "server grant " + server.name() + " " + server.url();
   }

@@ -70,21 +70,21 @@ public final class SignIns {
           "Only a server with a url and no Authorization header can be signed in to.");
     }
     try {
-      AuthorizationServer authority =
+      AuthorizationServer authorizationServer =
           AuthorizationServer.discover(requireNonNull(server.url()), challenge);
       Scope scope = new Scope();
       boolean chosen = server.oauth() != null && !server.oauth().scopes().isEmpty();
-      (chosen ? requireNonNull(server.oauth()).scopes() : authority.scopes())
+      (chosen ? requireNonNull(server.oauth()).scopes() : authorizationServer.scopes())
           .stream().filter(word -> !word.isBlank()).forEach(scope::add);
-      if (!scope.isEmpty() && authority.supports("scopes", OFFLINE)) {
+      if (!scope.isEmpty() && authorizationServer.supports("scopes", OFFLINE)) {
         scope.add(OFFLINE);
       }
-      RegisteredClient client = Registration.client(server, authority, callback());
+      RegisteredClient client = Registration.client(server, authorizationServer, callback());
       State state = new State();
       CodeVerifier verifier = new CodeVerifier();
       AuthorizationRequest.Builder request =
           new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(client.id()))
-              .endpointURI(authority.endpoint("authorization"))
+              .endpointURI(authorizationServer.endpoint("authorization"))
               .redirectionURI(callback())
               .scope(scope.isEmpty() ? null : scope)
               .state(state)
@@ -92,7 +92,8 @@ public final class SignIns {
               .resource(client.resource());
       if (scope.contains(OFFLINE)) {
         request.customParameter(
-            "prompt", "consent"); // OpenID Connect ignores that scope otherwise.
+            "prompt",
+            "consent"); // OpenID Connect ignores offline_access unless consent is asked for.
       }
       ObjectNode begun =
           Json.object()
@@ -101,7 +102,10 @@ public final class SignIns {
               .put("verifier", verifier.getValue());
       begun.put(
           "needsIssuer",
-          authority.metadata().path("authorization_response_iss_parameter_supported").asBoolean());
+          authorizationServer
+              .metadata()
+              .path("authorization_response_iss_parameter_supported")
+              .asBoolean());
       keep(actor, state.getValue(), begun.set("client", client.toJson()));
       return request.build().toURI();
     } catch (IOException e) {

@@ -11,7 +11,7 @@ import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Protocol;
 import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.text.Visible;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import io.modelcontextprotocol.spec.McpSchema.InitializeRequest;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -24,63 +24,66 @@ public final class Handshake {
   /** Long enough for {@code npx} to install a server. */
   public static final Duration PATIENCE = Duration.ofSeconds(90);
 
-  /** The revision whose servers are all known to survive a request that they do not know. */
+  /** The only revision with sessions whose servers are known to survive an unknown request. */
   public static final String NEWEST_WITH_SESSIONS = Protocol.WITH_SESSIONS.get(0);
 
   private Handshake() {}
 
-  public static Peer open(ServerSession session) throws Unavailable {
+  public static ServerInfo open(ServerSession session) throws ServerUnavailable {
     ObjectNode params =
         SdkMessages.tree(
             InitializeRequest.builder(
                     NEWEST_WITH_SESSIONS, session.relay().utmost(), Protocol.implementation())
                 .build());
-    Outgoing hello = session.request(METHOD_INITIALIZE, params, PATIENCE);
+    OutgoingMessage hello = session.request(METHOD_INITIALIZE, params, PATIENCE);
     ObjectNode result;
     try {
-      result = Unavailable.unlessResult(METHOD_INITIALIZE, hello);
-    } catch (Unavailable refused) {
+      result = ServerUnavailable.unlessResult(METHOD_INITIALIZE, hello);
+    } catch (ServerUnavailable refused) {
       boolean mayBeStateless =
           refused.code() != 0 || refused.status() == 400 || refused.status() == 404;
-      Peer peer = mayBeStateless ? discover(session, PATIENCE) : null;
-      if (peer == null) {
+      ServerInfo info = mayBeStateless ? discover(session, PATIENCE) : null;
+      if (info == null) {
         throw refused;
       }
-      return peer;
+      return info;
     }
     String revision = result.path("protocolVersion").asText();
     if (!Protocol.WITH_SESSIONS.contains(revision)) {
-      throw new Unavailable(
+      throw new ServerUnavailable(
           "the server speaks the unknown MCP revision \"" + Visible.shortened(revision, 40) + "\"");
     }
     session.transport().initialized(revision);
-    Unavailable.unlessResult(
+    ServerUnavailable.unlessResult(
         METHOD_NOTIFICATION_INITIALIZED,
         session.notifyServer(METHOD_NOTIFICATION_INITIALIZED, null));
-    return peer(revision, result);
+    return info(revision, result);
   }
 
-  /** Null unless the server is stateless, in which case the session is of no further use. */
-  public static @Nullable Peer discover(ServerSession session, Duration patience) {
+  /**
+   * Asks whether the server is stateless, and returns null if not. The session speaks the stateless
+   * revision afterwards, whatever the answer.
+   */
+  public static @Nullable ServerInfo discover(ServerSession session, Duration patience) {
     session.speakStateless();
     try {
       ObjectNode result =
-          Unavailable.unlessResult(
+          ServerUnavailable.unlessResult(
               METHOD_SERVER_DISCOVER,
               session.request(METHOD_SERVER_DISCOVER, Json.object(), patience));
       for (JsonNode revision : result.path("supportedVersions")) {
         if (revision.asText().equals(Protocol.STATELESS)) {
-          return peer(Protocol.STATELESS, result);
+          return info(Protocol.STATELESS, result);
         }
       }
       return null;
-    } catch (Unavailable older) {
+    } catch (ServerUnavailable older) {
       return null;
     }
   }
 
-  private static Peer peer(String revision, ObjectNode result) {
-    return new Peer(
+  private static ServerInfo info(String revision, ObjectNode result) {
+    return new ServerInfo(
         revision,
         result.path("capabilities"),
         requireNonNullElse(result.path("instructions").textValue(), ""));

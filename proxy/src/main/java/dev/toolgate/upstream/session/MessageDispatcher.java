@@ -6,9 +6,9 @@ import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
+import dev.toolgate.upstream.link.TransportEnding;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 record MessageDispatcher(
     PendingRequests calls,
     RelayedFeatures relay,
-    ServerMessages unsolicited,
-    CompletableFuture<Ending> ending,
+    ServerMessages serverMessages,
+    CompletableFuture<TransportEnding> ending,
     BooleanSupplier stateless)
     implements Inbox {
   @Override
-  public void received(JsonNode message, @Nullable Outgoing cause) {
+  public void received(JsonNode message, @Nullable OutgoingMessage cause) {
     if (message.isArray()) { // Revision 2025-03-26 has batches.
       message.forEach(part -> dispatch(part, cause));
     } else {
@@ -30,7 +30,7 @@ record MessageDispatcher(
     }
   }
 
-  private void dispatch(JsonNode message, @Nullable Outgoing cause) {
+  private void dispatch(JsonNode message, @Nullable OutgoingMessage cause) {
     if (cause == null && !message.has("jsonrpc")) {
       return; // A line of a structured log may have an id, an error or a method too.
     }
@@ -43,14 +43,15 @@ record MessageDispatcher(
     }
     ObjectNode params = message.get("params") instanceof ObjectNode given ? given : Json.object();
     if (message.hasNonNull("id")) {
-      unsolicited.request(message.get("id"), method, params, cause);
+      serverMessages.request(message.get("id"), method, params, cause);
     } else {
-      unsolicited.notification(method, params, cause);
+      serverMessages.notification(method, params, cause);
     }
   }
 
-  private void answer(JsonNode message, @Nullable Outgoing cause) {
-    // A server that could not read a request cannot name it, but its stream does.
+  private void answer(JsonNode message, @Nullable OutgoingMessage cause) {
+    // An answer to an unreadable request has no id, so the stream that it came on identifies the
+    // request.
     long id = message.hasNonNull("id") || cause == null ? message.path("id").asLong() : cause.id();
     PendingRequest call = calls.get(id);
     if (call == null) {
@@ -62,12 +63,13 @@ record MessageDispatcher(
 
   private Outcome outcome(String method, JsonNode message) {
     if (message.get("error") instanceof ObjectNode error) {
-      if (stateless.getAsBoolean() && Stateless.rejectsEnvelope(error)) {
+      if (stateless.getAsBoolean() && StatelessEnvelope.rejectsEnvelope(error)) {
         String reason =
             "the server refused the request's form: "
                 + Visible.shortened(error.path("message").asText(), 200);
-        // Its revision or its tools have changed, and a new session learns how.
-        ended(new Ending(Ending.Kind.UNREACHABLE, reason));
+        // The server's revision or tools have changed, so the session is ended and the next one
+        // reads them again.
+        ended(new TransportEnding(TransportEnding.Kind.UNREACHABLE, reason));
         return new Outcome.NotSent(reason);
       }
       return new Outcome.Answered(new Reply.Failure(error));
@@ -75,10 +77,11 @@ record MessageDispatcher(
     if (!(message.get("result") instanceof ObjectNode result)) {
       return new Outcome.Unknown("the server's answer holds neither a result nor an error");
     }
-    // An older server's result must not pass for a request for input, which relay has not judged.
+    // An older server's result must not pass for a request for input, which would bypass the check
+    // of what may be relayed.
     return new Outcome.Answered(
         stateless.getAsBoolean()
-            ? Stateless.reply(method, result, relay)
+            ? StatelessEnvelope.reply(method, result, relay)
             : new Reply.Result(result.without("resultType")));
   }
 
@@ -91,11 +94,11 @@ record MessageDispatcher(
   }
 
   @Override
-  public void ended(Ending why) {
+  public void ended(TransportEnding why) {
     ending.complete(why);
-    if (why.kind() == Ending.Kind.LOST) {
+    if (why.kind() == TransportEnding.Kind.LOST) {
       String first =
-          ending.join().kind() == Ending.Kind.LOST ? ending.join().reason() : why.reason();
+          ending.join().kind() == TransportEnding.Kind.LOST ? ending.join().reason() : why.reason();
       calls.all().forEach(call -> call.message().fail(first));
     }
   }

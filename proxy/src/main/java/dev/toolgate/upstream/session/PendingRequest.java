@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.protocol.Downstream;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +17,18 @@ import org.jspecify.annotations.Nullable;
  * @param question the last request of the server's that was put to its client
  */
 record PendingRequest(
-    Outgoing message,
+    OutgoingMessage message,
     String method,
     @Nullable Caller caller,
     AtomicReference<CompletableFuture<?>> question) {
-  PendingRequest(Outgoing message, String method, @Nullable Caller caller) {
+  PendingRequest(OutgoingMessage message, String method, @Nullable Caller caller) {
     this(message, method, caller, new AtomicReference<>(completedFuture(null)));
   }
 
-  /** Of one client's calls, one that waits for an answer is the less likely to ask. */
+  /**
+   * Ranks one client's calls as the cause of a server's question: first those with no open
+   * question, then the newest.
+   */
   boolean likelierToAskThan(PendingRequest other) {
     return waits() == other.waits() ? message.id() > other.message.id() : !waits();
   }

@@ -1,7 +1,7 @@
 package dev.toolgate.upstream.session;
 
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's requests in flight, and whose call a message from the server can belong to. */
 final class PendingRequests {
-  // A server need not stop when told to, and never says when it has.
+  // How long a cancelled call may still be running: a server need not stop it, and does not say
+  // when it has.
   private static final Duration AFTERMATH = Duration.ofSeconds(10);
 
   private final Map<Long, PendingRequest> pending = new ConcurrentHashMap<>();
@@ -51,7 +52,7 @@ final class PendingRequests {
    * The call that caused a message: the one on whose stream it came, or else the only client's that
    * the server is working for. Null if that is not certain.
    */
-  @Nullable PendingRequest behind(@Nullable Outgoing stream) {
+  @Nullable PendingRequest behind(@Nullable OutgoingMessage stream) {
     if (stream != null) {
       return pending.get(stream.id());
     }

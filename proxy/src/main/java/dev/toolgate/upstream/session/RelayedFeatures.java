@@ -35,7 +35,9 @@ record RelayedFeatures(Set<String> features) {
             + " for this server; an admin can add it to the server's relay";
   }
 
-  /** The most that any client could do for the server. */
+  /**
+   * The capabilities that the gateway declares for itself: all that may be relayed for this server.
+   */
   ClientCapabilities utmost() {
     ClientCapabilities.Builder capabilities = ClientCapabilities.builder().elicitation(true, true);
     if (features.contains("sampling")) {

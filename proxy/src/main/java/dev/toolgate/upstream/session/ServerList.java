@@ -53,9 +53,10 @@ public enum ServerList {
   }
 
   /** Blocks. Of items with the same name or URI the first counts. */
-  public List<ObjectNode> read(String server, ServerSession session, Peer peer) throws Unavailable {
+  public List<ObjectNode> read(String server, ServerSession session, ServerInfo info)
+      throws ServerUnavailable {
     // Some servers declare nothing at all, yet have tools.
-    if (!peer.has(kind.capability()) && !(this == TOOLS && peer.capabilities().isEmpty())) {
+    if (!info.has(kind.capability()) && !(this == TOOLS && info.capabilities().isEmpty())) {
       return List.of();
     }
     Map<String, ObjectNode> items = new LinkedHashMap<>();
@@ -92,10 +93,10 @@ public enum ServerList {
     return List.copyOf(items.values());
   }
 
-  private JsonNode page(ServerSession session, ObjectNode params) throws Unavailable {
+  private JsonNode page(ServerSession session, ObjectNode params) throws ServerUnavailable {
     try {
-      return Unavailable.unlessResult(method, session.request(method, params, PATIENCE));
-    } catch (Unavailable e) {
+      return ServerUnavailable.unlessResult(method, session.request(method, params, PATIENCE));
+    } catch (ServerUnavailable e) {
       if (e.code() == METHOD_NOT_FOUND) {
         return MissingNode.getInstance();
       }

@@ -17,7 +17,7 @@ import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Rpc;
 import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import io.modelcontextprotocol.modern.McpSchema.ListRootsResult;
 import java.util.List;
 import java.util.Map;
@@ -37,18 +37,18 @@ final class ServerMessages {
 
   private final PendingRequests calls;
   private final RelayedFeatures relay;
-  private final Roots roots;
-  private final Function<ObjectNode, Outgoing> toServer;
+  private final RootsHandover roots;
+  private final Function<ObjectNode, OutgoingMessage> toServer;
   private final BiConsumer<String, ObjectNode> news;
   private final Map<JsonNode, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
   private final AtomicInteger unfinished = new AtomicInteger();
 
-  /** The news are the notifications that belong to no call. */
+  /** {@code news} receives the notifications that belong to no call. */
   ServerMessages(
       PendingRequests calls,
       RelayedFeatures relay,
-      Roots roots,
-      Function<ObjectNode, Outgoing> toServer,
+      RootsHandover roots,
+      Function<ObjectNode, OutgoingMessage> toServer,
       BiConsumer<String, ObjectNode> news) {
     this.calls = calls;
     this.relay = relay;
@@ -57,7 +57,7 @@ final class ServerMessages {
     this.news = news;
   }
 
-  void notification(String method, ObjectNode params, @Nullable Outgoing stream) {
+  void notification(String method, ObjectNode params, @Nullable OutgoingMessage stream) {
     switch (method) {
       case METHOD_NOTIFICATION_PROGRESS -> {
         PendingRequest.Caller caller = callerOf(calls.get(params.path("progressToken").asLong()));
@@ -83,8 +83,8 @@ final class ServerMessages {
     }
   }
 
-  void request(JsonNode id, String method, ObjectNode params, @Nullable Outgoing stream) {
-    // Each answer may take a connection, so a flood of requests goes unanswered.
+  void request(JsonNode id, String method, ObjectNode params, @Nullable OutgoingMessage stream) {
+    // Requests past the limit are dropped, since each answer may need an HTTP connection.
     if (unfinished.incrementAndGet() > OPEN_QUESTIONS) {
       unfinished.decrementAndGet();
       return;
@@ -117,10 +117,11 @@ final class ServerMessages {
     if (call == null || call.caller() == null) {
       return completedFuture(Reply.failure(INTERNAL_ERROR, UNATTRIBUTABLE));
     }
-    // An error would leave the server with the roots of the client before.
+    // A client without roots gets an empty list, since an error would leave the server with the
+    // previous client's roots.
     if (call.method().equals(METHOD_NOTIFICATION_ROOTS_LIST_CHANGED)
         && method.equals(METHOD_ROOTS_LIST)
-        && !Roots.offeredBy(call.caller())) {
+        && !RootsHandover.offeredBy(call.caller())) {
       return completedFuture(new Reply.Result(SdkMessages.tree(ListRootsResult.of(List.of()))));
     }
     Mono<Reply> ended =

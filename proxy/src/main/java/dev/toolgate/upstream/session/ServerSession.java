@@ -18,10 +18,10 @@ import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import dev.toolgate.upstream.link.Transport;
+import dev.toolgate.upstream.link.TransportEnding;
 import io.modelcontextprotocol.modern.McpSchema.CancelledNotificationParams;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -50,9 +50,9 @@ public final class ServerSession {
   private final PendingRequests calls = new PendingRequests();
   private final AtomicLong ids = new AtomicLong();
   private final CompletableFuture<Transport> transport = new CompletableFuture<>();
-  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
-  private final Roots roots =
-      new Roots(
+  private final CompletableFuture<TransportEnding> ending = new CompletableFuture<>();
+  private final RootsHandover roots =
+      new RootsHandover(
           calls,
           ids::incrementAndGet,
           () -> notifyServer(METHOD_NOTIFICATION_ROOTS_LIST_CHANGED, null).outcome().toFuture());
@@ -64,7 +64,7 @@ public final class ServerSession {
     Transport open(Inbox inbox) throws IOException;
   }
 
-  /** The news are the notifications that belong to no call. */
+  /** {@code news} receives the notifications that belong to no call. */
   public ServerSession(ServerConfig server, Opener opener, BiConsumer<String, ObjectNode> news)
       throws IOException {
     this.server = server;
@@ -89,7 +89,7 @@ public final class ServerSession {
   }
 
   /** Why the session has ended, or null if it has not. */
-  public @Nullable Ending ending() {
+  public @Nullable TransportEnding ending() {
     return ending.getNow(null);
   }
 
@@ -145,12 +145,12 @@ public final class ServerSession {
     ObjectNode params = permit.params();
     if (caller.progressToken() != null) {
       params = Json.shallowCopy(params);
-      Stateless.ownMeta(params).put(MetaKeys.PROGRESS_TOKEN, id);
+      StatelessEnvelope.ownMeta(params).put(MetaKeys.PROGRESS_TOKEN, id);
     }
     if (stateless) {
-      params = Stateless.params(params, relay, client, resume);
+      params = StatelessEnvelope.params(params, relay, client, resume);
     }
-    Outgoing message = request(id, permit.method(), params, permit.tool());
+    OutgoingMessage message = request(id, permit.method(), params, permit.tool());
     Mono<Outcome> outcome = message.outcome();
     client.onCancel(() -> message.fail("the client cancelled the call"));
     start(new PendingRequest(message, permit.method(), caller), server.timeout());
@@ -158,21 +158,23 @@ public final class ServerSession {
   }
 
   /** Sends a request of the gateway's own. To cancel it, fail the message. */
-  public Outgoing request(String method, ObjectNode params, Duration timeout) {
-    ObjectNode full = stateless ? Stateless.params(params, relay, null, null) : params;
-    Outgoing message = request(ids.incrementAndGet(), method, full, null);
+  public OutgoingMessage request(String method, ObjectNode params, Duration timeout) {
+    ObjectNode full = stateless ? StatelessEnvelope.params(params, relay, null, null) : params;
+    OutgoingMessage message = request(ids.incrementAndGet(), method, full, null);
     start(new PendingRequest(message, method, null), timeout);
     return message;
   }
 
-  private Outgoing request(long id, String method, ObjectNode params, @Nullable Tool tool) {
+  private OutgoingMessage request(long id, String method, ObjectNode params, @Nullable Tool tool) {
     ObjectNode body = Rpc.request(id, method, params);
-    return new Outgoing(
-        id, Json.bytes(body), stateless ? Stateless.headers(method, params, tool) : Map.of());
+    return new OutgoingMessage(
+        id,
+        Json.bytes(body),
+        stateless ? StatelessEnvelope.headers(method, params, tool) : Map.of());
   }
 
   private void start(PendingRequest call, Duration timeout) {
-    Outgoing message = call.message();
+    OutgoingMessage message = call.message();
     calls.add(call);
     Timeout deadline =
         Deadlines.after(
@@ -208,12 +210,12 @@ public final class ServerSession {
     }
   }
 
-  Outgoing notifyServer(String method, @Nullable Record params) {
+  OutgoingMessage notifyServer(String method, @Nullable Record params) {
     return tell(Rpc.notification(method, params));
   }
 
-  private Outgoing tell(ObjectNode body) {
-    Outgoing message = new Outgoing(0, Json.bytes(body), Map.of());
+  private OutgoingMessage tell(ObjectNode body) {
+    OutgoingMessage message = new OutgoingMessage(0, Json.bytes(body), Map.of());
     Timeout deadline =
         Deadlines.after(
             DELIVERY,
@@ -237,6 +239,6 @@ public final class ServerSession {
 
   /** Gives up the requests in flight, and takes no more. It does not close the transport. */
   public void abandon(String reason) {
-    inbox.ended(new Ending(Ending.Kind.LOST, reason));
+    inbox.ended(new TransportEnding(TransportEnding.Kind.LOST, reason));
   }
 }

@@ -16,7 +16,7 @@ import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import io.modelcontextprotocol.modern.McpSchema.SubscriptionFilter;
 import io.modelcontextprotocol.modern.McpSchema.SubscriptionsListenRequest;
@@ -52,13 +52,13 @@ public final class Subscriptions {
   private CompletableFuture<Void> nextAcknowledgement = new CompletableFuture<>();
   private int interruptions;
 
-  private record Listen(ServerSession session, Peer peer, Outgoing request) {}
+  private record Listen(ServerSession session, ServerInfo info, OutgoingMessage request) {}
 
-  /** Tells a new session. The action runs when notifications may have been lost. */
-  public synchronized void renew(ServerSession session, Peer peer, Runnable afterGap) {
+  /** Subscribes again on a new session. The action runs when notifications may have been lost. */
+  public synchronized void renew(ServerSession session, ServerInfo info, Runnable afterGap) {
     missedNews = afterGap;
     if (session.stateless()) {
-      listen(session, peer);
+      listen(session, info);
     } else {
       session.transport().listen();
       uris()
@@ -72,9 +72,9 @@ public final class Subscriptions {
   }
 
   public Mono<Outcome> subscribe(
-      ServerSession session, Peer peer, Permit permit, Downstream client) {
+      ServerSession session, ServerInfo info, Permit permit, Downstream client) {
     if (session.stateless()
-        && !peer.capabilities().path("resources").path("subscribe").asBoolean()) {
+        && !info.capabilities().path("resources").path("subscribe").asBoolean()) {
       return answer(
           Reply.failure(METHOD_NOT_FOUND, "The server does not offer subscriptions to resources"));
     }
@@ -96,7 +96,7 @@ public final class Subscriptions {
         CompletableFuture<Void> confirmed =
             known ? completedFuture(null) : nextAcknowledgement.copy();
         if (!known) {
-          listen(session, peer);
+          listen(session, info);
         }
         return Mono.fromFuture(confirmed.completeOnTimeout(null, 2, TimeUnit.SECONDS)).then(done());
       }
@@ -112,9 +112,9 @@ public final class Subscriptions {
             });
   }
 
-  /** The server hears of it only when the last subscriber has gone. */
+  /** The server is told only when the resource's last subscriber has gone. */
   public synchronized Mono<Outcome> unsubscribe(
-      ServerSession session, Peer peer, Permit permit, Downstream client) {
+      ServerSession session, ServerInfo info, Permit permit, Downstream client) {
     boolean known = wanted(uri(permit));
     release(permit);
     if (wanted(uri(permit))) {
@@ -124,7 +124,7 @@ public final class Subscriptions {
       return session.forward(permit, client);
     }
     if (known) {
-      listen(session, peer);
+      listen(session, info);
     }
     return done();
   }
@@ -154,7 +154,7 @@ public final class Subscriptions {
   /** Takes the subscription's mark off a notification, and notes an acknowledgement. */
   public void heard(String method, ObjectNode params) {
     long id = params.path("_meta").path(MetaKeys.SUBSCRIPTION_ID).asLong();
-    Stateless.dropMeta(params, MetaKeys.SUBSCRIPTION_ID);
+    StatelessEnvelope.dropMeta(params, MetaKeys.SUBSCRIPTION_ID);
     if (!method.equals(METHOD_NOTIFICATION_SUBSCRIPTIONS_ACKNOWLEDGED)) {
       return;
     }
@@ -174,11 +174,11 @@ public final class Subscriptions {
     waiting.complete(null);
   }
 
-  private void listen(ServerSession session, Peer peer) {
+  private void listen(ServerSession session, ServerInfo info) {
     List<ListKind> announced =
         ListKind.ALL.stream()
             .filter(
-                list -> peer.capabilities().path(list.capability()).path("listChanged").asBoolean())
+                list -> info.capabilities().path(list.capability()).path("listChanged").asBoolean())
             .toList();
     SubscriptionFilter filter = ListKind.filter(announced, uris());
     Listen previous = current;
@@ -190,7 +190,7 @@ public final class Subscriptions {
       Listen next =
           new Listen(
               session,
-              peer,
+              info,
               session.request(
                   METHOD_SUBSCRIPTIONS_LISTEN,
                   SdkMessages.tree(new SubscriptionsListenRequest(filter, null)),
@@ -211,7 +211,7 @@ public final class Subscriptions {
 
   private synchronized void resume(Listen ended) {
     if (ended.equals(current) && !ended.session().ended()) {
-      listen(ended.session(), ended.peer());
+      listen(ended.session(), ended.info());
       missedNews.run();
     }
   }

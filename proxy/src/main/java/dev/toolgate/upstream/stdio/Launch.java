@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a server's process is started: its program as found on its own {@code PATH}, and an
- * environment that holds nothing of the gateway's but where programs, the home and the locale are.
+ * environment that inherits from the gateway only the variables for programs' locations, the home
+ * and the locale.
  */
 public record Launch(
     List<String> command, Map<String, String> environment, @Nullable Path directory) {

@@ -51,7 +51,7 @@ public final class ProcessTree {
     }
   }
 
-  /** Asks the server to leave, then tells what remains to end, then kills it. */
+  /** Asks the server to exit, then terminates the remaining processes, and at last kills them. */
   public void end(Runnable ask) {
     remember();
     known.add(process.toHandle());

@@ -3,11 +3,11 @@ package dev.toolgate.upstream.stdio;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.limits.Limits;
 import dev.toolgate.upstream.link.ByteBudget;
-import dev.toolgate.upstream.link.Ending;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.MessageReader;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.link.OutgoingMessage;
 import dev.toolgate.upstream.link.Transport;
+import dev.toolgate.upstream.link.TransportEnding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -27,14 +27,14 @@ public final class StdioTransport implements Transport {
   private static final long QUEUE_BYTES = Limits.LARGE_REQUESTS_BYTES + Limits.REQUEST_BYTES;
   private static final int QUEUE_ENTRY_BYTES = 256;
   private static final int BUFFER = 32 << 10;
-  private static final Outgoing END = new Outgoing(0, new byte[0], Map.of());
+  private static final OutgoingMessage END = new OutgoingMessage(0, new byte[0], Map.of());
 
   private final ProcessTree tree;
   private final Process process;
   private final Inbox inbox;
-  private final BlockingQueue<Outgoing> queue = new LinkedBlockingQueue<>();
+  private final BlockingQueue<OutgoingMessage> queue = new LinkedBlockingQueue<>();
   private final AtomicLong queued = new AtomicLong();
-  private final Tail errors = new Tail();
+  private final OutputTail errors = new OutputTail();
   private final CompletableFuture<Void> errorsRead = new CompletableFuture<>();
 
   public StdioTransport(String name, Launch launch, Inbox inbox, ByteBudget budget)
@@ -53,8 +53,9 @@ public final class StdioTransport implements Transport {
   }
 
   @Override
-  public void send(Outgoing message) {
-    // Only what is ahead of it counts, since escapes can make it longer than its request was.
+  public void send(OutgoingMessage message) {
+    // The limit counts only the messages already queued, since escaping can make this one longer
+    // than the admitted request.
     if (queued.getAndAdd(weight(message)) > QUEUE_BYTES) {
       queued.addAndGet(-weight(message));
       message.fail("the server is not reading its input");
@@ -64,19 +65,19 @@ public final class StdioTransport implements Transport {
     }
   }
 
-  private void dropIfWithdrawn(Outgoing message) {
+  private void dropIfWithdrawn(OutgoingMessage message) {
     if (!message.sent() && queue.remove(message)) {
       queued.addAndGet(-weight(message));
     }
   }
 
-  private static long weight(Outgoing message) {
+  private static long weight(OutgoingMessage message) {
     return message.body().length + (long) QUEUE_ENTRY_BYTES;
   }
 
   private void write() {
     try (OutputStream input = process.getOutputStream()) {
-      for (Outgoing message = queue.take(); message != END; message = queue.take()) {
+      for (OutgoingMessage message = queue.take(); message != END; message = queue.take()) {
         queued.addAndGet(-weight(message));
         if (!process.isAlive()) {
           message.fail("the server has exited");
@@ -94,26 +95,26 @@ public final class StdioTransport implements Transport {
     }
   }
 
-  private void read(MessageReader intake) {
+  private void read(MessageReader reader) {
     byte[] buffer = new byte[BUFFER];
     try (InputStream output = process.getInputStream()) {
       for (int length = output.read(buffer); length >= 0; length = output.read(buffer)) {
         int start = 0;
         for (int i = 0; i < length; i++) {
           if (buffer[i] == '\n') {
-            intake.finish(buffer, start, i - start);
+            reader.finish(buffer, start, i - start);
             start = i + 1;
           }
         }
-        intake.append(buffer, start, length - start);
-        intake.backlog().block();
+        reader.append(buffer, start, length - start);
+        reader.backlog().block();
       }
-      intake.finish();
-      intake.backlog().block();
+      reader.finish();
+      reader.backlog().block();
     } catch (IOException e) {
       // The pipe closes under the reader when the process is killed.
     } finally {
-      intake.discard();
+      reader.discard();
       lost();
     }
   }
@@ -125,7 +126,7 @@ public final class StdioTransport implements Transport {
         errors.add(buffer, length);
       }
     } catch (IOException e) {
-      // As for the standard output.
+      // The pipe closes under the reader when the process is killed.
     } finally {
       errorsRead.complete(null);
     }
@@ -137,7 +138,7 @@ public final class StdioTransport implements Transport {
         process.isAlive()
             ? "the server closed its standard streams"
             : "the server exited with status " + process.exitValue();
-    inbox.ended(new Ending(Ending.Kind.LOST, reason));
+    inbox.ended(new TransportEnding(TransportEnding.Kind.LOST, reason));
   }
 
   @Override

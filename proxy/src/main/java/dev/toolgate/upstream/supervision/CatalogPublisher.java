@@ -6,9 +6,9 @@ import dev.toolgate.config.ServerConfig;
 import dev.toolgate.config.ToolNames;
 import dev.toolgate.json.Json;
 import dev.toolgate.upstream.Notice;
-import dev.toolgate.upstream.catalog.Mentions;
 import dev.toolgate.upstream.catalog.MergedCatalog;
-import dev.toolgate.upstream.catalog.Offer;
+import dev.toolgate.upstream.catalog.ResourceMentions;
+import dev.toolgate.upstream.catalog.ServerOffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,18 +22,18 @@ import org.slf4j.LoggerFactory;
 final class CatalogPublisher {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogPublisher.class);
 
-  private final Mentions mentions = new Mentions();
+  private final ResourceMentions mentions = new ResourceMentions();
   private final List<Consumer<Notice>> listeners = new CopyOnWriteArrayList<>();
-  private final Map<String, Offer> offers = new HashMap<>();
+  private final Map<String, ServerOffer> offers = new HashMap<>();
   private Map<String, ServerConfig> servers = Map.of();
   private ToolNames style = ToolNames.FULL;
-  private volatile MergedCatalog snapshot = new MergedCatalog(style, List.of(), mentions);
+  private volatile MergedCatalog catalog = new MergedCatalog(style, List.of(), mentions);
 
-  MergedCatalog snapshot() {
-    return snapshot;
+  MergedCatalog catalog() {
+    return catalog;
   }
 
-  Mentions mentions() {
+  ResourceMentions mentions() {
     return mentions;
   }
 
@@ -53,29 +53,29 @@ final class CatalogPublisher {
     }
   }
 
-  synchronized void publish(Offer offer) {
+  synchronized void publish(ServerOffer offer) {
     if (current(offer) && !offer.equals(offers.put(offer.server().name(), offer))) {
       rebuild();
     }
   }
 
-  private boolean current(Offer offer) {
+  private boolean current(ServerOffer offer) {
     ServerConfig server = servers.get(offer.server().name());
     return server != null && server.digest().equals(offer.server().digest());
   }
 
   private void rebuild() {
-    MergedCatalog earlier = snapshot;
-    snapshot =
+    MergedCatalog earlier = catalog;
+    catalog =
         new MergedCatalog(
             style,
             servers.keySet().stream().map(offers::get).filter(Objects::nonNull).toList(),
             mentions);
-    snapshot.changesSince(earlier).forEach(this::announce);
+    catalog.changesSince(earlier).forEach(this::announce);
   }
 
   void resourceUpdated(String server, ObjectNode params) {
-    for (String uri : snapshot.known(server, params.path("uri").asText())) {
+    for (String uri : catalog.known(server, params.path("uri").asText())) {
       announce(new Notice.ResourceUpdated(server, uri, Json.shallowCopy(params).put("uri", uri)));
     }
   }

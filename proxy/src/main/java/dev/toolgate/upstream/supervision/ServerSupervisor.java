@@ -10,12 +10,12 @@ import dev.toolgate.upstream.catalog.Pins;
 import dev.toolgate.upstream.http.UpstreamHttpClient;
 import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Deadlines;
-import dev.toolgate.upstream.link.Ending;
+import dev.toolgate.upstream.link.TransportEnding;
 import dev.toolgate.upstream.oauth.Credentials;
 import dev.toolgate.upstream.oauth.ServerGrants;
 import dev.toolgate.upstream.session.ServerSession;
+import dev.toolgate.upstream.session.ServerUnavailable;
 import dev.toolgate.upstream.session.Subscriptions;
-import dev.toolgate.upstream.session.Unavailable;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.netty.util.Timeout;
 import java.io.IOException;
@@ -39,12 +39,12 @@ final class ServerSupervisor {
   private static final Duration BETWEEN_LISTS = Duration.ofMillis(100);
 
   private final ServerConfig server;
-  private final CatalogPublisher directory;
+  private final CatalogPublisher publisher;
   private final Credentials credentials;
   private final Subscriptions subscriptions;
-  private final Inventory inventory;
-  private final SessionRouter switchboard;
-  private final SessionOpener dialer;
+  private final ServerInventory inventory;
+  private final SessionRouter router;
+  private final SessionOpener opener;
   private final HealthReport report;
   private final Semaphore wake = new Semaphore(0);
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -52,26 +52,26 @@ final class ServerSupervisor {
   private volatile boolean signedIn;
   private int failures;
 
-  /** What all keepers share. */
+  /** The services that all supervisors share. */
   record Shared(
-      CatalogPublisher directory,
+      CatalogPublisher publisher,
       Pins pins,
       ServerGrants grants,
-      UpstreamHttpClient wire,
+      UpstreamHttpClient http,
       ByteBudget budget,
       Redactor redactor) {}
 
-  /** It takes over the subscriptions of the keeper of the server's previous entry. */
+  /** Takes over the subscriptions from the supervisor of the server's previous entry, if any. */
   ServerSupervisor(ServerConfig server, Shared shared, @Nullable ServerSupervisor previous) {
     this.server = server;
-    directory = shared.directory();
+    publisher = shared.publisher();
     credentials = new Credentials(server, shared.grants());
     subscriptions = previous == null ? new Subscriptions() : previous.subscriptions;
-    inventory = new Inventory(server, shared.pins(), directory);
-    switchboard =
+    inventory = new ServerInventory(server, shared.pins(), publisher);
+    router =
         new SessionRouter(
-            server.name(), inventory, subscriptions, credentials, directory.mentions());
-    dialer = new SessionOpener(server, shared.wire(), shared.budget(), credentials, this::heard);
+            server.name(), inventory, subscriptions, credentials, publisher.mentions());
+    opener = new SessionOpener(server, shared.http(), shared.budget(), credentials, this::heard);
     report = new HealthReport(server, text -> credentials.mask(shared.redactor().mask(text)));
   }
 
@@ -79,11 +79,11 @@ final class ServerSupervisor {
     return server;
   }
 
-  SessionRouter switchboard() {
-    return switchboard;
+  SessionRouter router() {
+    return router;
   }
 
-  Inventory inventory() {
+  ServerInventory inventory() {
     return inventory;
   }
 
@@ -104,8 +104,8 @@ final class ServerSupervisor {
             after.join();
             run();
           } finally {
-            switchboard.connect(null);
-            dialer.closeAll();
+            router.connect(null);
+            opener.closeAll();
             ended.complete(null);
           }
         });
@@ -114,7 +114,7 @@ final class ServerSupervisor {
   /** Does not block. The future completes when nothing of the server is left. */
   CompletableFuture<Void> stop(String reason) {
     stopped = true;
-    dialer.stop(reason);
+    opener.stop(reason);
     wake.release();
     return ended;
   }
@@ -127,9 +127,9 @@ final class ServerSupervisor {
   private void heard(String method, ObjectNode params) {
     subscriptions.heard(method, params);
     if (method.equals(McpSchema.METHOD_NOTIFICATION_RESOURCES_UPDATED)) {
-      directory.resourceUpdated(server.name(), params);
+      publisher.resourceUpdated(server.name(), params);
     } else if (method.equals(McpSchema.METHOD_NOTIFICATION_MESSAGE)) {
-      directory.announce(new Notice.Log(server.name(), params));
+      publisher.announce(new Notice.Log(server.name(), params));
     } else if (inventory.heard(method) && wake.availablePermits() == 0) {
       wake.release();
     }
@@ -148,7 +148,7 @@ final class ServerSupervisor {
     }
     while (!stopped) {
       long next = attempt().toNanos() + System.nanoTime();
-      dialer.retire();
+      opener.retire();
       while (!stopped && !signedIn && next - System.nanoTime() > 0) {
         sleep(Duration.ofNanos(next - System.nanoTime()));
       }
@@ -163,15 +163,15 @@ final class ServerSupervisor {
     try {
       signedIn = false;
       credentials.renew();
-      SessionOpener.Line line = dialer.dial();
-      subscriptions.renew(line.session(), line.peer(), this::missedNews);
+      SessionOpener.OpenSession open = opener.connect();
+      subscriptions.renew(open.session(), open.info(), this::missedNews);
       inventory.doubtAll();
-      inventory.refresh(line);
-      switchboard.connect(line);
-      report.ready(line.peer().revision(), credentials.missing());
+      inventory.refresh(open);
+      router.connect(open);
+      report.ready(open.info().revision(), credentials.missing());
       credentials.accepted();
       served = true;
-      reason = serve(line);
+      reason = serve(open);
     } catch (IOException e) {
       reason = String.valueOf(e.getMessage());
     } catch (JdbiException | StoreException e) {
@@ -186,41 +186,43 @@ final class ServerSupervisor {
   }
 
   private Duration failed(String reason, boolean served) {
-    ServerSession session = dialer.latest();
-    Ending ending = session == null ? null : session.ending();
-    boolean unauthorized = ending != null && ending.kind() == Ending.Kind.UNAUTHORIZED;
+    ServerSession session = opener.latest();
+    TransportEnding ending = session == null ? null : session.ending();
+    boolean unauthorized = ending != null && ending.kind() == TransportEnding.Kind.UNAUTHORIZED;
     boolean mayRefresh = ending != null && unauthorized && credentials.rejected(ending.challenge());
     int earlier = failures++;
-    if (mayRefresh || (served && session != null && switchboard.reopens(session))) {
+    if (mayRefresh || (served && session != null && router.reopens(session))) {
       return Duration.ofMillis(Math.min(earlier, 10) * 100L);
     }
     report.failed(
         reason,
         session == null ? "" : session.transport().errorOutput(),
         unauthorized && credentials.maySignIn());
-    switchboard.connect(null);
-    // Trying a URL is cheap, starting a process is not, and refused credentials seldom mend.
+    router.connect(null);
+    // A URL is retried soonest, since starting a process costs more and refused credentials seldom
+    // become valid.
     long longest = unauthorized ? 60_000 : server.url() != null ? 8000 : 30_000;
     return Duration.ofMillis(Math.min(longest, 250L << Math.min(earlier, 8)));
   }
 
-  private String serve(SessionOpener.Line line) throws Unavailable {
-    line.session().whenEnded(wake::release);
+  private String serve(SessionOpener.OpenSession open) throws ServerUnavailable {
+    open.session().whenEnded(wake::release);
     long began = System.nanoTime();
     long relistAt = began + RELIST.toNanos();
-    while (!stopped && !line.session().ended()) {
+    while (!stopped && !open.session().ended()) {
       if (signedIn) {
         signedIn = false;
         credentials.reload();
-        report.ready(line.peer().revision(), credentials.missing());
+        report.ready(open.info().revision(), credentials.missing());
       }
       Duration pause = credentials.renewIfDue(Duration.ofNanos(relistAt - System.nanoTime()));
-      // Not every server announces changes, and one that hangs announces nothing.
+      // The lists are read again regularly, since not every server announces changes, and a hung
+      // one cannot.
       if (relistAt - System.nanoTime() <= 0) {
         inventory.doubtAll();
       }
       if (inventory.stale()) {
-        relistAt = System.nanoTime() + (refreshed(line) ? RELIST : RETRY_LIST).toNanos();
+        relistAt = System.nanoTime() + (refreshed(open) ? RELIST : RETRY_LIST).toNanos();
         LockSupport.parkNanos(BETWEEN_LISTS.toNanos());
       } else {
         sleep(pause);
@@ -229,19 +231,19 @@ final class ServerSupervisor {
         failures = 0;
       }
     }
-    Ending ending = line.session().ending();
+    TransportEnding ending = open.session().ending();
     return ending != null ? ending.reason() : "it was stopped";
   }
 
   /**
    * A server that fails to list while it works for a client may just be busy, and is left alone.
    */
-  private boolean refreshed(SessionOpener.Line line) throws Unavailable {
+  private boolean refreshed(SessionOpener.OpenSession open) throws ServerUnavailable {
     try {
-      inventory.refresh(line);
+      inventory.refresh(open);
       return true;
-    } catch (Unavailable e) {
-      if (e.code() == 0 && line.session().idle()) {
+    } catch (ServerUnavailable e) {
+      if (e.code() == 0 && open.session().idle()) {
         throw e;
       }
     } catch (JdbiException | StoreException e) {

@@ -13,9 +13,9 @@ import dev.toolgate.upstream.http.UpstreamHttpClient;
 import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.oauth.Credentials;
 import dev.toolgate.upstream.session.Handshake;
-import dev.toolgate.upstream.session.Peer;
+import dev.toolgate.upstream.session.ServerInfo;
 import dev.toolgate.upstream.session.ServerSession;
-import dev.toolgate.upstream.session.Unavailable;
+import dev.toolgate.upstream.session.ServerUnavailable;
 import dev.toolgate.upstream.stdio.Launch;
 import dev.toolgate.upstream.stdio.StdioTransport;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class SessionOpener {
   private static final Duration PROBE = Duration.ofSeconds(5);
 
   private final ServerConfig server;
-  private final UpstreamHttpClient wire;
+  private final UpstreamHttpClient http;
   private final ByteBudget budget;
   private final Credentials credentials;
   private final BiConsumer<String, ObjectNode> news;
@@ -43,35 +43,35 @@ final class SessionOpener {
   private @Nullable ServerSession latest;
 
   /** An open session, and what its server said of itself. */
-  record Line(ServerSession session, Peer peer) {}
+  record OpenSession(ServerSession session, ServerInfo info) {}
 
   SessionOpener(
       ServerConfig server,
-      UpstreamHttpClient wire,
+      UpstreamHttpClient http,
       ByteBudget budget,
       Credentials credentials,
       BiConsumer<String, ObjectNode> news) {
     this.server = server;
-    this.wire = wire;
+    this.http = http;
     this.budget = budget;
     this.credentials = credentials;
     this.news = news;
   }
 
   /** Blocks. */
-  Line dial() throws IOException {
+  OpenSession connect() throws IOException {
     latest = null;
     URI url = server.url();
     if (url == null) {
       Launch launch = launch();
-      return shake(session(inbox -> new StdioTransport(server.name(), launch, inbox, budget)));
+      return handshake(session(inbox -> new StdioTransport(server.name(), launch, inbox, budget)));
     }
     if (server.transport() == ServerConfig.Transport.SSE) {
       return sse(url);
     }
     try {
-      return newest(url, shake(streamable(url)));
-    } catch (Unavailable refused) {
+      return newest(url, handshake(streamable(url)));
+    } catch (ServerUnavailable refused) {
       if (server.transport() != ServerConfig.Transport.AUTO
           || !NOT_STREAMABLE.contains(refused.status())) {
         throw refused;
@@ -79,8 +79,8 @@ final class SessionOpener {
       retire();
       try {
         return sse(url);
-      } catch (Unavailable again) {
-        throw new Unavailable(refused.getMessage() + "; as HTTP+SSE, " + again.getMessage());
+      } catch (ServerUnavailable again) {
+        throw new ServerUnavailable(refused.getMessage() + "; as HTTP+SSE, " + again.getMessage());
       }
     }
   }
@@ -97,31 +97,34 @@ final class SessionOpener {
             plain.directory());
   }
 
-  private static Line shake(ServerSession session) throws Unavailable {
-    return new Line(session, Handshake.open(session));
+  private static OpenSession handshake(ServerSession session) throws ServerUnavailable {
+    return new OpenSession(session, Handshake.open(session));
   }
 
-  private Line sse(URI url) throws IOException {
-    return shake(session(inbox -> new SseTransport(url, remote(), inbox)));
+  private OpenSession sse(URI url) throws IOException {
+    return handshake(session(inbox -> new SseTransport(url, requests(), inbox)));
   }
 
   private ServerSession streamable(URI url) throws IOException {
-    return session(inbox -> new StreamableHttp(url, remote(), inbox));
+    return session(inbox -> new StreamableHttp(url, requests(), inbox));
   }
 
-  private SessionRequests remote() {
-    return new SessionRequests(wire, server.headers(), credentials::accessToken, budget);
+  private SessionRequests requests() {
+    return new SessionRequests(http, server.headers(), credentials::accessToken, budget);
   }
 
-  /** A server that speaks both generations is better used without a session to lose or to share. */
-  private Line newest(URI url, Line older) throws IOException {
-    if (!older.peer().revision().equals(Handshake.NEWEST_WITH_SESSIONS)) {
+  /**
+   * Prefers the stateless revision if the server speaks it too, since then no session can be lost
+   * or must be shared.
+   */
+  private OpenSession newest(URI url, OpenSession older) throws IOException {
+    if (!older.info().revision().equals(Handshake.NEWEST_WITH_SESSIONS)) {
       return older;
     }
     ServerSession probe = streamable(url);
-    Peer peer = Handshake.discover(probe, PROBE);
-    Line chosen = peer == null ? older : new Line(probe, peer);
-    close(peer == null ? probe : older.session());
+    ServerInfo info = Handshake.discover(probe, PROBE);
+    OpenSession chosen = info == null ? older : new OpenSession(probe, info);
+    close(info == null ? probe : older.session());
     latest = chosen.session();
     return chosen;
   }
@@ -160,7 +163,7 @@ final class SessionOpener {
     }
   }
 
-  /** Gives up every request in flight, and makes {@link #dial} fail. Does not block. */
+  /** Gives up every request in flight, and makes {@link #connect} fail. Does not block. */
   void stop(String reason) {
     List<ServerSession> sessions;
     synchronized (this) {

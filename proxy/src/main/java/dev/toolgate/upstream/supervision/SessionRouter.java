@@ -7,11 +7,11 @@ import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.SdkMessages;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
-import dev.toolgate.upstream.catalog.Mentions;
-import dev.toolgate.upstream.link.Ending;
-import dev.toolgate.upstream.link.Outgoing;
+import dev.toolgate.upstream.catalog.ResourceMentions;
+import dev.toolgate.upstream.link.OutgoingMessage;
+import dev.toolgate.upstream.link.TransportEnding;
 import dev.toolgate.upstream.oauth.Credentials;
-import dev.toolgate.upstream.session.Peer;
+import dev.toolgate.upstream.session.ServerInfo;
 import dev.toolgate.upstream.session.ServerSession;
 import dev.toolgate.upstream.session.Subscriptions;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -24,27 +24,27 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Puts permitted requests through to a server's current session. Nothing here blocks. */
+/** Sends permitted requests to a server's current session. Nothing here blocks. */
 final class SessionRouter {
   private static final int REOPENING_SECONDS = 10;
 
   private final String server;
-  private final Inventory inventory;
+  private final ServerInventory inventory;
   private final Subscriptions subscriptions;
   private final Credentials credentials;
-  private final Mentions mentions;
+  private final ResourceMentions mentions;
   private volatile @Nullable Current current;
 
-  /** A line, and a future that completes when the attempt to replace it is over. */
+  /** The open session, and a future that completes when the attempt to replace it is over. */
   private record Current(
-      SessionOpener.Line line, CompletableFuture<Void> replaced, AtomicBoolean logging) {}
+      SessionOpener.OpenSession open, CompletableFuture<Void> replaced, AtomicBoolean logging) {}
 
   SessionRouter(
       String server,
-      Inventory inventory,
+      ServerInventory inventory,
       Subscriptions subscriptions,
       Credentials credentials,
-      Mentions mentions) {
+      ResourceMentions mentions) {
     this.server = server;
     this.inventory = inventory;
     this.subscriptions = subscriptions;
@@ -52,10 +52,10 @@ final class SessionRouter {
     this.mentions = mentions;
   }
 
-  void connect(SessionOpener.@Nullable Line line) {
+  void connect(SessionOpener.@Nullable OpenSession open) {
     Current previous = current;
     current =
-        line == null ? null : new Current(line, new CompletableFuture<>(), new AtomicBoolean());
+        open == null ? null : new Current(open, new CompletableFuture<>(), new AtomicBoolean());
     if (previous != null) {
       previous.replaced().complete(null);
     }
@@ -63,30 +63,30 @@ final class SessionRouter {
 
   boolean ready() {
     Current now = current;
-    return now != null && (!now.line().session().ended() || reopens(now.line().session()));
+    return now != null && (!now.open().session().ended() || reopens(now.open().session()));
   }
 
   void rootsChanged(String session) {
     Current now = current;
     if (now != null) {
-      now.line().session().rootsChanged(session);
+      now.open().session().rootsChanged(session);
     }
   }
 
-  /** Whether the session has ended in a way that a new one is likely to mend at once. */
+  /** Whether the session has ended for a reason that opening a new one is likely to fix at once. */
   boolean reopens(ServerSession session) {
-    Ending ending = session.ending();
+    TransportEnding ending = session.ending();
     if (ending == null) {
       return false;
     }
-    Ending.Kind kind = ending.kind();
-    return kind == Ending.Kind.FORGOTTEN
-        || (kind == Ending.Kind.UNAUTHORIZED && credentials.accessToken() != null);
+    TransportEnding.Kind kind = ending.kind();
+    return kind == TransportEnding.Kind.FORGOTTEN
+        || (kind == TransportEnding.Kind.UNAUTHORIZED && credentials.accessToken() != null);
   }
 
   /**
-   * A request that the server turned away unread, for its session or token had expired, goes to the
-   * next session. That is still its first delivery.
+   * Forwards a request. If the server turned it away unread because the session or token had
+   * expired, it is sent on the next session, which is still its first delivery.
    */
   CompletableFuture<Outcome> forward(Permit permit, Downstream client) {
     Current first = current;
@@ -96,7 +96,7 @@ final class SessionRouter {
             outcome -> {
               if (outcome instanceof Outcome.NotSent
                   && first != null
-                  && reopens(first.line().session())) {
+                  && reopens(first.open().session())) {
                 return first
                     .replaced()
                     .copy()
@@ -118,18 +118,18 @@ final class SessionRouter {
 
   private Mono<Outcome> send(@Nullable Current to, Permit permit, Downstream client) {
     boolean unsubscribes = permit.method().equals(McpSchema.METHOD_RESOURCES_UNSUBSCRIBE);
-    if (to == null || to.line().session().ended()) {
+    if (to == null || to.open().session().ended()) {
       return unsubscribes
           ? subscriptions.forget(permit)
           : Mono.just(new Outcome.NotSent("the server is not running, or cannot be reached"));
     }
-    ServerSession session = to.line().session();
-    Peer peer = to.line().peer();
+    ServerSession session = to.open().session();
+    ServerInfo info = to.open().info();
     if (unsubscribes) {
-      return subscriptions.unsubscribe(session, peer, permit, client);
+      return subscriptions.unsubscribe(session, info, permit, client);
     }
     if (permit.method().equals(McpSchema.METHOD_RESOURCES_SUBSCRIBE)) {
-      return subscriptions.subscribe(session, peer, permit, client);
+      return subscriptions.subscribe(session, info, permit, client);
     }
     if (permit.tool() != null && !inventory.stillOffers(permit.tool())) {
       return Mono.just(
@@ -138,9 +138,9 @@ final class SessionRouter {
     // The session is shared, so it is asked for every level, and each client's is applied later.
     if (client.logLevel() != null
         && !session.stateless()
-        && peer.has("logging")
+        && info.has("logging")
         && to.logging().compareAndSet(false, true)) {
-      Outgoing levelSet =
+      OutgoingMessage levelSet =
           session.request(
               McpSchema.METHOD_LOGGING_SET_LEVEL,
               SdkMessages.tree(new SetLevelRequest(LoggingLevel.DEBUG)),

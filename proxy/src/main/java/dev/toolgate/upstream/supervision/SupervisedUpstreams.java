@@ -40,10 +40,10 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
   private static final int START_SECONDS = 10;
   private static final int STOP_SECONDS = 10;
 
-  private final CatalogPublisher directory = new CatalogPublisher();
+  private final CatalogPublisher publisher = new CatalogPublisher();
   private final ServerSupervisor.Shared shared;
   private final Settings settings;
-  private final Map<String, ServerSupervisor> keepers = new ConcurrentHashMap<>();
+  private final Map<String, ServerSupervisor> supervisors = new ConcurrentHashMap<>();
   private final Map<String, CompletableFuture<Void>> stopping = new HashMap<>();
   private final CompletableFuture<Void> started;
   private boolean closed;
@@ -52,33 +52,33 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
       Settings settings,
       Pins pins,
       ServerGrants grants,
-      UpstreamHttpClient wire,
+      UpstreamHttpClient http,
       Redactor redactor) {
     this.settings = settings;
     shared =
         new ServerSupervisor.Shared(
-            directory,
+            publisher,
             pins,
             grants,
-            wire,
+            http,
             new ByteBudget(32 << 20, Duration.ofSeconds(60)),
             redactor);
-    pins.listen(server -> named(server).forEach(keeper -> keeper.inventory().pinsMoved()));
+    pins.listen(server -> named(server).forEach(supervisor -> supervisor.inventory().pinsMoved()));
     grants.listen(server -> named(server).forEach(ServerSupervisor::grantChanged));
     settings.listen(config -> follow());
     follow();
     started =
         CompletableFuture.allOf(
-                keepers.values().stream()
-                    .map(keeper -> keeper.report().settled())
+                supervisors.values().stream()
+                    .map(supervisor -> supervisor.report().settled())
                     .toArray(CompletableFuture<?>[]::new))
             .completeOnTimeout(null, START_SECONDS, TimeUnit.SECONDS);
   }
 
   private Stream<ServerSupervisor> named(String server) {
     return server.equals(Signals.ALL)
-        ? keepers.values().stream()
-        : Stream.ofNullable(keepers.get(server));
+        ? supervisors.values().stream()
+        : Stream.ofNullable(supervisors.get(server));
   }
 
   private synchronized void follow() {
@@ -86,55 +86,56 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
       return;
     }
     Config config = settings.current();
-    Map<String, ServerSupervisor> outdated = new HashMap<>(keepers);
+    Map<String, ServerSupervisor> outdated = new HashMap<>(supervisors);
     outdated
         .values()
         .removeIf(
-            keeper ->
-                config.servers().containsKey(keeper.server().name())
+            supervisor ->
+                config.servers().containsKey(supervisor.server().name())
                     && config
                         .servers()
-                        .get(keeper.server().name())
+                        .get(supervisor.server().name())
                         .digest()
-                        .equals(keeper.server().digest()));
+                        .equals(supervisor.server().digest()));
     stopping.values().removeIf(CompletableFuture::isDone);
     outdated.keySet().forEach(name -> stop(name, "the server's entry was changed or removed"));
-    directory.configure(config);
+    publisher.configure(config);
     for (ServerConfig server : config.servers().values()) {
-      if (!server.disabled() && !keepers.containsKey(server.name())) {
-        ServerSupervisor keeper = new ServerSupervisor(server, shared, outdated.get(server.name()));
-        keepers.put(server.name(), keeper);
-        keeper.start(stopping.getOrDefault(server.name(), completedFuture(null)));
+      if (!server.disabled() && !supervisors.containsKey(server.name())) {
+        ServerSupervisor supervisor =
+            new ServerSupervisor(server, shared, outdated.get(server.name()));
+        supervisors.put(server.name(), supervisor);
+        supervisor.start(stopping.getOrDefault(server.name(), completedFuture(null)));
       }
     }
   }
 
   private void stop(String name, String reason) {
-    stopping.put(name, requireNonNull(keepers.remove(name)).stop(reason));
+    stopping.put(name, requireNonNull(supervisors.remove(name)).stop(reason));
   }
 
   public Health health(ServerConfig server) {
-    ServerSupervisor keeper = keepers.get(server.name());
+    ServerSupervisor supervisor = supervisors.get(server.name());
     return server.disabled()
         ? Health.DISABLED
-        : keeper == null ? Health.STARTING : keeper.report().health();
+        : supervisor == null ? Health.STARTING : supervisor.report().health();
   }
 
   /** The {@code WWW-Authenticate} header with which the server last refused the gateway, or "". */
   public String challenge(String server) {
-    ServerSupervisor keeper = keepers.get(server);
-    return keeper == null ? "" : keeper.credentials().challenge();
+    ServerSupervisor supervisor = supervisors.get(server);
+    return supervisor == null ? "" : supervisor.credentials().challenge();
   }
 
   @Override
   public Catalog catalog() {
-    return directory.snapshot();
+    return publisher.catalog();
   }
 
   @Override
   public boolean ready(String server) {
-    ServerSupervisor keeper = keepers.get(server);
-    return keeper != null && keeper.switchboard().ready();
+    ServerSupervisor supervisor = supervisors.get(server);
+    return supervisor != null && supervisor.router().ready();
   }
 
   @Override
@@ -143,12 +144,12 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
   }
 
   private CompletableFuture<Outcome> send(Permit permit, Downstream client) {
-    ServerSupervisor keeper = keepers.get(permit.server());
-    if (keeper == null) {
+    ServerSupervisor supervisor = supervisors.get(permit.server());
+    if (supervisor == null) {
       return completedFuture(new Outcome.NotSent("the server has been removed or disabled"));
     }
     try {
-      return keeper.switchboard().forward(permit, client).exceptionally(SupervisedUpstreams::broke);
+      return supervisor.router().forward(permit, client).exceptionally(SupervisedUpstreams::broke);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       return completedFuture(broke(e));
     }
@@ -161,12 +162,12 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
 
   @Override
   public void rootsChanged(String session) {
-    keepers.values().forEach(keeper -> keeper.switchboard().rootsChanged(session));
+    supervisors.values().forEach(supervisor -> supervisor.router().rootsChanged(session));
   }
 
   @Override
   public void listen(Consumer<Notice> listener) {
-    directory.listen(listener);
+    publisher.listen(listener);
   }
 
   @Override
@@ -181,7 +182,7 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
     CompletableFuture<Void> all;
     synchronized (this) {
       closed = true;
-      List.copyOf(keepers.keySet()).forEach(name -> stop(name, "the gateway is shutting down"));
+      List.copyOf(supervisors.keySet()).forEach(name -> stop(name, "the gateway is shutting down"));
       all = CompletableFuture.allOf(stopping.values().toArray(CompletableFuture<?>[]::new));
     }
     all.completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS).join();

@@ -154,7 +154,7 @@ class HttpTest {
 
   @Test
   void clientThatNeverReadsIsCutOff() throws IOException {
-    Sockets sockets = gateway.bean(Sockets.class);
+    McpSockets sockets = gateway.bean(McpSockets.class);
     socket.write(post(call("repeat", "{\"text\":\"a\",\"times\":12000000}")));
     soon().until(socket::hasNews);
 
@@ -171,7 +171,7 @@ class HttpTest {
     soon()
         .until(
             () -> {
-              gateway.bean(Sockets.class).tick();
+              gateway.bean(McpSockets.class).tick();
               return socket.hasNews();
             });
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.eatthepath.otp.TimeBasedOneTimePasswordGenerator;
 import dev.toolgate.hooks.delivery.Claims;
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import java.security.InvalidKeyException;
 import java.time.Duration;
 import java.util.Locale;
@@ -19,7 +19,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
   }
 
   private String code() throws InvalidKeyException {
-    var key = new SecretKeySpec(Rig.TOTP_KEY.getBytes(US_ASCII), "HmacSHA1");
+    var key = new SecretKeySpec(HookRig.TOTP_KEY.getBytes(US_ASCII), "HmacSHA1");
     return new TimeBasedOneTimePasswordGenerator()
         .generateOneTimePasswordString(key, chat.clock.instant(), Locale.ROOT);
   }
@@ -56,7 +56,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
     becomes(first, "approved");
     String next = rig.request("agent");
     rig.skip(Duration.ofSeconds(1));
-    Rig.soon(() -> assertThat(message(next)).isNotNull());
+    HookRig.soon(() -> assertThat(message(next)).isNotNull());
 
     assertThat(replyTo(() -> chat.say(BOSS, "y", null))).contains("a moment ago");
     assertThat(rig.status(next)).isEqualTo("pending");
@@ -157,7 +157,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
 
     rig.skip(Duration.ofHours(5));
 
-    Rig.soon(() -> assertThat(message(id).live()).startsWith("Expired"));
+    HookRig.soon(() -> assertThat(message(id).live()).startsWith("Expired"));
   }
 
   @Test
@@ -175,7 +175,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
     String first = posted(rig.request("agent"));
     rig.gateway.bean(Claims.class).pause("team", Duration.ofSeconds(60));
     chat.say(OTHER, "y", message(first));
-    Rig.soon(() -> assertThat(rig.hook("team").path("unsent").asInt()).isEqualTo(1));
+    HookRig.soon(() -> assertThat(rig.hook("team").path("unsent").asInt()).isEqualTo(1));
     int next = chat.messages.size();
 
     String second = posted(rig.request("agent"));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.testing.Http;
 import java.io.IOException;
 import java.time.Duration;
@@ -129,7 +129,7 @@ abstract class ChatContract<C extends FakeChat> extends ChatFixture<C> {
 
     assertThat(test.status()).isEqualTo(502);
     assertThat(test.text()).containsAnyOf("Unauthorized", "invalid_auth");
-    Rig.soon(() -> assertThat(rig.hook("wrong").toString()).contains("cannot hear answers"));
+    HookRig.soon(() -> assertThat(rig.hook("wrong").toString()).contains("cannot hear answers"));
     assertThat(test.text() + rig.hook("wrong")).doesNotContain(chat.token());
     assertThat(rig.gateway.api("DELETE", "/hooks/wrong", null).status()).isEqualTo(204);
   }

@@ -3,7 +3,7 @@ package dev.toolgate.hooks.chat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.hooks.chat.FakeChat.Shown;
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -21,7 +21,7 @@ abstract class ChatFixture<C extends FakeChat> {
   static final int STRANGER = 5;
 
   final C chat;
-  Rig rig;
+  HookRig rig;
   private String settled;
 
   ChatFixture(C chat) {
@@ -30,9 +30,9 @@ abstract class ChatFixture<C extends FakeChat> {
 
   @BeforeAll
   void start() {
-    rig = new Rig("team: " + chat.entry());
+    rig = new HookRig("team: " + chat.entry());
     chat.clock = rig.gateway.clock();
-    Rig.soon(() -> assertThat(chat.listening()).isTrue());
+    HookRig.soon(() -> assertThat(chat.listening()).isTrue());
     settled = posted(rig.request("agent"));
     tidy();
   }
@@ -68,7 +68,7 @@ abstract class ChatFixture<C extends FakeChat> {
   }
 
   void becomes(String id, String status) {
-    Rig.soon(() -> assertThat(rig.status(id)).isEqualTo(status));
+    HookRig.soon(() -> assertThat(rig.status(id)).isEqualTo(status));
   }
 
   /** What the bot says back to the action. */

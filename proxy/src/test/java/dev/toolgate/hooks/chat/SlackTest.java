@@ -2,7 +2,7 @@ package dev.toolgate.hooks.chat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import org.junit.jupiter.api.Test;
 
 class SlackTest extends ChatContract<FakeSlack> {
@@ -15,11 +15,11 @@ class SlackTest extends ChatContract<FakeSlack> {
     String id = posted(rig.request("agent"));
 
     chat.refresh();
-    Rig.soon(() -> assertThat(chat.listening()).isTrue());
+    HookRig.soon(() -> assertThat(chat.listening()).isTrue());
     chat.press(BOSS, message(id), "y");
 
     becomes(id, "approved");
-    Rig.soon(() -> assertThat(chat.unacknowledged).isEmpty());
+    HookRig.soon(() -> assertThat(chat.unacknowledged).isEmpty());
   }
 
   @Test

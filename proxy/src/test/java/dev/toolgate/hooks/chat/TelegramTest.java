@@ -3,7 +3,7 @@ package dev.toolgate.hooks.chat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.hooks.standin.Rig;
+import dev.toolgate.hooks.standin.HookRig;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,7 @@ class TelegramTest extends ChatContract<FakeTelegram> {
   void aPressIsAcknowledged() {
     long before = chat.pressesAnswered.get();
     chat.press(BOSS, message(posted(rig.request("agent"))), "n");
-    Rig.soon(() -> assertThat(chat.pressesAnswered.get()).isGreaterThan(before));
+    HookRig.soon(() -> assertThat(chat.pressesAnswered.get()).isGreaterThan(before));
   }
 
   @Test

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.actor.Actor;
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
-import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
 import dev.toolgate.json.Json;
@@ -28,8 +28,8 @@ import org.junit.jupiter.api.Test;
 
 class PushTest {
   private static final Receiver service = new Receiver();
-  private static final Rig rig =
-      new Rig(
+  private static final HookRig rig =
+      new HookRig(
           "push: {type: push, contact: 'mailto:ops@example.com', services: ['%s']}"
               .formatted(service.url()));
 

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.credential.Links;
+import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
-import dev.toolgate.hooks.standin.Rig;
 import dev.toolgate.testing.Chromium;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ class WebAppTest {
     Browser keys = new Browser();
     try (Chromium browser = new Chromium();
         Receiver service = new Receiver();
-        Rig rig = new Rig("push: {type: push, services: ['" + service.url() + "']}")) {
+        HookRig rig = new HookRig("push: {type: push, services: ['" + service.url() + "']}")) {
       ChromeDriver chromium = browser.driver;
       String origin = "http://localhost:" + rig.gateway.port();
       chromium.executeCdpCommand(

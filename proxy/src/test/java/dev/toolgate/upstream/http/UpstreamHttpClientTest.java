@@ -121,7 +121,7 @@ class UpstreamHttpClientTest {
             URI.create(url),
             Map.of(),
             new byte[0],
-            new Receiver() {
+            new ResponseReceiver() {
               @Override
               public boolean departing() {
                 departed = true;

@@ -12,7 +12,7 @@ public final class FakeInbox implements Inbox {
   public final List<String> heard = new CopyOnWriteArrayList<>();
 
   @Override
-  public void received(JsonNode message, Outgoing cause) {
+  public void received(JsonNode message, OutgoingMessage cause) {
     heard.add(Visible.shortened(Json.text(message), 30));
   }
 
@@ -22,7 +22,7 @@ public final class FakeInbox implements Inbox {
   }
 
   @Override
-  public void ended(Ending ending) {
+  public void ended(TransportEnding ending) {
     heard.add(ending.reason());
   }
 }

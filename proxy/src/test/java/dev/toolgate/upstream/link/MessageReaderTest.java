@@ -18,24 +18,24 @@ class MessageReaderTest {
 
   private final FakeInbox inbox = new FakeInbox();
 
-  private static void finish(MessageReader intake, String text) {
+  private static void finish(MessageReader reader, String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    intake.finish(bytes, 0, bytes.length);
+    reader.finish(bytes, 0, bytes.length);
   }
 
   private MessageReader halfFed(ByteBudget budget) {
-    MessageReader intake = new MessageReader(inbox, null, budget);
-    intake.append(BULK, 0, BULK.length);
-    return intake;
+    MessageReader reader = new MessageReader(inbox, null, budget);
+    reader.append(BULK, 0, BULK.length);
+    return reader;
   }
 
   @Test
   void aSmallMessageDoesNotOvertakeALargeOne() {
-    MessageReader intake = halfFed(new ByteBudget(0, Duration.ofMinutes(1)));
-    finish(intake, "\"}");
-    finish(intake, "not JSON");
-    finish(intake, "\uFEFF{\"small\":1}\r");
-    intake.backlog().block();
+    MessageReader reader = halfFed(new ByteBudget(0, Duration.ofMinutes(1)));
+    finish(reader, "\"}");
+    finish(reader, "not JSON");
+    finish(reader, "\uFEFF{\"small\":1}\r");
+    reader.backlog().block();
     assertThat(inbox.heard)
         .containsExactly("{\"id\":4,\"result\":\"xxxxxxxxxxxx…", "{\"small\":1}");
   }
@@ -43,17 +43,17 @@ class MessageReaderTest {
   @Test
   void largeMessagesTakeTurnsOnceThePoolIsUsedUp() {
     ByteBudget budget = new ByteBudget(300_000, Duration.ofMinutes(1));
-    List<MessageReader> intakes = Stream.generate(() -> halfFed(budget)).limit(4).toList();
+    List<MessageReader> readers = Stream.generate(() -> halfFed(budget)).limit(4).toList();
     List<CompletableFuture<Void>> welcome =
-        intakes.stream().map(intake -> intake.backlog().toFuture()).toList();
+        readers.stream().map(reader -> reader.backlog().toFuture()).toList();
     assertThat(welcome)
         .extracting(CompletableFuture::isDone)
         .containsExactly(true, true, false, false);
-    intakes.get(1).discard();
+    readers.get(1).discard();
     assertThat(welcome)
         .extracting(CompletableFuture::isDone)
         .containsExactly(true, true, true, false);
-    finish(intakes.get(0), "\"}");
+    finish(readers.get(0), "\"}");
     assertThat(welcome.get(3)).succeedsWithin(Duration.ofSeconds(30));
   }
 
@@ -79,17 +79,17 @@ class MessageReaderTest {
       {"result":1,"xid":6}                                  | 0
       """)
   void skimmingFindsOnlyAnAnswersOwnId(String message, long id) {
-    MessageScanner skim = new MessageScanner();
-    skim.feed(message.getBytes(UTF_8), 0, message.length());
-    assertThat(skim.answers()).isEqualTo(id);
+    MessageScanner scanner = new MessageScanner();
+    scanner.feed(message.getBytes(UTF_8), 0, message.length());
+    assertThat(scanner.answers()).isEqualTo(id);
   }
 
   @Test
   void aTreeLargerThanTheHeapIsNotBuilt() {
-    MessageScanner skim = new MessageScanner();
+    MessageScanner scanner = new MessageScanner();
     byte[] values = "{},".repeat(1000).getBytes(UTF_8);
-    skim.feed(values, 0, values.length);
-    assertThat(skim.heapNeeded()).isGreaterThan(100_000);
+    scanner.feed(values, 0, values.length);
+    assertThat(scanner.heapNeeded()).isGreaterThan(100_000);
     assertThat(Headroom.await(Runtime.getRuntime().maxMemory())).isFalse();
   }
 }

@@ -1,0 +1,2 @@
+/** Measures a guardian against labelled example calls. */
+package dev.toolgate.guardian.eval;

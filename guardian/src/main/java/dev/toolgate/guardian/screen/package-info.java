@@ -1,0 +1,2 @@
+/** Finds secrets and prompt injection in text. */
+package dev.toolgate.guardian.screen;

@@ -1,0 +1,2 @@
+/** Reads and validates the configuration's hooks. */
+package dev.toolgate.config.hook;

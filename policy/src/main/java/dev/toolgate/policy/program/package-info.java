@@ -1,0 +1,2 @@
+/** Knows how common programs use their options and operands. */
+package dev.toolgate.policy.program;

@@ -1,0 +1,2 @@
+/** Parses bash, PowerShell and cmd commands without running them. */
+package dev.toolgate.policy.shell;

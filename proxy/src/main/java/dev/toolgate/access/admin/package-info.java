@@ -1,0 +1,2 @@
+/** Administers users, groups, roles, policies and connections. */
+package dev.toolgate.access.admin;

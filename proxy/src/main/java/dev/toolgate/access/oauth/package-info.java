@@ -1,0 +1,2 @@
+/** Is the OAuth authorization server through which MCP clients sign in. */
+package dev.toolgate.access.oauth;

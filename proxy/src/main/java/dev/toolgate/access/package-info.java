@@ -1,0 +1,2 @@
+/** Establishes who is calling, as a person or a connection, and what rights they have. */
+package dev.toolgate.access;

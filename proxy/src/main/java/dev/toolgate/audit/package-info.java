@@ -1,0 +1,2 @@
+/** Writes, searches and verifies the hash-chained audit log. */
+package dev.toolgate.audit;

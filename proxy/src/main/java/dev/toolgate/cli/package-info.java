@@ -1,0 +1,2 @@
+/** Implements the {@code toolgate} command and its subcommands. */
+package dev.toolgate.cli;

@@ -1,0 +1,2 @@
+/** Makes the gateway's named background threads. */
+package dev.toolgate.concurrent;

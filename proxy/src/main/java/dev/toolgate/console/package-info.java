@@ -1,0 +1,2 @@
+/** Serves the web console's pages. */
+package dev.toolgate.console;

@@ -1,0 +1,2 @@
+/** Shapes data for the console's templates. */
+package dev.toolgate.console.view;

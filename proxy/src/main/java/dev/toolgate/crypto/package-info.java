@@ -1,0 +1,2 @@
+/** Makes hashes and random identifiers. */
+package dev.toolgate.crypto;

@@ -1,0 +1,4 @@
+/**
+ * Sends each request to {@code /mcp} to the code for its revision, until the gateway shuts down.
+ */
+package dev.toolgate.endpoint;

@@ -1,0 +1,2 @@
+/** Serves the MCP revisions that have sessions. */
+package dev.toolgate.endpoint.session;

@@ -1,0 +1,2 @@
+/** Serves the MCP revision in which each request stands alone. */
+package dev.toolgate.endpoint.stateless;

@@ -1,0 +1,2 @@
+/** Sends web push notifications to approvers' browsers. */
+package dev.toolgate.hooks.push;

@@ -1,0 +1,2 @@
+/** Keeps other web origins from reaching the gateway. */
+package dev.toolgate.origin;

@@ -1,0 +1,2 @@
+/** Builds MCP messages, and defines requests' replies independently of any revision. */
+package dev.toolgate.protocol;

@@ -1,0 +1,2 @@
+/** Records metrics and traces. */
+package dev.toolgate.telemetry;

@@ -1,0 +1,2 @@
+/** Shows untrusted text to a person with nothing hidden or reordered. */
+package dev.toolgate.text;

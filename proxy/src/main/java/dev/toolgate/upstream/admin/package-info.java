@@ -1,0 +1,2 @@
+/** Lets people see and administer servers. */
+package dev.toolgate.upstream.admin;

@@ -1,0 +1,27 @@
+package dev.toolgate.upstream.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.upstream.Tool;
+import java.util.List;
+
+/**
+ * What one server offers, still under its own names.
+ *
+ * @param live false for tools that are only remembered from an earlier run
+ * @param readable whether it serves resources, even if it lists none
+ */
+public record ServerOffer(
+    ServerConfig server,
+    boolean live,
+    List<Tool> tools,
+    List<ObjectNode> prompts,
+    List<ObjectNode> resources,
+    List<ObjectNode> templates,
+    boolean readable,
+    String instructions) {
+
+  public static ServerOffer remembered(ServerConfig server, List<Tool> tools) {
+    return new ServerOffer(server, false, tools, List.of(), List.of(), List.of(), false, "");
+  }
+}

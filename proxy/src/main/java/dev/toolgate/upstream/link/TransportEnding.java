@@ -1,0 +1,26 @@
+package dev.toolgate.upstream.link;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a transport takes no more requests.
+ *
+ * @param challenge the {@code WWW-Authenticate} header, if the server sent one
+ */
+public record TransportEnding(Kind kind, String reason, @Nullable String challenge) {
+  /** What it means for the requests in flight and for the next attempt. */
+  public enum Kind {
+    /** No answer can come any more. */
+    LOST,
+    /** New requests fail, but those in flight may still be answered. */
+    UNREACHABLE,
+    /** The server no longer knows the session. */
+    FORGOTTEN,
+    /** The server wants other credentials. */
+    UNAUTHORIZED
+  }
+
+  public TransportEnding(Kind kind, String reason) {
+    this(kind, reason, null);
+  }
+}

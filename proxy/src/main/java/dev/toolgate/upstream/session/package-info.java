@@ -1,0 +1,2 @@
+/** Speaks MCP with one server, over any transport and in any revision. */
+package dev.toolgate.upstream.session;

@@ -1,0 +1,2 @@
+/** Keeps each configured server connected, and sends permitted requests to it. */
+package dev.toolgate.upstream.supervision;

@@ -1,0 +1,179 @@
+package dev.toolgate.upstream;
+
+import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.upstream.UpstreamRig.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.store.Database;
+import dev.toolgate.testing.Http;
+import dev.toolgate.upstream.oauth.Credentials;
+import dev.toolgate.upstream.oauth.ServerGrants;
+import java.net.CookieManager;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** OAuth to a server, with oidc-provider as its authorization server. */
+class ServerSignInTest {
+  private static UpstreamRig rig;
+  private static UpstreamFixture guarded;
+
+  @BeforeAll
+  static void start() {
+    guarded = UpstreamFixture.serve("guarded.mjs", "2025-06-18", "/mcp");
+    rig =
+        new UpstreamRig(
+            """
+            users:
+              boss: {role: owner, token: ${TOKEN_boss}}
+              peer: {role: admin, token: ${TOKEN_peer}}
+              dev: {role: member, token: ${TOKEN_dev}}
+            """);
+  }
+
+  @AfterAll
+  static void stop() {
+    rig.close();
+    guarded.close();
+  }
+
+  /** Follows the redirects as a browser would, and returns the route of the callback. */
+  private static String authorize(String server) throws Exception {
+    Http.Response begun = rig.gateway.api("POST", "/servers/" + server + "/sign-in", null);
+    assertThat(begun.status()).as(begun.text()).isEqualTo(200);
+    HttpClient browser =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .cookieHandler(new CookieManager())
+            .build();
+    URI url = URI.create(begun.json().path("url").asText());
+    while (url.getPort() != rig.gateway.port()) {
+      HttpResponse<String> page =
+          browser.send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString());
+      url =
+          url.resolve(
+              page.headers()
+                  .firstValue("Location")
+                  .orElseThrow(() -> new AssertionError(page.body())));
+    }
+    return "/server-sign-in?" + url.getRawQuery();
+  }
+
+  private static void signIn(String server, ObjectNode entry) throws Exception {
+    assertThat(rig.add(server, entry).path("error").asText()).endsWith("sign-in needed");
+    Http.Response finished = rig.gateway.api("GET", authorize(server), null);
+    assertThat(finished.status()).as(finished.text()).isEqualTo(303);
+    soon().until(() -> rig.item(server).path("status").asText().equals("ready"));
+  }
+
+  @Test
+  void aRegisteredClientSignsInRefreshesAndIsToldWhenThatEnds() throws Exception {
+    signIn("tracker", guarded.entry());
+    assertThat(rig.item("tracker").path("signInNeeded").asBoolean()).isFalse();
+    rig.gateway.audited("admin_change", "signed in to server tracker");
+
+    rig.call("tracker", "http", "{'act':'expire'}");
+    assertThat(text(rig.call("tracker", "echo", "{'text':'refreshed'}"))).isEqualTo("refreshed");
+    assertThat(guarded.received("\"refreshed\"")).hasSize(1);
+
+    rig.call("tracker", "http", "{'act':'revoke'}");
+    assertThat(rig.call("tracker", "echo", "{}")).isInstanceOf(Outcome.NotSent.class);
+    soon().until(() -> rig.item("tracker").path("signInNeeded").asBoolean());
+  }
+
+  @Test
+  void replicasShareOneRefreshOfAConfiguredClient() throws Exception {
+    ObjectNode entry = guarded.entry().deepCopy();
+    entry.putObject("oauth").put("clientId", "known").put("clientSecret", "the-known-secret");
+    signIn("shared", entry);
+    ServerConfig server = rig.gateway.bean(Settings.class).current().servers().get("shared");
+    rig.gateway.clock().advance(Duration.ofHours(1));
+
+    List<Callable<String>> replicas =
+        Collections.nCopies(
+            8,
+            () -> {
+              Credentials credentials =
+                  new Credentials(server, rig.gateway.bean(ServerGrants.class));
+              credentials.renew();
+              return credentials.accessToken();
+            });
+    ExecutorService threads = Executors.newCachedThreadPool();
+    Set<String> tokens = new HashSet<>();
+    for (var token : threads.invokeAll(replicas)) {
+      tokens.add(token.get());
+    }
+    threads.shutdown();
+    assertThat(guarded.received("granted refresh_token to known")).hasSize(1);
+    assertThat(tokens).doesNotContainNull().hasSize(1);
+    List<String> stored =
+        rig.gateway
+            .bean(Database.class)
+            .read(
+                handle ->
+                    handle.select("SELECT sealed FROM server_grants").mapTo(String.class).list());
+    assertThat(stored.toString()).doesNotContain(tokens.iterator().next(), "the-known-secret");
+  }
+
+  @Test
+  void aCallbackWorksOnceInTimeForItsAdminAndItsIssuer() throws Exception {
+    rig.add("strict", guarded.entry());
+    assertThat(rig.gateway.api("POST", "/servers/strict/sign-in", null, "dev").status())
+        .isEqualTo(403);
+    assertThat(
+            rig.gateway
+                .api("GET", authorize("strict").replaceFirst("iss=[^&]*", "iss=other"), null)
+                .text())
+        .contains("not from the server's authorization server");
+    assertThat(
+            rig.gateway
+                .api("GET", authorize("strict").replaceFirst("&iss=[^&]*", ""), null)
+                .status())
+        .isEqualTo(403);
+    String late = authorize("strict");
+    rig.gateway.clock().advance(Duration.ofMinutes(11));
+    assertThat(rig.gateway.api("GET", late, null).status()).isEqualTo(403);
+
+    String callback = authorize("strict");
+    assertThat(
+            Stream.of("peer", "boss", "boss")
+                .map(user -> rig.gateway.api("GET", callback, null, user).status()))
+        .containsExactly(403, 303, 403);
+  }
+
+  @Test
+  void aTokenDoesNotFollowItsEntryToAnotherUrl() throws Exception {
+    signIn("moving", guarded.entry());
+    rig.add("moving", Json.object().put("url", guarded.url("/other")));
+    assertThat(guarded.received("/other")).containsOnly("/other undefined");
+    assertThat(rig.gateway.api("POST", "/servers/moving/sign-in", null).text())
+        .contains("for another resource");
+  }
+
+  @Test
+  void aRefusedHeaderIsNoReasonToSignIn() {
+    ObjectNode entry = guarded.entry().deepCopy();
+    entry.putObject("headers").put("authorization", "Bearer wrong-token");
+    JsonNode item = rig.add("keyed", entry);
+    assertThat(item.path("error").asText()).endsWith("the server answered HTTP 401");
+    assertThat(item.path("signInNeeded").asBoolean()).isFalse();
+  }
+}
