@@ -4,75 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.access.FirstStart;
-import dev.toolgate.access.People;
-import dev.toolgate.access.credential.Totp;
-import dev.toolgate.approval.Answers;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
-import dev.toolgate.testing.Chromium;
-import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
-import dev.toolgate.testing.TestGateway;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
-/** The console as its first owner uses it, from the set-up link on. No page may log a complaint. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ConsoleInBrowserTest {
+/** The console as its first owner uses it, from the set-up link on. */
+class ConsoleInBrowserTest extends InBrowsers {
   private static final String PASSWORD = "correct horse battery";
-
-  private FakeUpstream upstream;
-  private TestGateway gateway;
-  private Chromium browser;
-  private TestClient client;
-  private String owner;
-  private String home;
-
-  @BeforeAll
-  void setUpByTheFirstLink() {
-    upstream = new FakeUpstream();
-    gateway = TestGateway.start("users: {}\nmcpServers:\n  fake: " + upstream.entry());
-    home = "http://localhost:" + gateway.port();
-    FirstStart.Welcome welcome = gateway.bean(FirstStart.class).enrol("default");
-    owner = welcome.owner();
-    client = new TestClient(gateway.url(), welcome.token());
-    browser = new Chromium();
-    browser
-        .open(welcome.setupLink())
-        .sees("Set up Toolgate")
-        .press("Create a passkey")
-        .sees("Nothing is waiting");
-    browser.open(welcome.setupLink()).sees("This link no longer works");
-  }
-
-  @AfterEach
-  void leavesNoComplaintOrRequest() {
-    gateway.bean(Approvals.class).pending().forEach(request -> denyElsewhere(request.id()));
-    assertThat(browser.complaints()).isEmpty();
-  }
-
-  @AfterAll
-  void stop() {
-    browser.close();
-    gateway.close();
-    upstream.close();
-  }
 
   @Test
   void aCallToAnAddedServerRunsOnceAPasskeyHasAllowedIt() {
@@ -271,7 +220,8 @@ class ConsoleInBrowserTest {
         .settles()
         .sees(".rows", "strict")
         .fill("policy", "strict")
-        .fill("value", "ls\n")
+        .fill("value", "ls")
+        .press("Try")
         .sees("#verdict", "Denied")
         .click("[aria-label='Delete strict']")
         .press("Delete");
@@ -326,38 +276,6 @@ class ConsoleInBrowserTest {
   }
 
   @Test
-  void everyPageFitsAPhoneAndNamesItsControls() {
-    String id = client.pending("mcp__fake__save", "{\"path\": \"/srv/" + "long".repeat(40) + "\"}");
-    browser.driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", 360, "height", 700, "deviceScaleFactor", 1, "mobile", false));
-    try {
-      for (String page :
-          List.of(
-              "",
-              "approvals/" + id,
-              "allowances",
-              "servers/fake",
-              "connections",
-              "policies",
-              "people",
-              "hooks",
-              "audit",
-              "account",
-              "sign-in")) {
-        browser.open(home + "/" + page);
-        assertThat(
-                (Long) browser.driver.executeScript("return document.documentElement.scrollWidth"))
-            .as(page)
-            .isLessThanOrEqualTo(360);
-        assertThat(browser.namelessControls()).as(page).isEmpty();
-      }
-    } finally {
-      browser.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
-    }
-  }
-
-  @Test
   void consentSendsTheClientItsCode() {
     String back = gateway.url() + "/sign-in";
     String id =
@@ -394,14 +312,5 @@ class ConsoleInBrowserTest {
 
   private String status(String id) {
     return gateway.bean(Approvals.class).find(id).status().toString();
-  }
-
-  private void denyElsewhere(String id) {
-    gateway.bean(Answers.class).deny(gateway.bean(People.class).find(owner), id, null);
-  }
-
-  private String nextCode(String key) {
-    gateway.clock().advance(Duration.ofSeconds(30));
-    return Totp.code(key, gateway.clock().instant());
   }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
-import dev.toolgate.testing.Chromium;
+import dev.toolgate.testing.browser.Chromium;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,7 @@ class WebAppTest {
     try (Chromium browser = new Chromium();
         Receiver service = new Receiver();
         HookRig rig = new HookRig("push: {type: push, services: ['" + service.url() + "']}")) {
-      ChromeDriver chromium = browser.driver;
+      ChromeDriver chromium = (ChromeDriver) browser.newAuthenticator().driver;
       String origin = "http://localhost:" + rig.gateway.port();
       chromium.executeCdpCommand(
           "Browser.grantPermissions",

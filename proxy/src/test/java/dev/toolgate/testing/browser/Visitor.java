@@ -1,67 +1,74 @@
-package dev.toolgate.testing;
+package dev.toolgate.testing.browser;
 
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.toolgate.testing.Peers;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.logging.LogEntry;
-import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.virtualauthenticator.VirtualAuthenticator;
 import org.openqa.selenium.virtualauthenticator.VirtualAuthenticatorOptions;
 
-/**
- * Chromium with a virtual authenticator, driven as a person would. Each step waits for its page.
- */
-public final class Chromium implements AutoCloseable {
-  public final ChromeDriver driver;
+/** A browser, driven as a person would. Each step waits for its page. */
+public abstract class Visitor implements AutoCloseable {
+  private static final String AXE =
+      """
+      ; return axe.run().then(({ violations }) => violations.flatMap(({ id, nodes }) =>
+          nodes.map(node => `${id}: ${node.html} ${node.failureSummary}`)));
+      """;
 
-  public Chromium() {
-    ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium"));
-    options.addArguments(
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-dev-shm-usage",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-        "--window-size=1280,1000",
-        "--user-data-dir=" + Scratch.directory());
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
-    options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
-    driver =
-        new ChromeDriver(
-            new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(),
-            options);
-    driver.addVirtualAuthenticator(
-        new VirtualAuthenticatorOptions()
-            .setTransport(VirtualAuthenticatorOptions.Transport.INTERNAL)
-            .setHasResidentKey(true)
-            .setHasUserVerification(true)
-            .setIsUserVerified(true));
+  public final RemoteWebDriver driver;
+  private @Nullable VirtualAuthenticator authenticator;
+
+  Visitor(RemoteWebDriver driver) {
+    this.driver = driver;
   }
 
-  private static File onPath(String program) {
+  /** Gives the browser an empty passkey authenticator, in place of any earlier one. */
+  public Visitor newAuthenticator() {
+    if (authenticator != null) {
+      driver.removeVirtualAuthenticator(authenticator);
+    }
+    authenticator =
+        driver.addVirtualAuthenticator(
+            new VirtualAuthenticatorOptions()
+                .setTransport(VirtualAuthenticatorOptions.Transport.INTERNAL)
+                .setHasResidentKey(true)
+                .setHasUserVerification(true)
+                .setIsUserVerified(true));
+    return this;
+  }
+
+  /** Sets the size of the page, without the window's frame. */
+  public void resize(int width, int height) {
+    Dimension outer = driver.manage().window().getSize();
+    int frameWidth = outer.width - number("innerWidth");
+    int frameHeight = outer.height - number("innerHeight");
+    driver.manage().window().setSize(new Dimension(width + frameWidth, height + frameHeight));
+  }
+
+  /** The value of a script's expression. */
+  public int number(String expression) {
+    return ((Number) Objects.requireNonNull(driver.executeScript("return " + expression)))
+        .intValue();
+  }
+
+  static File onPath(String program) {
     return Stream.of(System.getenv("PATH").split(File.pathSeparator))
         .map(directory -> new File(directory, program))
         .filter(File::canExecute)
@@ -70,7 +77,7 @@ public final class Chromium implements AutoCloseable {
             () -> new AssertionError("the console's tests need " + program + " on the PATH"));
   }
 
-  public Chromium open(Object url) {
+  public Visitor open(Object url) {
     driver.get(url.toString());
     return this;
   }
@@ -85,13 +92,13 @@ public final class Chromium implements AutoCloseable {
         .toList();
   }
 
-  public Chromium click(String css) {
+  public Visitor click(String css) {
     until(css, () -> clickFirst(shown(css)));
     return this;
   }
 
   /** Clicks the button, link or summary with this text; in the open dialog, if there is one. */
-  public Chromium press(String label) {
+  public Visitor press(String label) {
     By controls =
         By.xpath(
             "//*[self::button or self::a or self::summary][text()[normalize-space() = \""
@@ -113,7 +120,7 @@ public final class Chromium implements AutoCloseable {
   }
 
   /** Replaces the text of the field of this name; in the open dialog, if there is one. */
-  public Chromium fill(String name, String text) {
+  public Visitor fill(String name, String text) {
     WebElement field =
         find("dialog[open] [name=%1$s], body:not(:has(dialog[open])) [name=%1$s]".formatted(name));
     if (!field.getTagName().equals("select")) {
@@ -123,16 +130,16 @@ public final class Chromium implements AutoCloseable {
     return this;
   }
 
-  public Chromium type(CharSequence... keys) {
+  public Visitor type(CharSequence... keys) {
     new Actions(driver).sendKeys(keys).perform();
     return this;
   }
 
-  public Chromium sees(String text) {
+  public Visitor sees(String text) {
     return sees("body", text);
   }
 
-  public Chromium sees(String css, String text) {
+  public Visitor sees(String css, String text) {
     until(
         css + " with " + text,
         () ->
@@ -144,7 +151,7 @@ public final class Chromium implements AutoCloseable {
   }
 
   /** Waits until the dialogs have closed and the page has loaded. */
-  public Chromium settles() {
+  public Visitor settles() {
     until(
         "a page at rest",
         () ->
@@ -156,25 +163,17 @@ public final class Chromium implements AutoCloseable {
   /**
    * What the pages logged since the last call: CSP violations and script errors, but no refusals.
    */
-  public List<String> complaints() {
-    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-        .filter(entry -> entry.getLevel().intValue() >= Level.WARNING.intValue())
-        .map(LogEntry::getMessage)
-        .filter(message -> !message.matches("(?s).*(with a status of|Error Code) 4\\d\\d.*"))
-        .toList();
-  }
+  public abstract List<String> complaints();
 
-  /** The roles of the controls for which a screen reader would have no name. */
-  public List<String> namelessControls() {
-    JsonNode tree =
-        new ObjectMapper()
-            .valueToTree(driver.executeCdpCommand("Accessibility.getFullAXTree", Map.of()));
-    return tree.path("nodes")
-        .valueStream()
-        .filter(node -> node.at("/name/value").asText().isBlank())
-        .map(node -> node.at("/role/value").asText())
-        .filter(role -> role.matches("button|link|textbox|searchbox|checkbox|radio|combobox"))
-        .toList();
+  /** What axe-core finds wrong with the page as it is now. */
+  public List<String> accessibilityFaults() {
+    try {
+      String axe = Files.readString(Peers.module("axe-core/axe.min.js"));
+      return ((List<?>) Objects.requireNonNull(driver.executeScript(axe + "\n" + AXE)))
+          .stream().map(String::valueOf).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private <T> T until(String what, Callable<T> probe) {
