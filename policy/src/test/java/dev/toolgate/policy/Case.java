@@ -30,6 +30,9 @@ record Case(
           "irreversible",
           "rules",
           "presets",
+          "reading",
+          "editing",
+          "subscripts",
           "windows",
           "profiles",
           "tools");

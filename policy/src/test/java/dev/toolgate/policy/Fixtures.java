@@ -38,7 +38,7 @@ final class Fixtures {
       json(String.join("\n", DataFile.lines("cases/policies.json")));
   private static final Map<String, Policy> COMPILED = new ConcurrentHashMap<>();
 
-  /** The only files on the disk, all in /srv/app/links. */
+  /** The links on the disk, all in /srv/app/links. */
   private static final Map<String, String> LINKS =
       Map.of(
           "notes.txt", "/srv/app/.env",
@@ -65,7 +65,11 @@ final class Fixtures {
 
             @Override
             public List<String> list(String directory) {
-              return directory.equals("/srv/app/links") ? List.copyOf(LINKS.keySet()) : List.of();
+              return switch (directory) {
+                case "/srv/app/links" -> List.copyOf(LINKS.keySet());
+                case "/home/dev/.ssh" -> List.of("config");
+                default -> List.of();
+              };
             }
           });
 

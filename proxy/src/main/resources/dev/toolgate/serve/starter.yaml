@@ -13,8 +13,8 @@ policies:
     # The directory in which you run `toolgate serve -- SERVER`.
     workspace: WORKSPACE_VALUE
     commands:
-      # Commands that only read run at once.
-      presets: [read-only-commands]
+      # Commands that only read run at once. So do plain edits in the workspace, and local Git work.
+      presets: [read-only-commands, workspace-commands]
       # To stop being asked about a command, answer "always", or add a rule:
       # rules:
       #   - {match: "npm test *", action: allow}

@@ -4,7 +4,10 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Dialect;
+import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
@@ -26,6 +29,14 @@ public final class Analysis {
 
   private final List<Invocation> invocations = new ArrayList<>();
   private @Nullable String syntaxError;
+
+  /** Whether some word's value is only the likeliest, which is not enough to allow an edit. */
+  boolean estimated;
+
+  /** Whether quoted text has held a substitution, which the shell may yet be made to evaluate. */
+  boolean quotesCommand;
+
+  private int listingsLeft = 64;
   private boolean tooDeep;
   private boolean posix;
   private boolean bashOnly;
@@ -60,6 +71,11 @@ public final class Analysis {
     return invocations;
   }
 
+  /** The commands whose whole effect is known, and is an edit that {@code acceptEdits} covers. */
+  public Set<Invocation> routineEdits() {
+    return estimated ? Set.of() : new Edits(this).routine();
+  }
+
   public @Nullable String syntaxError() {
     return syntaxError;
   }
@@ -81,6 +97,12 @@ public final class Analysis {
   boolean reaches(Context context) {
     tooDeep |= context.depth() > Script.DEEPEST;
     return !tooDeep;
+  }
+
+  /** Whether the disk shows a directory there. Past a limit, any path is taken for one. */
+  boolean isDirectory(String path, Site site) {
+    return listingsLeft-- <= 0
+        || firewall.hasEntries(new Touch(path, path, Use.PROBE, false, site));
   }
 
   /** Pays for work that the command's length does not bound. */
@@ -149,10 +171,22 @@ public final class Analysis {
         : Flow.UNKNOWN;
   }
 
+  /** Follows the substitutions in text that bash expands by itself, and gives the result. */
+  String expand(String text, Context context) {
+    Script script = noted(Dialect.parseExpanded(text, context.depth()), text);
+    Expander expander = new Expander(context, 0);
+    String expanded = expander.text(((Node.Expansion) script.body()).words().get(0));
+    expander.standAlone();
+    return expanded;
+  }
+
   private Script parse(String text, Context context) {
     Dialect dialect =
         posix && context.dialect() == Dialect.BASH ? Dialect.POSIX : context.dialect();
-    Script script = dialect.parse(text, context.depth());
+    return noted(dialect.parse(text, context.depth()), text);
+  }
+
+  private Script noted(Script script, String text) {
     step(text.length());
     bashOnly |= script.bashOnly();
     tooDeep |= script.tooDeep();

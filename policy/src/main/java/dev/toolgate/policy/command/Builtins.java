@@ -1,15 +1,18 @@
 package dev.toolgate.policy.command;
 
 import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.program.Sense;
 import dev.toolgate.policy.program.Slot;
+import dev.toolgate.policy.program.Trait;
 import dev.toolgate.policy.program.Usage;
 import dev.toolgate.policy.shell.Escapes;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.text.Marks;
-import dev.toolgate.policy.text.Words;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that change the shell's own state, and those whose output can be told. */
@@ -18,6 +21,10 @@ final class Builtins {
   static final Set<String> SAME_SHELL =
       Set.of(
           "eval", "command", "builtin", "time", "source", ".", "invoke-expression", "iex", "call");
+
+  /** A format for {@code date} that gives one word, of numbers and the names of days and months. */
+  private static final Pattern DATE_FORMAT =
+      Pattern.compile("\\+(?!-)(?:%[-0-9]?[A-Za-mo-su-z]|[-\\d_:.TZ])*+");
 
   private Builtins() {}
 
@@ -47,22 +54,30 @@ final class Builtins {
         scope.onSuccess = target;
       }
       case "export", "declare", "typeset", "local", "readonly", "set" -> {
-        arguments.stream()
-            .filter(Builtins::isAssignment)
-            .forEach(assignment -> assign(assignment, scope, substituted));
+        invocation.doubtful |=
+            Variables.declare(name.equals("export"), arguments, context, substituted);
         if (name.equals("set") && arguments.contains("--")) {
-          parameters(arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
+          Variables.parameters(arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
         }
       }
-      case "read", "readarray", "mapfile", "unset", "getopts" ->
-          usage
-              .operands()
-              .forEach(variable -> assign(variable + "=" + Marks.UNKNOWN, scope, context.stdin()));
+      case "read", "readarray", "mapfile", "unset", "getopts", "wait" ->
+          fill(invocation, usage, context);
+      case "shift" -> Variables.shift(scope);
+      case "test", "[" -> test(invocation, context);
       case "echo", "write-output" -> {
         return Flow.of(echo(arguments));
       }
       case "printf" -> {
-        return printf(arguments, scope);
+        return fill(invocation, usage, context) ? null : printf(arguments);
+      }
+      case "ls" -> {
+        // What it prints of a file that it only looks at is that file's name.
+        List<String> files =
+            invocation.touches.stream()
+                .filter(touch -> touch.use() == Use.PROBE)
+                .map(Touch::text)
+                .toList();
+        return files.isEmpty() ? null : Flow.of(String.join("\n", files) + "\n" + Marks.UNKNOWN);
       }
       case "cat", "tee" -> {
         return name.equals("tee") || arguments.isEmpty() ? context.stdin() : null;
@@ -81,15 +96,38 @@ final class Builtins {
             ? Flow.of("/tmp/tmp." + Marks.AMBIENT)
             : null;
       }
-      case "date", "whoami", "uname", "nproc", "seq", "hostname", "id", "wc" -> {
-        return arguments.stream()
-                .anyMatch(word -> word.startsWith("+") && !word.matches("\\+[%\\w:.-]*"))
-            ? null
-            : Flow.of(String.valueOf(Marks.AMBIENT));
-      }
       default -> {}
     }
-    return null;
+    boolean factual =
+        usage.is(Trait.FACTUAL)
+            && usage.isKnown()
+            && arguments.stream()
+                .allMatch(word -> !word.startsWith("+") || DATE_FORMAT.matcher(word).matches());
+    return factual ? Flow.of(String.valueOf(Marks.AMBIENT)) : null;
+  }
+
+  /** Gives the variables that the command names values that are not known. True if it names any. */
+  private static boolean fill(Invocation invocation, Usage usage, Context context) {
+    List<Slot> variables =
+        usage.slots().stream().filter(slot -> slot.sense() == Sense.VARIABLE).toList();
+    for (Slot variable : variables) {
+      invocation.doubtful |=
+          Variables.assign(variable.value() + "=" + Marks.UNKNOWN, context, context.stdin());
+    }
+    return !variables.isEmpty();
+  }
+
+  /** Follows the name after {@code -v}, which a word that is not known may be as well. */
+  private static void test(Invocation invocation, Context context) {
+    List<String> words = invocation.words;
+    invocation.doubtful |=
+        invocation.looseAt < words.size() || words.contains(String.valueOf(Marks.ANY));
+    for (int i = invocation.start + 2; i < words.size(); i++) {
+      String before = words.get(i - 1);
+      if (before.equals("-v") || before.equals("-R") || before.equals(Marks.UNKNOWN)) {
+        Subscripts.ofName(words.get(i), context);
+      }
+    }
   }
 
   /** What a cmdlet lists, as one path that stands for it all, unless a filter narrows it. */
@@ -102,39 +140,6 @@ final class Builtins {
     return Flow.of(itself || Marks.hasGlob(path) ? path : path + "/" + Marks.ANY);
   }
 
-  static boolean isAssignment(String word) {
-    int end = Words.nameEnd(word, 0);
-    return end > 0 && (word.startsWith("=", end) || word.startsWith("+=", end));
-  }
-
-  static void assign(String assignment, Scope scope, Flow source) {
-    String name = assignment.substring(0, Words.nameEnd(assignment, 0));
-    String value =
-        assignment.startsWith("=", name.length())
-            ? assignment.substring(name.length() + 1)
-            : Marks.UNKNOWN;
-    if (assignment.startsWith("+=", name.length())) {
-      List<String> earlier = scope.get(name);
-      boolean known = earlier.size() == 1 && earlier.get(0).length() < 4096;
-      value = (known ? earlier.get(0) : Marks.UNKNOWN) + assignment.substring(name.length() + 2);
-    }
-    scope.set(name, value);
-    scope.diverted |= Environment.alters(name, value);
-    if (source.download()) {
-      scope.markDownload(name);
-    }
-  }
-
-  /** Sets {@code $0}, {@code $1} and so on. */
-  static void parameters(List<String> values, Scope scope) {
-    for (int i = 0; i < Math.min(values.size(), 10); i++) {
-      scope.set(Integer.toString(i), values.get(i));
-    }
-    String all = String.join(String.valueOf(Marks.BREAK), values.subList(1, values.size()));
-    scope.set("@", all);
-    scope.set("*", all);
-  }
-
   private static void call(Invocation invocation, Context context) {
     Scope scope = context.scope();
     String name = invocation.words.get(invocation.start);
@@ -144,7 +149,8 @@ final class Builtins {
       return;
     }
     if (context.analysis().reaches(context.deeper())) {
-      parameters(invocation.words.subList(invocation.start, invocation.words.size()), scope);
+      Variables.parameters(
+          invocation.words.subList(invocation.start, invocation.words.size()), scope);
       context.analysis().repeat(() -> Walker.walk(body, context.deeper()));
     }
     scope.functions.put(name, body);
@@ -163,10 +169,8 @@ final class Builtins {
         + "\n";
   }
 
-  private static @Nullable Flow printf(List<String> arguments, Scope scope) {
-    if (arguments.size() > 1 && arguments.get(0).equals("-v")) {
-      assign(arguments.get(1) + "=" + Marks.UNKNOWN, scope, Flow.NONE);
-    } else if (arguments.size() == 1 && arguments.get(0).indexOf('%') < 0) {
+  private static @Nullable Flow printf(List<String> arguments) {
+    if (arguments.size() == 1 && arguments.get(0).indexOf('%') < 0) {
       return Flow.of(Escapes.resolve(arguments.get(0)).replace('\0', '\n'));
     } else if (arguments.size() > 1 && arguments.get(0).matches("%s(\\\\[n0])?")) {
       return Flow.of(

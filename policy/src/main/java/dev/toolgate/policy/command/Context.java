@@ -41,7 +41,13 @@ record Context(
   Invocation begin(List<String> words, int start) {
     Invocation invocation = new Invocation(words, start, parent);
     invocation.diverted = scope.diverted;
+    invocation.doubtful = parent != null && parent.doubtful;
     analysis.add(invocation);
     return invocation;
+  }
+
+  /** Stands for something that the shell does outside any command, and that no preset allows. */
+  Invocation doubt(String text) {
+    return begin(List.of(text), 1);
   }
 }

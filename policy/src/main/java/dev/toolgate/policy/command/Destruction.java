@@ -24,7 +24,7 @@ final class Destruction {
     }
     context.analysis().programs.add(name);
     invocation.finding = Finding.strictest(invocation.finding, finding);
-    invocation.onlyReads &= finding == null;
+    invocation.understood &= finding == null;
   }
 
   /**
@@ -40,6 +40,6 @@ final class Destruction {
         context.under(by, new Scope(Site.REMOTE, List.of(Marks.UNKNOWN)), context.dialect());
     return words.size() == 1
         ? analysis.aside(() -> analysis.run(words.get(0), inner))
-        : analysis.aside(() -> Runner.run(words, inner, Flow.NONE));
+        : analysis.aside(() -> Runner.run(words, Integer.MAX_VALUE, inner, Flow.NONE));
   }
 }

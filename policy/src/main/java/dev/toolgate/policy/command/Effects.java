@@ -1,5 +1,6 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.FileUrls;
 import dev.toolgate.policy.path.PathFirewall;
@@ -47,6 +48,9 @@ final class Effects {
     for (Slot slot : usage.slots()) {
       invocation.mark(slot.index(), slot.sense().role);
       of(slot, usage);
+      if ((usage.is(Trait.CMD) || usage.is(Trait.POWERSHELL)) && exposes(slot.value())) {
+        invocation.expose();
+      }
     }
     // A cmdlet that is given no path takes those that are piped to it.
     String piped = context.stdin().text();
@@ -81,9 +85,11 @@ final class Effects {
       case SOURCE -> file(value, isSystemProgram(value) ? Use.RUN : Use.READ, false);
       case READ -> file(value, Use.READ, tree);
       case PROBE -> file(value, Use.PROBE, false);
+      case LIST -> file(value, isDirectory(value) ? Use.READ : Use.PROBE, false);
       case COPY -> file(value, Use.READ, true);
       case WRITE -> file(value, Use.WRITE, tree);
       case MOVE -> file(value, Use.WRITE, true);
+      case FILLED -> file(value + "/bin", Use.WRITE, false);
       case DELETE -> file(value, Use.DELETE, tree);
       case INTO -> into(value, usage);
       case URL -> url(value);
@@ -95,10 +101,48 @@ final class Effects {
               value.substring(PathNames.hasDrive(value) ? 0 : value.indexOf(':') + 1));
       case SETTING -> setting(slot.index(), value);
       case ALTERS, HELPER -> invocation.alters(slot.index());
-      case SED -> invocation.onlyReads &= SmallLanguages.sed(value, this);
-      case AWK -> invocation.onlyReads &= SmallLanguages.awkOnlyPrints(value);
+      case STORED -> stored(slot);
+      case PRINTED -> invocation.doubtful |= !Environment.isPrintable(value);
+      case VARIABLE -> Subscripts.ofName(value, context);
+      case EXPRESSION -> Subscripts.ofExpression(value, false, context);
+      case SED -> script(slot, SmallLanguages.sed(value, this));
+      case AWK -> script(slot, SmallLanguages.awkOnlyPrints(value));
+      case JQ -> script(slot, SmallLanguages.jqOnlyFilters(value));
       case DATA, CODE, CWD, KEYED, SCRIPT, ENCODED, LINES, COMMAND -> {}
     }
+  }
+
+  /** A script is harmless only if all of it is seen. A number in it does no harm. */
+  private void script(Slot slot, boolean harmless) {
+    String text = slot.value();
+    // Unquoted, jq's `.[]` and `.a[0]` are globs that name no file of any use.
+    boolean matchesFiles = Marks.hasGlob(text) && !text.startsWith(".");
+    invocation.doubtful |=
+        !harmless
+            || matchesFiles
+            || text.contains(Marks.UNKNOWN)
+            || slot.index() >= invocation.looseAt;
+  }
+
+  /** Whether listing the path, or what its last name matches, shows what is in a directory. */
+  private boolean isDirectory(String path) {
+    for (String absolute : within(path)) {
+      String name = Words.baseName(absolute);
+      String parent = absolute.substring(0, Math.max(0, absolute.length() - name.length() - 1));
+      if (Environment.isDirectoryName(name)
+          || (Marks.hasGlob(name) && Environment.isDirectoryName(Words.baseName(parent)))
+          || context.analysis().isDirectory(absolute, context.scope().site)) {
+        return true;
+      }
+    }
+    return path.endsWith("/");
+  }
+
+  /** Whether it is a share on another machine, or a drive or key of Windows that holds secrets. */
+  private boolean exposes(String path) {
+    return path.startsWith("\\\\")
+        || (path.startsWith("//") && context.dialect().isWindows())
+        || Environment.isSecretStore(path);
   }
 
   /** As in {@code make CC=/usr/bin/clang}, which runs it. */
@@ -119,6 +163,9 @@ final class Effects {
         || PathFirewall.isStream(path)
         || (context.dialect().isWindows() && path.equalsIgnoreCase("nul"))) {
       return;
+    }
+    if (exposes(path)) {
+      invocation.expose();
     }
     for (String base : directories) {
       invocation.touches.add(new Touch(path, affordable(base), use, tree, context.scope().site));
@@ -221,6 +268,18 @@ final class Effects {
     if (isRooted(source) || source.startsWith(".")) {
       touch(source, value.matches("(?s).*[:,](ro|readonly)\\b.*") ? Use.READ : Use.WRITE, true);
     }
+  }
+
+  private void stored(Slot slot) {
+    List<String> words = invocation.words;
+    boolean apart = slot.option() == null && slot.index() + 1 < words.size();
+    String setting = apart ? slot.value() + "=" + words.get(slot.index() + 1) : slot.value();
+    // A key may have an equals sign in its middle part, as in `diff.a=b.command`.
+    String key = Words.lower(apart ? slot.value() : setting.split("=", 2)[0]);
+    if (!Environment.isHarmlessToStore(key, setting)) {
+      invocation.finding = Finding.strictest(invocation.finding, Trait.RUNS_LATER.finding(words));
+    }
+    invocation.alters(slot.option() == null ? -1 : slot.index());
   }
 
   private void setting(int index, String value) {

@@ -2,11 +2,13 @@ package dev.toolgate.policy.command;
 
 import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Node;
+import dev.toolgate.policy.shell.Redirect;
 import dev.toolgate.policy.shell.Word;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expands words as far as they can be known, with {@link Marks} for the rest, and follows their
@@ -27,6 +29,12 @@ final class Expander {
 
   /** What the substitutions so far have printed. */
   Flow substituted = Flow.NONE;
+
+  /** Whether a word so far may turn out to be several, or an option that is not seen. */
+  boolean loose;
+
+  /** A variable of the environment that has been expanded, and may hold a secret. */
+  @Nullable String exposed;
 
   /** Takes each variable's {@code choice}th possible value, or its last. */
   Expander(Context context, int choice) {
@@ -74,7 +82,15 @@ final class Expander {
   /** Words that run nothing; to PowerShell they are a value to print. */
   Flow printed(List<Word> words) {
     String text = String.join(" ", words.stream().map(this::text).toList());
+    standAlone();
     return new Flow(context.dialect() == Dialect.POWERSHELL ? text : "", substituted.download());
+  }
+
+  /** Answers for words that belong to no command. */
+  void standAlone() {
+    if (exposed != null) {
+      context.doubt("$" + exposed).expose();
+    }
   }
 
   private static void split(String text, Word word, List<String> fields) {
@@ -106,6 +122,7 @@ final class Expander {
   private String piece(Word.Piece piece, boolean asFields, boolean partial) {
     context.analysis().step(STEP + (piece instanceof Word.Text text ? text.value().length() : 0));
     if (piece instanceof Word.Text text) {
+      context.analysis().quotesCommand |= text.value().contains("$(") || text.value().contains("`");
       // PowerShell's cmdlets match wildcards themselves, quoted or not.
       if (!asFields || (text.quoted() && context.dialect() != Dialect.POWERSHELL)) {
         return text.value();
@@ -123,6 +140,8 @@ final class Expander {
       String printed = follow(output.body(), context).text();
       String value =
           printed == null ? Marks.UNKNOWN : context.analysis().recall(printed).stripTrailing();
+      context.analysis().estimated |=
+          (value.length() != 1 || !Marks.hasUnknown(value)) && !printsExactly(output.body());
       return asFields && !output.quoted() ? unquoted(value) : value;
     }
     if (piece instanceof Word.Pipe pipe) {
@@ -130,10 +149,23 @@ final class Expander {
       return PIPE;
     }
     if (piece instanceof Word.Array array) {
-      return String.join(String.valueOf(Marks.BREAK), fields(array.elements()));
+      List<String> elements = fields(array.elements());
+      elements.stream()
+          .filter(element -> Marks.unglob(element).startsWith("["))
+          .forEach(element -> Subscripts.ofName(element, context));
+      return String.join(String.valueOf(Marks.BREAK), elements);
     }
-    text(((Word.Arithmetic) piece).expression());
+    String expression = text(((Word.Arithmetic) piece).expression());
+    Subscripts.ofExpression(expression, substituted.download(), context);
     return String.valueOf(Marks.AMBIENT);
+  }
+
+  /** Whether it is a bare {@code pwd}, or a bare {@code cat} of a here-document. */
+  private static boolean printsExactly(Node body) {
+    return body instanceof Node.Simple simple
+        && simple.words().size() == 1
+        && List.of("cat", "pwd").contains(String.valueOf(simple.words().get(0).bare()))
+        && simple.redirects().stream().allMatch(each -> each.kind() == Redirect.Kind.TEXT);
   }
 
   private Flow follow(Node body, Context inner) {
@@ -142,7 +174,8 @@ final class Expander {
     return printed;
   }
 
-  private static String unquoted(String value) {
+  private String unquoted(String value) {
+    loose |= value.contains(Marks.UNKNOWN) || Marks.hasGlob(value);
     return Marks.glob(value)
         .replace(' ', Marks.BREAK)
         .replace('\n', Marks.BREAK)
@@ -152,16 +185,31 @@ final class Expander {
   private String variable(Word.Variable variable) {
     String operand = text(variable.operand());
     String value = value(variable.name());
+    note(variable);
     switch (variable.operator()) {
-      case "", "[@]", "?", ":?" -> {
+      case "", "[@]", "?", ":?", Word.Variable.ENVIRONMENT -> {
         return value;
       }
+      case Word.Variable.LENGTH -> {
+        return String.valueOf(Marks.AMBIENT);
+      }
+      case Word.Variable.INDIRECT -> {
+        Subscripts.ofName(value, context);
+        exposed = "!" + variable.name();
+        return context.scope().get(variable.name()).isEmpty()
+            ? String.valueOf(Marks.AMBIENT)
+            : Marks.UNKNOWN;
+      }
       case "-", ":-", "=", ":=" -> {
+        if (variable.operator().endsWith("=")) {
+          context.scope().maySet(variable.name(), operand);
+        }
         return value.isEmpty()
             ? operand
             : Marks.hasUnknown(value) ? pick(List.of(operand, value)) : value;
       }
       case "+", ":+" -> {
+        context.analysis().estimated = true;
         return operand;
       }
       case "*" -> {
@@ -171,9 +219,12 @@ final class Expander {
         context
             .begin(List.of(), 0)
             .obscure("`${" + variable.name() + "@P}` runs what the variable holds");
+        Subscripts.ofPrompt(value, context);
         return Marks.UNKNOWN;
       }
       default -> {
+        // A replacement can make anything of a value from the environment.
+        loose |= variable.operator().equals("!") && context.scope().mayInherit(variable.name());
         return context.scope().get(variable.name()).isEmpty() && !variable.name().isEmpty()
             ? String.valueOf(Marks.AMBIENT)
             : Marks.UNKNOWN;
@@ -181,10 +232,32 @@ final class Expander {
     }
   }
 
+  /** Notes what follows if the value may be one that the command has not assigned. */
+  private void note(Word.Variable variable) {
+    String name = variable.name();
+    boolean inherits = context.scope().mayInherit(name);
+    boolean environment =
+        switch (context.dialect()) {
+          case POWERSHELL -> variable.operator().equals(Word.Variable.ENVIRONMENT);
+          // Shorter ones are a loop's, or the pieces of a format such as %h%n.
+          case CMD -> name.length() > 2;
+          case BASH, POSIX ->
+              name.length() > 1
+                  ? !Words.isDigit(name.charAt(0))
+                  : !name.isEmpty() && Words.isLetter(name.charAt(0));
+        };
+    if (!environment) {
+      // Parameters and the like hold what an earlier command gave them, but for these numbers.
+      loose |= inherits && !"$?#!".contains(name);
+    } else if (inherits ? !Environment.isPrintable(name) : Environment.isSecretName(name)) {
+      exposed = name;
+    }
+  }
+
   private String value(String name) {
     List<String> values = context.scope().get(name);
-    if (!values.isEmpty()) {
-      String value = pick(values);
+    String value = values.isEmpty() ? Scope.INHERITED : pick(values);
+    if (!value.equals(Scope.INHERITED)) {
       if (value.indexOf(Marks.COMPUTED) >= 0) {
         substituted = substituted.then(new Flow(null, context.scope().holdsDownload(name)));
       }

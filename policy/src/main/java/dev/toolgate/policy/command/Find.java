@@ -5,6 +5,7 @@ import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.program.Trait;
+import dev.toolgate.policy.program.Usage;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +27,14 @@ final class Find {
   private final Invocation invocation;
   private final Context context;
   private final Effects effects;
+  private final Usage usage;
   private final List<String> words;
   private final List<String> roots = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
   private boolean narrowed;
 
-  Find(Invocation invocation, Context context, Effects effects) {
+  Find(Invocation invocation, Usage usage, Context context, Effects effects) {
+    this.usage = usage;
     this.invocation = invocation;
     this.context = context;
     this.effects = effects;
@@ -40,12 +43,15 @@ final class Find {
 
   /** Gives what it prints: paths that stand for what is found, unless it prints something else. */
   Flow follow() {
+    invocation.doubtful |=
+        invocation.looseAt < words.size() || words.stream().anyMatch(Find::mayExpandToPrimary);
     int at = invocation.start + 1;
     while (at < words.size() && words.get(at).matches("-[HLPEXdsx]|-O\\d|--")) {
       at++;
     }
     for (; at < words.size() && !words.get(at).matches("(?s)-.*|[(!]"); at++) {
       roots.add(words.get(at));
+      invocation.doubtful |= words.get(at).startsWith(Marks.UNKNOWN);
       invocation.mark(at, WordRole.READ);
     }
     if (roots.isEmpty()) {
@@ -59,6 +65,13 @@ final class Find {
     return lists ? Flow.of(String.join("\n", found())) : Flow.UNKNOWN;
   }
 
+  /** No primary has a dot or a slash in it. */
+  private static boolean mayExpandToPrimary(String word) {
+    return Marks.hasGlob(word)
+        && (word.startsWith("-") || Marks.hasGlob(word.substring(0, 1)))
+        && !word.matches("(?s)[^./" + Marks.CLASS + "]*+[./].*");
+  }
+
   /** Gives the index of the last word that it takes. */
   private int primary(int at) {
     String word = words.get(at);
@@ -66,13 +79,13 @@ final class Find {
     if (RUNS.contains(word)) {
       return run(at + 1);
     }
+    invocation.doubtful |= !usage.knows(word);
     if (word.equals("-delete")) {
       found().forEach(path -> effects.touch(path, Use.DELETE, !narrowed));
       if (invocation.hazards.add(Hazard.RECURSIVE_DELETE)) {
         invocation.finding =
             Finding.strictest(invocation.finding, Trait.DELETES_TREE.finding(words));
       }
-      invocation.onlyReads = false;
     } else if (WRITES.contains(word)) {
       effects.touch(next, Use.WRITE, false);
     } else if (NARROWS.matcher(word).matches()) {
@@ -85,7 +98,7 @@ final class Find {
       }
       return word.equals("-empty") ? at : at + 1;
     }
-    return at;
+    return usage.takesValue(word) ? at + 1 : at;
   }
 
   private int run(int from) {
@@ -96,6 +109,9 @@ final class Find {
       invocation.mark(end++, WordRole.COMMAND);
     }
     List<String> command = words.subList(from, end);
+    context.analysis().estimated = true;
+    int embeddedAt =
+        (int) command.stream().takeWhile(word -> word.equals("{}") || !word.contains("{}")).count();
     Context inner =
         context.under(invocation, context.scope().child(effects.directories), context.dialect());
     for (String path : command.isEmpty() ? List.<String>of() : found()) {
@@ -106,6 +122,7 @@ final class Find {
                   word ->
                       word.equals("{}") ? path : word.replace("{}", String.valueOf(Marks.AMBIENT)))
               .toList(),
+          embeddedAt,
           inner,
           Flow.NONE);
       if (!context.analysis().afford(command)) {

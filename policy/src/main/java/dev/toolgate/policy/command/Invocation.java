@@ -45,6 +45,18 @@ public final class Invocation {
   /** Whether it changes nothing. */
   public boolean onlyReads;
 
+  /** Whether it may print credentials, or reaches a host that it names. */
+  public boolean exposes;
+
+  /** Whether it does nothing but read, and change the paths that it is seen to touch. */
+  boolean understood;
+
+  /** Whether it, and whatever it runs, may do more than is seen, so that no preset allows them. */
+  boolean doubtful;
+
+  /** The first word that may turn out to be several, and any of them an option. */
+  int looseAt = Integer.MAX_VALUE;
+
   /** Whether it does nothing but run other commands, or set variables. */
   public boolean transparent;
 
@@ -117,6 +129,18 @@ public final class Invocation {
 
   void alters(int index) {
     alteredAt = Math.max(alteredAt, index);
+  }
+
+  void expose() {
+    exposes = true;
+    doubtful = true;
+  }
+
+  /** Settles a command that has no program, only assignments or redirections. */
+  void withoutProgram() {
+    understood = !doubtful;
+    transparent = understood && !changesFiles();
+    onlyReads = transparent;
   }
 
   void obscure(String why) {

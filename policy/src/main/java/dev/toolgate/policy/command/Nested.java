@@ -42,6 +42,7 @@ final class Nested {
 
   /** Gives what is printed by all that it runs; unknown if that is nothing. */
   Flow follow(String name) {
+    int before = context.analysis().invocations().size();
     boolean hasSource = false;
     for (Slot slot : usage.slots()) {
       boolean another = ranAny && slot.sense().role == WordRole.COMMAND;
@@ -63,13 +64,17 @@ final class Nested {
     if (!ranAny && !hasSource) {
       fed(usage.is(Trait.SHELL) ? context.consumed() : context.stdin(), name);
     }
-    invocation.transparent = ranAny && usage.is(Trait.WRAPS) && invocation.alteredAt < 0;
+    // What it runs inherits any doubt, so with nothing to run it must answer for that itself.
+    boolean answered = !invocation.doubtful || context.analysis().invocations().size() > before;
+    invocation.transparent =
+        ranAny && answered && usage.is(Trait.WRAPS) && invocation.alteredAt < 0;
     return invocation.transparent ? printed : new Flow(null, printed.download());
   }
 
   private void rest(String name, List<String> words) {
     IntStream.range(usage.restAt(), invocation.words.size())
         .forEach(index -> invocation.mark(index, WordRole.COMMAND));
+    int looseAt = Math.max(0, invocation.looseAt - usage.restAt());
     if (usage.rest() == Sense.LINES) {
       if (words.equals(List.of("-"))) {
         return;
@@ -84,10 +89,28 @@ final class Nested {
                   .toList()),
           inner(name, -1));
     } else if (name.equals("xargs") || name.equals("parallel")) {
-      command(withInput(words), inner(name, -1).fed(Flow.NONE));
+      // Its input is cut at spaces, even inside a file's name, so any option may be among it.
+      int placed = Math.min(looseAt, placeholderAt(words));
+      context.analysis().estimated = true;
+      command(withInput(words), placed, inner(name, -1).fed(Flow.NONE));
     } else if (!words.get(0).startsWith("-")) {
-      command(words, inner(name, -1));
+      command(words, looseAt, inner(name, -1));
     }
+  }
+
+  private String placeholder() {
+    return usage.slots().stream()
+        .filter(
+            slot ->
+                slot.option() != null && List.of("-I", "-i", "--replace").contains(slot.option()))
+        .map(Slot::value)
+        .findFirst()
+        .orElse("{}");
+  }
+
+  private int placeholderAt(List<String> words) {
+    String placeholder = placeholder();
+    return (int) words.stream().takeWhile(word -> !word.contains(placeholder)).count();
   }
 
   /** The command with what xargs reads: at its placeholder, or else at its end. */
@@ -97,12 +120,7 @@ final class Nested {
         text == null || text.isBlank()
             ? List.of(String.valueOf(Marks.AMBIENT))
             : List.of(text.strip().split("\\s+"));
-    String placeholder =
-        usage.slots().stream()
-            .filter(slot -> "-I".equals(slot.option()) || "--replace".equals(slot.option()))
-            .map(Slot::value)
-            .findFirst()
-            .orElse("{}");
+    String placeholder = placeholder();
     List<String> filled = new ArrayList<>();
     for (String word : words) {
       if (word.equals(placeholder) && context.analysis().afford(input)) {
@@ -121,13 +139,17 @@ final class Nested {
     return filled;
   }
 
-  private void command(List<String> words, Context inner) {
+  private void command(List<String> words, int looseAt, Context inner) {
     ranAny = true;
-    printed = printed.then(Runner.run(words, inner, substituted));
+    printed = printed.then(Runner.run(words, looseAt, inner, substituted));
   }
 
   private void script(String text, Context inner) {
     ranAny = true;
+    // A file's name that xargs, find or a glob puts into shell text is read as commands.
+    invocation.doubtful |=
+        Marks.hasGlob(text)
+            || (Marks.hasUnknown(text) && invocation.looseAt < invocation.words.size());
     if (text.indexOf(Marks.COMPUTED) >= 0) {
       unseen(substituted, "text that is computed");
     }
@@ -159,6 +181,7 @@ final class Nested {
   private void fed(Flow input, String name) {
     String text = input.text();
     if (usage.is(Trait.SHELL) && text != null && !text.isEmpty() && !input.download()) {
+      context.analysis().estimated = true;
       script(text, inner(name, -1).fed(Flow.NONE));
     } else if ((usage.is(Trait.SHELL) && (text == null || input.download()))
         || (usage.is(Trait.INTERPRETS) && input.download())) {
@@ -191,13 +214,14 @@ final class Nested {
       scope = context.scope();
     } else {
       scope = context.scope().child(directories);
+      Context child = context.under(invocation, scope, context.dialect());
       invocation
           .words
           .subList(0, invocation.start)
-          .forEach(assignment -> Builtins.assign(assignment, scope, substituted));
+          .forEach(assignment -> Variables.assign(assignment, child, substituted));
     }
     if (scriptAt >= 0 && usage.is(Trait.SHELL) && scriptAt + 1 < invocation.words.size()) {
-      Builtins.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
+      Variables.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
     }
     return context.under(invocation, scope, dialect(name));
   }

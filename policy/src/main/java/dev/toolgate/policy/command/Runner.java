@@ -22,29 +22,27 @@ final class Runner {
   static Flow run(Invocation invocation, Context context, Flow substituted) {
     List<String> words = invocation.words;
     if (invocation.start == words.size()) {
-      words.forEach(assignment -> Builtins.assign(assignment, context.scope(), substituted));
-      invocation.transparent = !invocation.changesFiles();
-      invocation.onlyReads = invocation.transparent;
+      for (String assignment : words) {
+        invocation.doubtful |= Variables.assign(assignment, context, substituted);
+      }
+      invocation.withoutProgram();
       return Flow.NONE;
     }
     String word = words.get(invocation.start);
     String name = Programs.name(word);
-    for (int i = 0; i < invocation.start; i++) {
-      String[] assignment = words.get(i).split("\\+?=", 2);
-      // `IFS=: read a b` only says how to split a line.
-      if (Environment.alters(assignment[0], assignment[assignment.length - 1])
-          && !(name.equals("read") && assignment[0].equals("IFS"))) {
-        invocation.alters(i);
-      }
-    }
     Effects effects = new Effects(invocation, context);
     place(word, name, invocation, effects, substituted);
 
     Usage usage =
-        new Usage(Programs.at(word, name, context.dialect().isWindows()), words, invocation.start);
+        new Usage(
+            Programs.at(word, name, context.dialect().isWindows()),
+            words,
+            invocation.start,
+            invocation.looseAt);
     invocation.usage = usage;
-    invocation.onlyReads =
-        usage.is(Trait.READS) && !(usage.is(Trait.VERSATILE) && hasComputedOperand(usage));
+    invocation.understood = usage.is(Trait.READS) || usage.is(Trait.EDITS);
+    invocation.doubtful |= !usage.isKnown() || usage.is(Trait.CREDENTIALS);
+    environment(name, invocation);
     effects.of(usage);
     traits(invocation, usage, context.scope());
 
@@ -53,34 +51,55 @@ final class Runner {
     Flow printed =
         new Nested(invocation, usage, context, effects.directories, substituted).follow(name);
     if (name.equals("find") && !context.dialect().isWindows()) {
-      printed = new Find(invocation, context, effects).follow();
+      printed = new Find(invocation, usage, context, effects).follow();
     }
     Flow own = Builtins.run(name, invocation, usage, context, effects, substituted);
     Destruction.check(name, invocation, context);
     invocation.wraps = invocation.transparent;
     invocation.transparent &= !invocation.changesFiles();
-    invocation.onlyReads =
-        (invocation.onlyReads || invocation.transparent)
-            && !invocation.changesFiles()
+    invocation.understood =
+        (invocation.understood || invocation.wraps)
+            && !invocation.doubtful
             && invocation.alteredAt < 0;
+    invocation.onlyReads =
+        invocation.understood && !usage.is(Trait.EDITS) && !invocation.changesFiles();
     return new Flow(own == null ? printed.text() : own.text(), download || printed.download());
   }
 
-  /** A command that another is given as words, which may start with assignments. */
-  static Flow run(List<String> words, Context context, Flow substituted) {
+  /**
+   * A command that another is given as words, which may start with assignments.
+   *
+   * @param looseAt see {@link Invocation#looseAt}
+   */
+  static Flow run(List<String> words, int looseAt, Context context, Flow substituted) {
     if (!context.analysis().reaches(context)) {
       return Flow.UNKNOWN;
     }
     int start = 0;
-    while (start < words.size() && Builtins.isAssignment(words.get(start))) {
+    while (start < words.size() && Variables.isAssignment(words.get(start))) {
       start++;
     }
-    return run(context.begin(words, start), context, substituted);
+    Invocation invocation = context.begin(words, start);
+    invocation.looseAt = looseAt;
+    // Given no program, as in `env A=1`, a wrapper may print the environment.
+    invocation.doubtful |= start == words.size();
+    return run(invocation, context, substituted);
   }
 
-  private static boolean hasComputedOperand(Usage usage) {
-    return usage.slots().stream()
-        .anyMatch(slot -> slot.option() == null && slot.value().startsWith(Marks.UNKNOWN));
+  /** Weighs the assignments that stand before the program. */
+  private static void environment(String name, Invocation invocation) {
+    for (int i = 0; i < invocation.start; i++) {
+      String[] assignment = invocation.words.get(i).split("\\+?=", 2);
+      String value = assignment[assignment.length - 1];
+      // `IFS=: read a b` only says how to split a line.
+      if (name.equals("read") && assignment[0].equals("IFS")) {
+        continue;
+      }
+      if (Environment.alters(assignment[0], value)) {
+        invocation.alters(i);
+      }
+      invocation.doubtful |= !Environment.isSettable(assignment[0], value);
+    }
   }
 
   private static void place(

@@ -20,6 +20,11 @@ final class Scope {
   /** Ends a name that no variable can have, so that the note is scoped as a variable is. */
   private static final String DOWNLOAD = " is a download";
 
+  private static final String EVALUATED = " is evaluated";
+
+  /** Among a variable's possible values, the one that it had before the command. */
+  static final String INHERITED = String.valueOf(Marks.AMBIENT).repeat(2);
+
   final Site site;
   final Map<String, Node> functions = new HashMap<>(0);
 
@@ -63,6 +68,27 @@ final class Scope {
     variables.put(name, List.of(value));
   }
 
+  /** Adds a value that the variable may hold. */
+  void maySet(String name, String value) {
+    int mark = mark();
+    set(name, value);
+    doubt(mark);
+  }
+
+  boolean mayInherit(String name) {
+    List<String> values = get(name);
+    return values.isEmpty() || values.contains(INHERITED) || values.size() == MOST_VALUES;
+  }
+
+  void markEvaluated(String name) {
+    set(name + EVALUATED, "");
+  }
+
+  /** Whether the shell evaluates what the variable is assigned, as after {@code declare -i}. */
+  boolean isEvaluated(String name) {
+    return !get(name + EVALUATED).isEmpty();
+  }
+
   void markDownload(String name) {
     set(name + DOWNLOAD, "");
   }
@@ -80,8 +106,7 @@ final class Scope {
   /** What was assigned since the mark may not have been. */
   void doubt(int mark) {
     for (Earlier earlier : log.subList(mark, log.size())) {
-      List<String> old =
-          earlier.values().isEmpty() ? List.of(String.valueOf(Marks.AMBIENT)) : earlier.values();
+      List<String> old = earlier.values().isEmpty() ? List.of(INHERITED) : earlier.values();
       variables.put(earlier.name(), union(get(earlier.name()), old, MOST_VALUES));
     }
   }

@@ -49,10 +49,13 @@ final class SimpleCommands {
     }
     Map<Integer, Word> written = new HashMap<>();
     boolean mayShortenPath = false;
+    int looseAt = Integer.MAX_VALUE;
     for (Word word : simple.words()) {
       int index = words.size();
+      expander.loose = false;
       expander.addFields(word, words);
       mayShortenPath |= EmptyVariables.mayShortenPath(word, words.subList(index, words.size()));
+      looseAt = expander.loose ? Math.min(looseAt, index) : looseAt;
       if (word.bare() == null && words.size() == index + 1 && Marks.hasUnknown(words.get(index))) {
         written.put(index, word);
       }
@@ -60,6 +63,7 @@ final class SimpleCommands {
     Invocation invocation = context.begin(words, simple.assignments().size());
     invocation.written = written;
     invocation.mayShortenPath = mayShortenPath;
+    invocation.looseAt = looseAt;
     Flow stdin = redirect(simple.redirects(), invocation, expander, context);
     return Runner.run(invocation, context.fed(stdin), expander.substituted);
   }
@@ -68,8 +72,7 @@ final class SimpleCommands {
   static Context redirected(List<Redirect> redirects, Context context) {
     Invocation invocation = context.begin(List.of(), 0);
     Flow stdin = redirect(redirects, invocation, new Expander(context, 0), context);
-    invocation.transparent = !invocation.changesFiles();
-    invocation.onlyReads = invocation.transparent;
+    invocation.withoutProgram();
     return context.fed(stdin);
   }
 
@@ -102,6 +105,9 @@ final class SimpleCommands {
           new Effects(invocation, context).touch(target, reads ? Use.READ : Use.WRITE, false);
         }
       }
+    }
+    if (expander.exposed != null) {
+      invocation.expose();
     }
     return stdin;
   }

@@ -4,6 +4,7 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.text.Marks;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Follows a command's structure, as far as it decides which commands run, where, and fed by what.
@@ -86,7 +87,7 @@ final class Walker {
         out = out.then(perhaps(branch, context));
       }
     } else if (node instanceof Node.While loop) {
-      out = out.then(walk(loop.condition(), context)).then(perhaps(loop.body(), context));
+      out = out.then(walk(loop.condition(), context)).then(repeatedly(loop.body(), context));
     } else if (node instanceof Node.ForEach loop) {
       out = out.then(each(loop, context));
     } else if (node instanceof Node.Definition function) {
@@ -105,18 +106,35 @@ final class Walker {
     return out;
   }
 
+  /** A body that changes the shell's state is followed again, as its second round would run. */
+  private static Flow repeatedly(Node body, Context context) {
+    Scope scope = context.scope();
+    int mark = scope.mark();
+    Flow out = perhaps(body, context);
+    if (scope.mark() == mark) {
+      return out;
+    }
+    context.analysis().estimated = true;
+    return out.then(context.analysis().repeat(() -> perhaps(body, context)));
+  }
+
   private static Flow each(Node.ForEach loop, Context context) {
     Expander expander = new Expander(context, 0);
     List<String> values = expander.fields(loop.values());
+    expander.standAlone();
     Flow out = Flow.UNKNOWN;
     for (int i = 0; i < Math.max(1, values.size()); i++) {
       String value = values.isEmpty() ? Marks.UNKNOWN : values.get(i);
-      Builtins.assign(loop.variable() + "=" + value, context.scope(), expander.substituted);
-      out =
-          out.then(
-              i == 0
-                  ? perhaps(loop.body(), context)
-                  : context.analysis().repeat(() -> perhaps(loop.body(), context)));
+      String assignment = loop.variable() + "=" + value;
+      if (Variables.assign(assignment, context, expander.substituted)) {
+        context.doubt(assignment);
+      }
+      Supplier<Flow> round =
+          () ->
+              Marks.hasAny(value)
+                  ? repeatedly(loop.body(), context)
+                  : perhaps(loop.body(), context);
+      out = out.then(i == 0 ? round.get() : context.analysis().repeat(round));
     }
     return out;
   }
@@ -131,6 +149,8 @@ final class Walker {
               Marks.quote(function.name())
                   + " starts copies of itself without end, which no policy allows.");
     }
+    // A function may take the name of a program whose output or effect is counted on.
+    context.analysis().estimated = true;
     apart(function.body(), context);
     context.scope().functions.put(function.name(), function.body());
   }

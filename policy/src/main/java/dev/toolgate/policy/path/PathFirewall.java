@@ -110,6 +110,13 @@ public final class PathFirewall {
     return workspace.isEmpty() || (!changed.isEmpty() && changed.stream().allMatch(this::isRoutine));
   }
 
+  /** Whether the disk shows that the path, in any reading, is a directory with something in it. */
+  public boolean hasEntries(Touch touch) {
+    return touch.site() == Site.LOCAL
+        && paths(touch, new LookupBudget()).stream()
+            .anyMatch(path -> !Marks.hasAny(path) && !roots.disk().list(path).isEmpty());
+  }
+
   private boolean isRoutine(String path) {
     return !Marks.hasUnknown(path)
         && (workspace.isEmpty()

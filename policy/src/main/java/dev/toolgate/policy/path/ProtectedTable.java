@@ -64,6 +64,8 @@ patterns("leads-there", home).forEach(pattern -> leadsThere.add(pattern, pattern
         }
         if (!Marks.isUnknown(home.charAt(0))) {
           patterns.add(home + rest);
+          // In a Windows directory, a home that has no drive is taken to be on that directory's.
+          patterns.addAll(home.startsWith("/") ? onDrives("C:" + home + rest) : List.of());
         }
         lines("homes").forEach(place -> patterns.addAll(onDrives(place + rest)));
       } else {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,15 @@ public final class Program {
 
   /** The options that take a value, in the order in which an abbreviation tries them. */
   final Map<String, Sense> options = new LinkedHashMap<>();
+
+  /** Those of them with which the program is not known to be harmless. */
+  final Set<String> unsafe = new HashSet<>(0);
+
+  /** The harmless options that never take the next word. */
+  final Set<String> flags = new HashSet<>();
+
+  /** Those of them that take the rest of their own word, as {@code -u} does in {@code -uno}. */
+  final Set<String> optional = new HashSet<>(0);
 
   /** The options that take a name before their value. */
   final Set<String> named = new HashSet<>(0);
@@ -58,5 +68,23 @@ public final class Program {
 
   boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  /** Whether the option, spelt in full, is listed and does only what its sense says. */
+  boolean knows(String option) {
+    return flags.contains(option) || (options.containsKey(option) && !unsafe.contains(option));
+  }
+
+  /** Takes over those of another's options that pass a test. */
+  void adopt(Program other, Predicate<String> wanted) {
+    other.options.forEach(
+        (option, sense) -> {
+          if (wanted.test(option)) {
+            options.put(option, sense);
+          }
+        });
+    other.unsafe.stream().filter(wanted).forEach(unsafe::add);
+    other.flags.stream().filter(wanted).forEach(flags::add);
+    other.optional.stream().filter(wanted).forEach(optional::add);
   }
 }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -78,9 +80,9 @@ public final class Programs {
                   subcommand(
                       requireNonNull(programs.get(path.get(0)), heading),
                       path.subList(1, path.size()),
-                      lines);
+                      child -> described(child, lines, programs));
                 } else {
-                  alone = alone == null ? described(new Program(), lines) : alone;
+                  alone = alone == null ? described(new Program(), lines, programs) : alone;
                   programs.put(path.get(0), alone);
                 }
               }
@@ -88,13 +90,13 @@ public final class Programs {
     return programs;
   }
 
-  private static void subcommand(Program parent, List<String> path, List<String> lines) {
+  private static void subcommand(Program parent, List<String> path, Consumer<Program> describe) {
     for (String name : Words.split(path.get(0), '|')) {
       Program child = parent.subcommands.computeIfAbsent(name, unused -> heir(parent));
       if (path.size() == 1) {
-        described(child, lines);
+        describe.accept(child);
       } else {
-        subcommand(child, path.subList(1, path.size()), lines);
+        subcommand(child, path.subList(1, path.size()), describe);
       }
     }
   }
@@ -105,16 +107,16 @@ public final class Programs {
         .filter(parent::is)
         .forEach(child.traits::add);
     // A short option often means something else after the subcommand, as git's -C and -c do.
-    parent.options.forEach(
-        (option, sense) -> {
-          if (option.startsWith("--") || (sense == Sense.DATA && parent.is(Trait.DEPLOYS))) {
-            child.options.put(option, sense);
-          }
-        });
+    child.adopt(
+        parent,
+        option ->
+            option.startsWith("--")
+                || (parent.options.get(option) == Sense.DATA && parent.is(Trait.DEPLOYS)));
     return child;
   }
 
-  private static Program described(Program program, List<String> lines) {
+  private static Program described(
+      Program program, List<String> lines, Map<String, Program> earlier) {
     for (String line : lines) {
       if (line.startsWith("when ")) {
         int colon = line.lastIndexOf(": ");
@@ -124,7 +126,9 @@ public final class Programs {
                 .toList();
         program.variants.add(
             new Program.Variant(
-                conditions, described(new Program(), List.of(line.substring(colon + 2)))));
+                conditions, described(new Program(), List.of(line.substring(colon + 2)), earlier)));
+      } else if (line.startsWith("like ")) {
+        program.adopt(requireNonNull(earlier.get(line.substring(5)), line), option -> true);
       } else {
         Words.split(line, ';').forEach(directive -> apply(program, Words.split(directive, ' ')));
       }
@@ -140,7 +144,15 @@ public final class Programs {
       case "also" ->
           program.implied.add(
               new Slot(-1, null, rest.get(1), Words.constant(Sense.class, rest.get(0))));
-
+      case "flags" -> flags(program, rest).forEach(program.flags::add);
+      case "optional" -> {
+        flags(program, rest).forEach(program.flags::add);
+        flags(program, rest).forEach(program.optional::add);
+      }
+      case "unsafe" -> {
+        rest.forEach(option -> program.options.putIfAbsent(option, Sense.DATA));
+        program.unsafe.addAll(rest);
+      }
       case "named" -> program.named.addAll(rest);
       case "many" -> program.many.addAll(rest);
       case "operands" -> {
@@ -156,9 +168,27 @@ public final class Programs {
                 senses.get(more),
                 more + 1 < senses.size() ? senses.get(more + 1) : null);
       }
-      default ->
-          rest.forEach(
-              option -> program.options.put(option, Words.constant(Sense.class, words.get(0))));
+      default -> {
+        Sense sense = Words.constant(Sense.class, words.get(0));
+        rest.forEach(option -> program.options.put(option, sense));
+        rest.forEach(program.unsafe::remove);
+      }
     }
+  }
+
+  /** Spells out clusters. A flag replaces an option of the same name that was inherited. */
+  private static List<String> flags(Program program, List<String> words) {
+    boolean whole = program.is(Trait.LONG) || program.is(Trait.POWERSHELL) || program.is(Trait.CMD);
+    List<String> flags = new ArrayList<>();
+    for (String word : words) {
+      if (whole || word.startsWith("--")) {
+        flags.add(word);
+      } else {
+        String letters = word.substring(1).replace("#", "0123456789");
+        letters.chars().forEach(letter -> flags.add(word.substring(0, 1) + (char) letter));
+      }
+    }
+    flags.forEach(program.options::remove);
+    return flags;
   }
 }

@@ -12,6 +12,8 @@ public enum Sense {
   READ(WordRole.READ),
   /** Only its existence or name is learnt. */
   PROBE(WordRole.READ),
+  /** Probed if it is a file, and read if it is a directory. */
+  LIST(WordRole.READ),
   /** Read with all that it holds. */
   COPY(WordRole.READ),
   WRITE(WordRole.WRITE),
@@ -19,6 +21,8 @@ public enum Sense {
   MOVE(WordRole.WRITE),
   /** Written, or else the directory in which the other operands' names are. */
   INTO(WordRole.WRITE),
+  /** A directory that is made, and filled with files of the program's own. */
+  FILLED(WordRole.WRITE),
   DELETE(WordRole.DELETE),
   CWD(WordRole.CWD),
   URL(WordRole.URL),
@@ -32,6 +36,14 @@ public enum Sense {
   KEYED(WordRole.DATA),
   /** {@code key=value}, which may change what the program runs. */
   SETTING(WordRole.DATA),
+  /** A setting that is stored for later runs: {@code key=value}, or a key and then a value. */
+  STORED(WordRole.DATA),
+  /** The name of an environment variable that is printed. */
+  PRINTED(WordRole.DATA),
+  /** The name of a shell variable, whose subscript the shell evaluates. */
+  VARIABLE(WordRole.DATA),
+  /** The shell's arithmetic. */
+  EXPRESSION(WordRole.DATA),
   /** A value that changes what the program runs. */
   ALTERS(WordRole.DATA),
   /** Likewise, and it is a shell command. */
@@ -40,6 +52,7 @@ public enum Sense {
   CODE(WordRole.DATA),
   SED(WordRole.DATA),
   AWK(WordRole.DATA),
+  JQ(WordRole.DATA),
   /** A script's file, in a language that is not parsed. */
   SOURCE(WordRole.READ),
   /** Shell text. */

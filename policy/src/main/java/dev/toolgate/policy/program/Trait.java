@@ -11,8 +11,16 @@ import org.jspecify.annotations.Nullable;
 public enum Trait {
   /** It changes nothing, unless one of its words names something to write. */
   READS,
-  /** Some option makes it run a command, and a computed word may be that option. */
-  VERSATILE,
+  /** It changes the paths that its words name, and does nothing else. */
+  EDITS,
+  /** It may put a symbolic link at its destination; with none, anywhere in the directory. */
+  RELINKS,
+  /** No option of it does harm, so a word that is not known may be any. */
+  TAME,
+  /** It may do more with a command than the command's words show. */
+  OPAQUE,
+  /** It prints only numbers, hashes or the machine's names, and no text of the command's choice. */
+  FACTUAL,
   /** A deployment tool's look at the state of things. */
   STATUS,
   /** A deployment tool. */
@@ -61,6 +69,10 @@ public enum Trait {
   REMOVES_PACKAGES(Verdict.CONFIRM, "confirm.packages", "removes system packages"),
   DISCARDS_WORK(
       Verdict.CONFIRM, "confirm.git", "discards work that Git may not be able to bring back"),
+  RUNS_LATER(
+      Verdict.APPROVE,
+      "runs-later.command",
+      "may set something up to run later, so a person must agree"),
   FORMATS(Verdict.DENY, "always.format", "erases a disk, which no policy allows");
 
   public final @Nullable Hazard hazard;
@@ -91,7 +103,11 @@ public enum Trait {
     return verdict == Verdict.ALLOW
         ? null
         : new Finding(
-            verdict == Verdict.DENY ? Finding.Kind.ALWAYS_DENIED : Finding.Kind.DESTRUCTIVE,
+            switch (verdict) {
+              case DENY -> Finding.Kind.ALWAYS_DENIED;
+              case APPROVE -> Finding.Kind.RUNS_LATER;
+              case ALLOW, CONFIRM -> Finding.Kind.DESTRUCTIVE;
+            },
             verdict,
             rule,
             Marks.quote(String.join(" ", words)) + " " + what + ".");

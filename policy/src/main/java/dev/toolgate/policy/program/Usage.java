@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One command's words, as its program would read them. */
@@ -26,11 +27,21 @@ public final class Usage {
   private int afterPath;
   private int restAt = -1;
   private Sense rest = Sense.DATA;
+  private final int looseAt;
+  private boolean unlisted;
 
-  /** Reads the words after {@code start}, where the program's own is. */
-  public Usage(Program described, List<String> words, int start) {
+  /** Whether a word that is not known may be an option, or may meet a condition. */
+  private boolean uncertain;
+
+  /**
+   * Reads the words after {@code start}, where the program's own is.
+   *
+   * @param looseAt the first word that may turn out to be several, and any of them an option
+   */
+  public Usage(Program described, List<String> words, int start, int looseAt) {
     this.words = words;
     this.start = start;
+    this.looseAt = looseAt;
     program = described;
     afterPath = start + 1;
     scan();
@@ -43,6 +54,22 @@ public final class Usage {
 
   public boolean isDescribed() {
     return program != Program.UNKNOWN;
+  }
+
+  /** Whether every option that it is given, or may turn out to be given, is listed as harmless. */
+  public boolean isKnown() {
+    // PowerShell binds a cmdlet's parameters before it computes their values.
+    boolean tame = is(Trait.TAME) || (is(Trait.POWERSHELL) && !is(Trait.SHELL));
+    return !unlisted && !is(Trait.OPAQUE) && (tame || !uncertain);
+  }
+
+  /** For a program whose words are read elsewhere: whether the option is listed as harmless. */
+  public boolean knows(String option) {
+    return program.knows(option);
+  }
+
+  public boolean takesValue(String option) {
+    return program.options.containsKey(option);
   }
 
   public Set<Trait> traits() {
@@ -119,11 +146,15 @@ public final class Usage {
     boolean ended = program.is(Trait.PLAIN);
     for (int i = start + 1; i < words.size() && restAt < 0; i++) {
       String word = words.get(i);
+      uncertain |= !ended && (i >= looseAt || word.startsWith(Marks.UNKNOWN) || startsWild(word));
+      // PowerShell takes `@name` for a table of parameters.
+      unlisted |= program.is(Trait.POWERSHELL) && word.startsWith("@");
       if (!ended && word.equals("--") && !program.options.containsKey(word)) {
         options.add(word);
         ended = true;
       } else if (!ended && (isOption(word) || (i == start + 1 && program.is(Trait.BUNDLED)))) {
         i = option(i, word);
+        uncertain |= restAt < 0 && (i >= looseAt || startsWild(words.get(i)));
       } else if (!descend(i, word)) {
         Sense sense = program.operands().at(operands.size(), Integer.MAX_VALUE);
         if (sense.takesRest()) {
@@ -134,6 +165,11 @@ public final class Usage {
         }
       }
     }
+  }
+
+  /** Whether a file's name, which may start with a hyphen, takes the word's place. */
+  private static boolean startsWild(String word) {
+    return !word.isEmpty() && Marks.hasGlob(word.substring(0, 1));
   }
 
   private boolean descend(int index, String word) {
@@ -165,7 +201,8 @@ public final class Usage {
     if (sign == '/') {
       // A switch is short, or has its value after a colon; a path with forward slashes is neither.
       return program.is(Trait.CMD)
-          && word.matches("(?s)(/+[-\\w?]{1,2})+|/\\w+:.*|/(?i:mir|purge|move|all|c.*)");
+          && (program.knows(Words.lower(word))
+              || word.matches("(?s)(/+[-\\w?]{1,2})+|/\\w+:.*|/(?i:mir|purge|move|all|c.*)"));
     }
     return sign == '-' || (sign == '+' && program.is(Trait.SHELL));
   }
@@ -184,7 +221,10 @@ public final class Usage {
         && word.indexOf(':') < 0
         && word.indexOf('/', 2) > 0
         && word.length() < 16) {
-      Words.split(word, '/').forEach(name -> options.add("/" + Words.lower(name)));
+      for (String name : Words.split(Words.lower(word), '/')) {
+        options.add("/" + name);
+        unlisted |= !program.knows("/" + name);
+      }
       return index;
     }
     if (windows
@@ -203,7 +243,8 @@ public final class Usage {
     int last = index;
     for (int at = bare ? 0 : 1; at < word.length(); at++) {
       String name = (word.charAt(0) == '+' ? "+" : "-") + word.charAt(at);
-      if (!bare && at + 1 < word.length() && program.options.containsKey(name)) {
+      boolean takes = program.options.containsKey(name) || program.optional.contains(name);
+      if (!bare && at + 1 < word.length() && takes) {
         return valued(last, name, word.substring(at + 1));
       }
       last = valued(last, name, null);
@@ -213,7 +254,9 @@ public final class Usage {
 
   private int valued(int index, String given, @Nullable String attached) {
     String name = given;
+    unlisted |= !isListed(given);
     if (!program.options.containsKey(name)
+        && !program.flags.contains(name)
         && (given.length() > 2 || program.is(Trait.POWERSHELL))) {
       // Without a value it may be a flag, which must not take the next word out of sight.
       boolean any = attached != null || program.is(Trait.POWERSHELL);
@@ -227,7 +270,7 @@ public final class Usage {
     options.add(name);
     Sense sense = program.options.get(name);
     if (attached != null) {
-      boolean data = program.operands().more() == Sense.DATA;
+      boolean data = program.operands().more() == Sense.DATA || program.flags.contains(name);
       slots.add(
           new Slot(
               index,
@@ -252,6 +295,15 @@ public final class Usage {
     return at - 1;
   }
 
+  /** Only PowerShell's abbreviations count, and only those that no unsafe option starts with. */
+  private boolean isListed(String given) {
+    return program.knows(given)
+        || (program.is(Trait.POWERSHELL)
+            && program.unsafe.stream().noneMatch(option -> abbreviates(given, option))
+            && Stream.concat(program.flags.stream(), program.options.keySet().stream())
+                .anyMatch(option -> abbreviates(given, option)));
+  }
+
   private boolean abbreviates(String given, String known) {
     return known.startsWith(given)
         && (program.is(Trait.POWERSHELL)
@@ -260,7 +312,9 @@ public final class Usage {
   }
 
   private void settle() {
-    traits.addAll(onlyAsks() ? Set.of(Trait.READS) : program.traits);
+    boolean asks = onlyAsks();
+    unlisted &= !asks;
+    traits.addAll(asks ? Set.of(Trait.READS) : program.traits);
     List<Slot> implied = new ArrayList<>(program.implied);
     Program.Operands senses = program.operands();
     for (Program.Variant variant : program.variants) {
@@ -285,12 +339,23 @@ public final class Usage {
     }
     restAt = restAt < words.size() ? restAt : -1;
     for (int i = 0; i < operands.size(); i++) {
-      slots.add(operand(operands.get(i), senses.at(i, operands.size())));
+      Slot slot = operand(operands.get(i), senses.at(i, operands.size()));
+      slots.add(slot);
+      // As in `uniq ./*`, which writes to the second file that it is given.
+      uncertain |=
+          mayBeSeveral(slot.index())
+              && slot.sense() == Sense.READ
+              && senses.at(i + 1, Integer.MAX_VALUE) == Sense.WRITE;
+      unlisted |= is(Trait.CMD) && slot.sense() == Sense.DATA && slot.value().startsWith("/");
     }
     if (is(Trait.HERE) && slots.stream().noneMatch(this::isSubject)) {
       implied.add(new Slot(-1, null, ".", Sense.READ));
     }
     slots.addAll(implied);
+  }
+
+  private boolean mayBeSeveral(int index) {
+    return index >= looseAt || Marks.hasGlob(words.get(index));
   }
 
   /** Whether a described program is asked for its version or its help, and nothing else. */
@@ -305,7 +370,8 @@ public final class Usage {
 
   /** Whether it is a path to work on, which a cmdlet may also get through {@code -Path}. */
   private boolean isSubject(Slot slot) {
-    return slot.sense() == Sense.READ && (slot.option() == null || is(Trait.POWERSHELL));
+    return (slot.sense() == Sense.READ || slot.sense() == Sense.LIST || slot.sense() == Sense.PROBE)
+        && (slot.option() == null || is(Trait.POWERSHELL));
   }
 
   private Slot operand(int index, Sense sense) {
@@ -337,26 +403,43 @@ public final class Usage {
 
   private boolean meets(String condition) {
     if (condition.charAt(0) == '#') {
-      return operands.size() >= Integer.parseInt(condition.substring(1));
+      boolean enough = operands.size() >= Integer.parseInt(condition.substring(1));
+      uncertain |= !enough && operands.stream().anyMatch(this::mayBeSeveral);
+      return enough;
     }
-    int sign = condition.indexOf('@');
+    int sign = condition.indexOf(condition.charAt(0) == '-' ? '=' : '@');
     if (sign >= 0) {
-      String pattern = Wildcard.stars(condition.substring(sign + 1));
-      int nth = sign == 0 ? 0 : condition.charAt(0) - '0';
-      for (int i = 0; i < operands.size(); i++) {
-        if ((nth == 0 || nth == i + 1)
-            && Wildcard.matches(pattern, Words.lower(Marks.unglob(words.get(operands.get(i)))))) {
+      boolean negated = sign > 0 && condition.charAt(sign - 1) == '!';
+      List<String> patterns = List.of(Wildcard.stars(condition.substring(sign + 1)).split("\\|"));
+      for (String value : subjects(condition.substring(0, negated ? sign - 1 : sign))) {
+        if (Wildcard.matchesAny(patterns, Words.lower(Marks.unglob(value))) != negated) {
           return true;
         }
+        uncertain |=
+            value.contains(Marks.UNKNOWN) || (Marks.hasGlob(value) && !value.contains("/"));
       }
       return false;
     }
     for (String option : options) {
       if (option.equals(condition)
-          || (abbreviates(option, condition) && !program.options.containsKey(option))) {
+          || (abbreviates(option, condition)
+              && !program.options.containsKey(option)
+              && !program.flags.contains(option))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** What a condition's pattern is held against: an option's values, one operand, or all. */
+  private List<String> subjects(String which) {
+    if (which.startsWith("-")) {
+      return slots.stream().filter(slot -> which.equals(slot.option())).map(Slot::value).toList();
+    }
+    if (which.isEmpty()) {
+      return operands();
+    }
+    int nth = Integer.parseInt(which);
+    return nth > operands.size() ? List.of() : List.of(words.get(operands.get(nth - 1)));
   }
 }

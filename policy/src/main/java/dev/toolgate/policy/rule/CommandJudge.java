@@ -21,6 +21,7 @@ import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -145,20 +146,21 @@ public final class CommandJudge {
       report.add(unanalysable("its variables, loops and braces expand to too much", report));
     }
     var reaches = new IdentityHashMap<Invocation, Reach>(2);
+    Set<Invocation> edits = presets.concernEdits() ? analysis.routineEdits() : Set.of();
     for (Invocation command : analysis.invocations()) {
-      reaches.put(
-          command, judge(command, reaches.getOrDefault(command.parent, Reach.OPEN), report));
+      Reach reach = reaches.getOrDefault(command.parent, Reach.OPEN);
+      reaches.put(command, judge(command, reach, edits.contains(command), report));
     }
   }
 
   /** Gives how an {@code allow} stands to what this command runs. */
-  private Reach judge(Invocation command, Reach reach, CallReport report) {
+  private Reach judge(Invocation command, Reach reach, boolean edits, CallReport report) {
     boolean mayAllow = reach != Reach.SHIELDED && !command.diverted;
     Rules.Rule rule = rules.first(command, mayAllow);
     Finding ruled =
         rule != null
             ? finding(rule, command)
-            : command.transparent ? null : presets.first(command, mayAllow);
+            : command.transparent ? null : presets.first(command, mayAllow, edits);
     if (ruled != null
         && rule == null
         && reach == Reach.COVERED
@@ -278,6 +280,12 @@ public final class CommandJudge {
       Rules.Rule rule = rules.first(each, true);
       fixed(each, aside).forEach(report::add);
       report.add(rule == null || rule.allows() ? null : finding(rule, each));
+      // To bash, `echo %API_KEY%` prints nothing but itself.
+      if (dialect.isWindows() && each.exposes && rule == null) {
+        report.add(presets.first(each, false, false));
+        report.anyUndecided = true;
+        report.onlyReads = false;
+      }
     }
   }
 

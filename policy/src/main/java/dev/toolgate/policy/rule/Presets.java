@@ -23,6 +23,7 @@ final class Presets {
 
   private enum Which {
     READS("only reads"),
+    EDITS("only makes routine edits"),
     STATUS("only shows the state of a deployment"),
     DEPLOYS("may change a deployment"),
     CONFIRMS("is destructive"),
@@ -68,9 +69,14 @@ final class Presets {
         .orElse(null);
   }
 
-  @Nullable Finding first(Invocation command, boolean mayAllow) {
+  boolean concernEdits() {
+    return lines.stream().anyMatch(line -> line.which() == Which.EDITS);
+  }
+
+  /** The first line that applies, given whether the command is known to be a routine edit. */
+  @Nullable Finding first(Invocation command, boolean mayAllow, boolean edits) {
     for (Line line : lines) {
-      if (applies(line.which(), command)
+      if (applies(line.which(), command, edits)
           && (line.action() != Verdict.ALLOW || (mayAllow && command.alteredAt < 0))) {
         String what =
             Marks.quote(
@@ -93,9 +99,10 @@ final class Presets {
     return null;
   }
 
-  private static boolean applies(Which which, Invocation command) {
+  private static boolean applies(Which which, Invocation command, boolean edits) {
     return switch (which) {
       case READS -> command.onlyReads;
+      case EDITS -> edits;
       case STATUS -> command.is(Trait.STATUS) || (command.is(Trait.DEPLOYS) && command.onlyReads);
       case DEPLOYS -> command.is(Trait.DEPLOYS);
       case CONFIRMS ->

@@ -10,6 +10,9 @@ final class CompoundParser {
   private static final List<String> OPENERS =
       List.of("{", "[[", "if", "while", "until", "for", "select", "case");
 
+  /** In {@code [[ ]]} their operands are arithmetic. */
+  private static final List<String> COMPARISONS = List.of("-eq", "-ne", "-lt", "-le", "-gt", "-ge");
+
   private final BashParser lists;
   private final Source in;
   private final WordParser words;
@@ -65,7 +68,7 @@ final class CompoundParser {
     Word expression = in.posix ? null : words.expansions.arithmetic();
     if (expression != null) {
       in.root().bashOnly = true;
-      return new Node.Expansion(List.of(expression));
+      return new Node.Expansion(List.of(Word.arithmetic(expression)));
     }
     Node body = nonEmpty();
     in.expect(')');
@@ -154,7 +157,18 @@ final class CompoundParser {
         break;
       }
     }
-    return new Node.Expansion(operands);
+    List<Word> evaluated = new ArrayList<>(operands);
+    for (int i = 0; i + 1 < operands.size(); i++) {
+      String operator = String.valueOf(operands.get(i).bare());
+      boolean compares = i > 0 && COMPARISONS.contains(operator);
+      if (compares) {
+        evaluated.set(i - 1, Word.arithmetic(operands.get(i - 1)));
+      }
+      if (compares || operator.equals("-v")) {
+        evaluated.set(i + 1, Word.arithmetic(operands.get(i + 1)));
+      }
+    }
+    return new Node.Expansion(evaluated);
   }
 
   /** What follows a function's name. */

@@ -1,5 +1,7 @@
 package dev.toolgate.policy.shell;
 
+import java.util.List;
+
 /** A command language. */
 public enum Dialect {
   BASH,
@@ -26,5 +28,11 @@ public enum Dialect {
           case CMD -> new CmdParser(source).script();
         };
     return source.finish(body);
+  }
+
+  /** Parses text that bash expands by itself, such as a subscript or a prompt, as one word. */
+  public static Script parseExpanded(String text, int depth) {
+    Source source = new Source(text, depth, false);
+    return source.finish(new Node.Expansion(List.of(new BashParser(source).words.expanding(text))));
   }
 }

@@ -125,7 +125,8 @@ final class ExpansionParser {
       in.expect('}');
       return new Word.Output(body, quoted);
     }
-    boolean prefixed = (in.peek() == '#' || in.peek() == '!') && in.raw(1) != '}';
+    char prefix = in.peek();
+    boolean prefixed = (prefix == '#' || prefix == '!') && in.raw(1) != '}';
     in.at += prefixed ? 1 : 0;
     String name = name(true);
     if (name.isEmpty()) {
@@ -149,10 +150,14 @@ final class ExpansionParser {
       in.leave();
     }
     in.expect('}');
-    if (!operator.equals("@P") && (prefixed || indexed || whole)) {
+    // An offset and a length are arithmetic.
+    Word after = operator.equals(":") ? Word.arithmetic(operand.build()) : operand.build();
+    if (!operator.equals("@P") && prefixed && (prefix == '#' || !whole)) {
+      operator = prefix == '#' ? Word.Variable.LENGTH : Word.Variable.INDIRECT;
+    } else if (!operator.equals("@P") && (indexed || whole)) {
       operator = whole && !prefixed && operator.isEmpty() ? "[@]" : "!";
     }
-    return new Word.Variable(name, operator, operand.build(), quoted);
+    return new Word.Variable(name, operator, after, quoted);
   }
 
   private String operator() {

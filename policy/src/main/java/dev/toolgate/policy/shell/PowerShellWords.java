@@ -167,7 +167,8 @@ final class PowerShellWords {
     if (name.equalsIgnoreCase("null")) {
       word.open(true).append("/dev/null");
     } else {
-      word.add(new Word.Variable(variableName(name), "", Word.EMPTY, true));
+      String operator = Words.startsWithIgnoreCase(name, "env:") ? Word.Variable.ENVIRONMENT : "";
+      word.add(new Word.Variable(variableName(name), operator, Word.EMPTY, true));
     }
   }
 }

@@ -16,10 +16,19 @@ public record Word(List<Piece> pieces) {
    * A parameter.
    *
    * @param operator what follows the name, such as {@code :-}; {@code [@]} for a whole array, and
-   *     {@code !} for whatever makes the value impossible to tell
+   *     {@code !} for whatever makes the value impossible to tell; or one of the constants here
    */
   public record Variable(String name, String operator, Word operand, boolean quoted)
-      implements Piece {}
+      implements Piece {
+    /** As in <code>${#name}</code>. */
+    public static final String LENGTH = "length";
+
+    /** As in <code>${!name}</code>. */
+    public static final String INDIRECT = "indirect";
+
+    /** As in PowerShell's {@code $env:name}. */
+    public static final String ENVIRONMENT = "env";
+  }
 
   /** The output of a command, which is split into words unless it is quoted. */
   public record Output(Node body, boolean quoted) implements Piece {}
@@ -35,6 +44,11 @@ public record Word(List<Piece> pieces) {
     return new Word(List.of(new Text(text, true)));
   }
 
+  /** A word that the shell evaluates as arithmetic once it is expanded. */
+  static Word arithmetic(Word expression) {
+    return new Word(List.of(new Arithmetic(expression)));
+  }
+
   static Word variable(String name, String operator) {
     return new Word(List.of(new Variable(name, operator, EMPTY, true)));
   }
@@ -47,7 +61,8 @@ public record Word(List<Piece> pieces) {
       if (piece instanceof Text text) {
         out.append(text.value());
       } else if (piece instanceof Variable variable && !variable.name().isEmpty()) {
-        boolean plain = variable.operator().isEmpty();
+        boolean plain =
+            variable.operator().isEmpty() || variable.operator().equals(Variable.ENVIRONMENT);
         out.append(
             plain && i == pieces.size() - 1
                 ? "$" + variable.name()
