@@ -5,12 +5,15 @@ import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A program's arguments as options and operands, where most of its options are not described. */
 final class CommandWords {
   /** The letters of a longer word, such as {@code -ojsonpath}, are likely a value's. */
   private static final int LONGEST_CLUSTER = 5;
+
+  private static final Pattern OPTION = Pattern.compile("--?[A-Za-z]");
 
   private static final Set<String> OFF = Set.of("false", "f", "no", "n", "none", "off", "0", "");
 
@@ -37,8 +40,9 @@ final class CommandWords {
    *
    * @param value its value, or the word after it if that may be its value
    * @param on whether it is certain to be an option, and to be switched on
+   * @param late whether an operand comes before it
    */
-  record Option(String name, @Nullable String value, boolean on) {}
+  record Option(String name, @Nullable String value, boolean on, boolean late) {}
 
   final List<Operand> operands = new ArrayList<>();
   final List<Option> options = new ArrayList<>();
@@ -64,10 +68,14 @@ final class CommandWords {
         ended = true;
         doubtful = false;
       } else {
-        String open = word.startsWith("--") || syntax.whole() ? whole(i) : cluster(i);
+        String open = option(i, true);
         doubtful = open != null && !syntax.flags().contains(open);
         if (open != null && syntax.values().contains(open) && i + 1 < words.size()) {
           texts.add(words.get(++i));
+          // An option that takes a value in one subcommand may take none in another.
+          if (OPTION.matcher(words.get(i)).lookingAt()) {
+            option(i, false);
+          }
           doubtful = false;
         }
       }
@@ -80,34 +88,42 @@ final class CommandWords {
   }
 
   /** Gives the option's name if the next word may be its value. */
-  private @Nullable String whole(int index) {
+  private @Nullable String option(int index, boolean certain) {
+    return words.get(index).startsWith("--") || syntax.whole()
+        ? whole(index, certain)
+        : cluster(index, certain);
+  }
+
+  private @Nullable String whole(int index, boolean certain) {
     String word = words.get(index);
     int equals = word.indexOf('=');
     String name = Words.lower(equals < 0 ? word : word.substring(0, equals));
     name = syntax.whole() && name.startsWith("--") ? name.substring(1) : name;
-    return equals < 0 ? open(name, index, true) : attached(name, word.substring(equals + 1));
+    return equals < 0
+        ? open(name, index, certain)
+        : attached(name, word.substring(equals + 1), certain);
   }
 
   /** Gives the last letter's option if the next word may be its value. */
-  private @Nullable String cluster(int index) {
+  private @Nullable String cluster(int index, boolean certain) {
     String word = words.get(index);
-    boolean plain = word.length() <= LONGEST_CLUSTER;
+    boolean plain = certain && word.length() <= LONGEST_CLUSTER;
     for (int at = 1; at < word.length() - 1; at++) {
       String name = "-" + word.charAt(at);
       if (word.charAt(at + 1) == '=') {
-        return attached(name, word.substring(at + 2));
+        return attached(name, word.substring(at + 2), certain);
       }
       if (syntax.values().contains(name)) {
-        return attached(name, word.substring(at + 1));
+        return attached(name, word.substring(at + 1), certain);
       }
       add(name, null, plain);
     }
     return open("-" + word.charAt(word.length() - 1), index, plain);
   }
 
-  private @Nullable String attached(String name, String value) {
+  private @Nullable String attached(String name, String value, boolean certain) {
     texts.add(value);
-    add(name, value, !OFF.contains(Words.lower(value)) && !Marks.hasUnknown(value));
+    add(name, value, certain && !OFF.contains(Words.lower(value)) && !Marks.hasUnknown(value));
     return null;
   }
 
@@ -118,6 +134,7 @@ final class CommandWords {
   }
 
   private void add(String name, @Nullable String value, boolean on) {
-    options.add(new Option(name, value, on && (operands.isEmpty() || !syntax.ordered())));
+    boolean late = !operands.isEmpty();
+    options.add(new Option(name, value, on && !(late && syntax.ordered()), late));
   }
 }

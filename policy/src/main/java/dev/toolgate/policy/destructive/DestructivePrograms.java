@@ -45,8 +45,14 @@ public final class DestructivePrograms {
 
   private DestructivePrograms() {}
 
-  /** The entry for a program's word, which may also be a package's or an image's name. */
+  /** A program's own entry, or the general one if no data file describes the program. */
   public static @Nullable DestructiveUses named(String word) {
+    DestructiveUses uses = listed(word);
+    return uses != null || Programs.describes(word) ? uses : entry("(unknown)");
+  }
+
+  /** The entry for a program's word, which may also be a package's or an image's name. */
+  static @Nullable DestructiveUses listed(String word) {
     String name = Programs.name(word);
     if (name.indexOf('@') > 0 || name.indexOf(':') > 0) {
       name = VERSION.matcher(name).replaceFirst("");

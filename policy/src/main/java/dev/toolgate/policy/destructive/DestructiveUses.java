@@ -1,6 +1,7 @@
 package dev.toolgate.policy.destructive;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.toolgate.policy.destructive.CommandWords.Operand;
 import dev.toolgate.policy.destructive.CommandWords.Option;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +35,16 @@ public final class DestructiveUses {
   /** A database's or a file's name, such as {@code drop-test.db}, which is no statement. */
   private static final Pattern NAME = Pattern.compile("[\\w./:@=,+-]*+");
 
+  /** A string that is never closed matches too, so that no text is scanned twice. */
+  private static final Pattern STRING =
+      Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"?|'([^']*+)'?|[^\"'\\[\\]{},]++");
+
   private final List<UsePattern> uses = new ArrayList<>();
   private final List<UsePattern> harmless = new ArrayList<>();
   private final List<Launcher> launchers = new ArrayList<>();
   private final List<Language> languages = new ArrayList<>();
   private final Set<String> scripts = new HashSet<>();
+  private final Set<String> scriptLists = new HashSet<>();
   private final CommandWords.Syntax syntax;
   private final boolean readsLines;
   private String rule = "";
@@ -59,6 +66,7 @@ public final class DestructiveUses {
         case "values:" -> values.addAll(Words.split(rest, ' '));
         case "flags:" -> flags.addAll(Words.split(rest, ' '));
         case "script:" -> scripts.addAll(Words.split(rest, ' '));
+        case "scripts:" -> scriptLists.addAll(Words.split(rest, ' '));
         case "is:" -> traits.addAll(Words.split(rest, ' '));
         case "unless:" -> harmless.add(new UsePattern(rest, true));
         case "runs:", "loads:" ->
@@ -140,13 +148,16 @@ public final class DestructiveUses {
       if (option.value() != null && scripts.contains(option.name())) {
         return List.of(option.value());
       }
+      if (option.value() != null && scriptLists.contains(option.name())) {
+        return List.of(lines(option.value()));
+      }
     }
     List<Operand> operands = words.operands;
     for (Launcher launcher : launchers) {
       for (int i = launcher.pattern().end(operands); i >= 0 && i < operands.size(); i++) {
         Operand operand = operands.get(i);
         if ((launcher.anyProgram() && (!operand.doubtful() || i == operands.size() - 1))
-            || DestructivePrograms.named(operand.text()) != null) {
+            || DestructivePrograms.listed(operand.text()) != null) {
           return arguments.subList(operand.index(), arguments.size());
         }
         if (!operand.doubtful()) {
@@ -155,6 +166,21 @@ public final class DestructiveUses {
       }
     }
     return List.of();
+  }
+
+  /** The strings of {@code commands=["a","b"]}, or of its JSON form, one on a line. */
+  private static String lines(String map) {
+    return STRING
+        .matcher(map.substring(map.startsWith("{") ? 0 : map.indexOf('=') + 1))
+        .results()
+        .map(DestructiveUses::unquoted)
+        .collect(joining("\n"));
+  }
+
+  private static String unquoted(MatchResult string) {
+    return string.group(1) != null
+        ? string.group(1).replace("\\n", "\n").replace("\\\"", "\"")
+        : requireNonNullElse(string.group(2), string.group());
   }
 
   private static boolean any(List<UsePattern> patterns, CommandWords words, Set<String> earlier) {

@@ -30,6 +30,11 @@ final class UsePattern {
       } else if (term.startsWith("<")) {
         List<String> programs = Words.split(term.substring(1), '|');
         conditions.add((words, earlier) -> programs.stream().anyMatch(earlier::contains));
+      } else if (term.startsWith(">")) {
+        WordPattern name = new WordPattern(term.substring(1));
+        conditions.add(
+            (words, earlier) ->
+                words.options.stream().anyMatch(it -> it.late() && name.matches(it.name())));
       } else if (term.startsWith("!")) {
         conditions.add(has(term.substring(1), !spares).negate());
       } else if (term.startsWith("-")) {
@@ -55,11 +60,13 @@ final class UsePattern {
   int end(List<Operand> operands) {
     long done = 1L << steps.size();
     long reached = withSkips(1);
+    // A word that may be an option's value spares nothing alone, but may name whose dry run it is.
+    int trusted = conditions.isEmpty() ? 0 : 1;
     int taken = 0;
     while (taken < operands.size() && reached != 0 && (closed || (reached & done) == 0)) {
       Operand operand = operands.get(taken++);
       long next = operand.doubtful() ? reached : 0;
-      int usable = spares && operand.doubtful() ? Math.min(1, steps.size()) : steps.size();
+      int usable = spares && operand.doubtful() ? Math.min(trusted, steps.size()) : steps.size();
       for (int i = 0; i < usable; i++) {
         if ((reached >> i & 1) != 0 && steps.get(i).word().matches(operand.text())) {
           next |= 1L << (steps.get(i).repeats() ? i : i + 1);

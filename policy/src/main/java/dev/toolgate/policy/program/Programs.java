@@ -58,6 +58,10 @@ public final class Programs {
         : program;
   }
 
+  public static boolean describes(String word) {
+    return named(name(word), false) != Program.UNKNOWN;
+  }
+
   /** Whether the program exists to run other programs or code. */
   public static boolean runsCode(String word) {
     Program program = named(name(word), false);

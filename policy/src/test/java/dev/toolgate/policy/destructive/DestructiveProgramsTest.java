@@ -22,7 +22,7 @@ class DestructiveProgramsTest {
         .isNotEmpty()
         .allSatisfy(
             name ->
-                assertThat(DestructivePrograms.named(name))
+                assertThat(DestructivePrograms.listed(name))
                     .as(name)
                     .isNotNull()
                     .extracting(it -> it.judge(List.of(name, "--help"), () -> "", Set.of()))
