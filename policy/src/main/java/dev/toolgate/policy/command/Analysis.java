@@ -1,4 +1,5 @@
 package dev.toolgate.policy.command;
+import java.util.stream.IntStream;
 
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.path.PathFirewall;
@@ -74,6 +75,23 @@ public final class Analysis {
   /** The commands whose whole effect is known, and is an edit that {@code acceptEdits} covers. */
   public Set<Invocation> routineEdits() {
     return estimated ? Set.of() : new Edits(this).routine();
+  }
+
+  /** Whether this reading has the other's very commands, but for values that it takes from variables. */
+  public boolean differsOnlyInValues(Analysis other) {
+    if (invocations.size() != other.invocations.size()) {
+      return false;
+    }
+    for (int i = 0; i < invocations.size(); i++) {
+      List<String> words = invocations.get(i).words;
+      List<String> others = other.invocations.get(i).words;
+      if (words.size() != others.size()
+          || invocations.get(i).touches.size() != other.invocations.get(i).touches.size()
+          || IntStream.range(0, words.size()).anyMatch(at -> !words.get(at).equals(others.get(at)) && !Marks.hasUnknown(words.get(at)))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public @Nullable String syntaxError() {

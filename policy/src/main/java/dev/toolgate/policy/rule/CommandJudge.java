@@ -1,4 +1,5 @@
 package dev.toolgate.policy.rule;
+import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -88,11 +89,11 @@ public final class CommandJudge {
       // Which shell the server uses is not known, so other shells' readings can tighten the
       // verdict.
       if (script.bashOnly()) {
-        precaution(command, Dialect.POSIX, report);
+        precaution(command, Dialect.POSIX, analysis, report);
       }
       if ((windows || script.windowsPaths()) && !script.hereDocuments()) {
-        precaution(command, Dialect.POWERSHELL, report);
-        precaution(command, Dialect.CMD, report);
+        precaution(command, Dialect.POWERSHELL, analysis, report);
+        precaution(command, Dialect.CMD, analysis, report);
       }
       if (windows && script.error() != null && allowlist == null && presets.closing() == null) {
         analysis = asPowerShell(command, analysis, report);
@@ -112,7 +113,7 @@ public final class CommandJudge {
     if (analysis.syntaxError() != null) {
       return asBash;
     }
-    precaution(command, Dialect.BASH, report);
+    precaution(command, Dialect.BASH, analysis, report);
     report.anyUndecided = true;
     report.onlyReads = false;
     return analysis;
@@ -268,7 +269,8 @@ public final class CommandJudge {
     return found;
   }
 
-  private void precaution(CommandText command, Dialect dialect, CallReport report) {
+  /** Lets another shell's reading of the text tighten the verdict on the likeliest one. */
+  private void precaution(CommandText command, Dialect dialect, Analysis likeliest, CallReport report) {
     Analysis analysis = analysis(command);
     analysis.read(command.source(), dialect, command.stdin(), command.cwd(), command.site());
     // A misreading's paths are no facts about the call, so they stay out of its report.
@@ -276,17 +278,31 @@ public final class CommandJudge {
     if (analysis.tooDeep() || analysis.exhausted()) {
       report.add(unanalysable("another shell would read it as too much to follow", report));
     }
-    for (Invocation each : analysis.invocations()) {
-      Rules.Rule rule = rules.first(each, true);
+    Set<List<String>> judged = new HashSet<>();
+    likeliest.invocations().forEach(each -> judged.add(each.words));
+    boolean possible = (!dialect.isWindows() || !command.posix()) && !analysis.differsOnlyInValues(likeliest);
+    for (Invocation each : analysis.invocations()) { Rules.Rule rule = rules.first(each, true);
       fixed(each, aside).forEach(report::add);
       report.add(rule == null || rule.allows() ? null : finding(rule, each));
-      // To bash, `echo %API_KEY%` prints nothing but itself.
-      if (dialect.isWindows() && each.exposes && rule == null) {
+      // To bash, `echo %API_KEY%` prints nothing but itself, and `ls &>/dev/null make` runs no make.
+      boolean exposes = dialect.isWindows() && each.exposes;
+      boolean runsMore = possible && mayChangeAnything(each) && !judged.contains(each.words) ;
+      if ((exposes || runsMore) && rule == null) {
         report.add(presets.first(each, false, false));
         report.anyUndecided = true;
         report.onlyReads = false;
       }
     }
+  }
+
+  /** The pieces into which a POSIX shell cuts bash's {@code [[ -f a || -f b ]]} or {@code ((i++))} name no program. */
+  private static boolean mayChangeAnything(Invocation command) {
+    if (command.onlyReads || command.transparent || command.start == command.words.size()) {
+      return !command.onlyReads && !command.transparent;
+    }
+    String program = command.words.get(command.start);
+    boolean counts = command.words.size() == 1 && program.matches("\\w+(\\+\\+|--)");
+    return !counts && !program.equals("[[") && !program.startsWith("-");
   }
 
   private static Finding finding(Rules.Rule rule, Invocation command) {

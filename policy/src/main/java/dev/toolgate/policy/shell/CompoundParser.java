@@ -90,7 +90,9 @@ final class CompoundParser {
 
   private Node loop() {
     if (in.peek() == '(') {
-      return new Node.While(parenthesised(), loopBody());
+      // A POSIX shell rejects this loop, so it never takes the head for commands.
+      Node head = parenthesised();
+      return new Node.While(in.posix ? new Node.Expansion(List.of()) : head, loopBody());
     }
     String variable = words.required().bare();
     if (variable == null) {
