@@ -36,7 +36,9 @@ public record CeilingConfig(
       Path file, Map<String, String> environment, List<String> command) {
     Machine machine =
         LocalDisk.machine(
-            Locations.of(file, environment).home(), List.of(ownDirectory(file, environment)), LocalDisk.programDirectories(environment));
+            Locations.of(file, environment).home(),
+            List.of(ownDirectory(file, environment)),
+            LocalDisk.programDirectories(environment));
     List<String> args = List.copyOf(command.subList(1, command.size()));
     return CeilingReader.read(file, machine, Profiles.recognise(command.get(0), args, null), args);
   }

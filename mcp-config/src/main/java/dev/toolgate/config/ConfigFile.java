@@ -36,7 +36,7 @@ public final class ConfigFile {
   }
 
   private ConfigFile(Path file, String text, ConfigNode root, Map<String, String> environment) {
-Locations locations = Locations.of(file, environment);
+    Locations locations = Locations.of(file, environment);
     root.only(
         "listen",
         "publicUrl",

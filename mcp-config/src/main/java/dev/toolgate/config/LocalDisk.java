@@ -1,5 +1,4 @@
 package dev.toolgate.config;
-import java.util.Map;
 
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.Machine;
@@ -14,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** This machine's disk. Nothing is cached, since a link can change between two calls. */
@@ -36,7 +36,10 @@ enum LocalDisk implements Disk {
 
   /** The absolute directories on an environment's {@code PATH}. */
   static List<String> programDirectories(Map<String, String> environment) {
-    return Stream.of(environment.getOrDefault("PATH", environment.getOrDefault("Path", "")).split(File.pathSeparator))
+    return Stream.of(
+            environment
+                .getOrDefault("PATH", environment.getOrDefault("Path", ""))
+                .split(File.pathSeparator))
         .filter(directory -> new File(directory).isAbsolute())
         .toList();
   }

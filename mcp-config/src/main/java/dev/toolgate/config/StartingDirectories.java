@@ -1,7 +1,7 @@
 package dev.toolgate.config;
-import dev.toolgate.policy.tool.Profiles;
 
 import dev.toolgate.policy.Target;
+import dev.toolgate.policy.tool.Profiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -22,7 +22,10 @@ final class StartingDirectories {
    */
   static Target.Directories of(ServerConfig server) {
     String profile = server.profile();
-    List<String> served = profile != null && Profiles.servesItsArguments(profile) ? served(server, profile) : List.of();
+    List<String> served =
+        profile != null && Profiles.servesItsArguments(profile)
+            ? served(server, profile)
+            : List.of();
     if (!served.isEmpty()) {
       return new Target.Directories(served, true);
     }

@@ -1,6 +1,4 @@
 package dev.toolgate.policy;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Risk;
@@ -9,6 +7,8 @@ import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.rule.CallReport;
 import dev.toolgate.policy.text.Marks;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one policy's firewall made of an action, before the caller and the mode are considered.
@@ -25,7 +25,8 @@ record Inspection(
     List<String> bases,
     Site site,
     CallReport report,
-    Risk risk, @Nullable Inspection bare) {
+    Risk risk,
+    @Nullable Inspection bare) {
 
   /** Whether a path in the call's result is to be left out, by its name or its target. */
   boolean hides(String path) {

@@ -52,11 +52,14 @@ final class Inspector {
     List<Argument> declared = arguments.stream().filter(Argument::declared).toList();
     // The server may ignore the others, so the call must pass without them too.
     Inspection bare =
-        declared.size() == arguments.size() ? null : new Inspector(policy, action, target, terms).inspect(declared, starts, null);
+        declared.size() == arguments.size()
+            ? null
+            : new Inspector(policy, action, target, terms).inspect(declared, starts, null);
     return inspect(arguments, starts, bare);
   }
 
-  private Inspection inspect(List<Argument> arguments, List<String> starts, @Nullable Inspection bare) {
+  private Inspection inspect(
+      List<Argument> arguments, List<String> starts, @Nullable Inspection bare) {
     ToolKind acts = kindOfCall(arguments);
     limitKind(action.spec().kind(), Kind.UNUSABLE_TOOL);
     if (acts != action.spec().kind()) {

@@ -45,7 +45,9 @@ final class ModeTable {
     String when =
         mode == Mode.ACCEPT_EDITS && call.kind() == ToolKind.EDIT
             ? "an edit outside the workspace"
-            : mode == Mode.SEMI_AUTO ? "a call of " + risk + " risk" : "a call of kind " + call.kind();
+            : mode == Mode.SEMI_AUTO
+                ? "a call of " + risk + " risk"
+                : "a call of kind " + call.kind();
     return Optional.of(
         Finding.ask(
             Kind.MODE,
@@ -54,7 +56,7 @@ final class ModeTable {
   }
 
   private static boolean asks(Mode mode, Inspection call, Risk risk) {
-ToolKind kind = call.kind();
+    ToolKind kind = call.kind();
     return switch (mode) {
       case MANUAL -> true;
       case AUTO, BYPASS_PERMISSIONS -> false;

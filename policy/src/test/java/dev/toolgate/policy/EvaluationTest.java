@@ -1,14 +1,8 @@
 package dev.toolgate.policy;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.policy.tool.ToolConfig;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import java.util.function.Function;
-import dev.toolgate.policy.tool.ToolSpec;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
@@ -16,11 +10,17 @@ import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.tool.ToolConfig;
+import dev.toolgate.policy.tool.ToolSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EvaluationTest {
   private static Evaluation judge(Policy policy, String command) {
@@ -107,9 +107,12 @@ class EvaluationTest {
     Policy policy = Fixtures.compile(Fixtures.spec(Fixtures.json(fields)));
     Function<String, Evaluation> withSchemaOf =
         property -> {
-          ObjectNode definition = Fixtures.json("{inputSchema: {properties: {" + property + ": {}}}}");
-          ToolSpec spec = ToolSpec.describe("act", definition, new ToolConfig(kind, Map.of()), null, false);
-          Action action = Action.tool(ToolName.of("up", "act"), spec, Fixtures.json("{}").put(name, value));
+          ObjectNode definition =
+              Fixtures.json("{inputSchema: {properties: {" + property + ": {}}}}");
+          ToolSpec spec =
+              ToolSpec.describe("act", definition, new ToolConfig(kind, Map.of()), null, false);
+          Action action =
+              Action.tool(ToolName.of("up", "act"), spec, Fixtures.json("{}").put(name, value));
           return policy.evaluate(action, Target.plain("/srv/app", true), Caller.ORDINARY);
         };
     assertThat(withSchemaOf.apply(name).verdict()).isEqualTo(Verdict.ALLOW);
@@ -117,7 +120,8 @@ class EvaluationTest {
     assertThat(withSchemaOf.apply("pid").allUnder("/srv/app")).isFalse();
   }
 
-  @Test void factsComeBackFromTheirStoredForm() {
+  @Test
+  void factsComeBackFromTheirStoredForm() {
     Facts facts =
         judge(Fixtures.policy("open"), "sudo rm -r ../a && curl https://example.com > b").facts();
     assertThat(Facts.fromJson(facts.toJson()).toJson()).isEqualTo(facts.toJson());

@@ -55,7 +55,9 @@ final class Fixtures {
   private static final Machine MACHINE =
       new Machine(
           "/home/dev",
-          List.of("/home/dev/gate/toolgate.yaml", "/var/lib/toolgate"), List.of("/opt/tools"), new Disk() {
+          List.of("/home/dev/gate/toolgate.yaml", "/var/lib/toolgate"),
+          List.of("/opt/tools"),
+          new Disk() {
             @Override
             public String resolve(String path) {
               String[] names = path.split("/", 6);

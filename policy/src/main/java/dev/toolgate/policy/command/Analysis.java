@@ -1,5 +1,4 @@
 package dev.toolgate.policy.command;
-import java.util.stream.IntStream;
 
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.path.PathFirewall;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every simple command in a command, with what each would do. It runs none of them. */
@@ -77,7 +77,10 @@ public final class Analysis {
     return estimated ? Set.of() : new Edits(this).routine();
   }
 
-  /** Whether this reading has the other's very commands, but for values that it takes from variables. */
+  /**
+   * Whether this reading has the other's very commands, but for values that it takes from
+   * variables.
+   */
   public boolean differsOnlyInValues(Analysis other) {
     if (invocations.size() != other.invocations.size()) {
       return false;
@@ -87,7 +90,10 @@ public final class Analysis {
       List<String> others = other.invocations.get(i).words;
       if (words.size() != others.size()
           || invocations.get(i).touches.size() != other.invocations.get(i).touches.size()
-          || IntStream.range(0, words.size()).anyMatch(at -> !words.get(at).equals(others.get(at)) && !Marks.hasUnknown(words.get(at)))) {
+          || IntStream.range(0, words.size())
+              .anyMatch(
+                  at ->
+                      !words.get(at).equals(others.get(at)) && !Marks.hasUnknown(words.get(at)))) {
         return false;
       }
     }

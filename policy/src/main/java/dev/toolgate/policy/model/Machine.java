@@ -9,8 +9,11 @@ import java.util.List;
  * @param ownPaths Toolgate's configuration file and data directory, as absolute paths
  * @param programDirectories the absolute directories on its {@code PATH}
  */
-public record Machine(String home, List<String> ownPaths, List<String> programDirectories, Disk disk) {
- public Machine(String home, List<String> ownPaths, Disk disk) {this(home, ownPaths, List.of(), disk);}
+public record Machine(
+    String home, List<String> ownPaths, List<String> programDirectories, Disk disk) {
+  public Machine(String home, List<String> ownPaths, Disk disk) {
+    this(home, ownPaths, List.of(), disk);
+  }
 
   public Machine {
     ownPaths = List.copyOf(ownPaths);

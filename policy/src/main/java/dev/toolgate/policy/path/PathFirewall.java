@@ -104,10 +104,17 @@ public final class PathFirewall {
         || (paths(touch, budget).stream().allMatch(this::isRoutine) && !budget.exceeded());
   }
 
-  /** Whether the call is known to change only such paths. With no workspace, every edit is routine. */
+  /**
+   * Whether the call is known to change only such paths. With no workspace, every edit is routine.
+   */
   public boolean onlyRoutineEdits(PathReport report) {
-    List<String> changed = report.seen.stream().filter(seen -> seen.use().changes()).map(PathReport.Seen::path).toList();
-    return workspace.isEmpty() || (!changed.isEmpty() && changed.stream().allMatch(this::isRoutine));
+    List<String> changed =
+        report.seen.stream()
+            .filter(seen -> seen.use().changes())
+            .map(PathReport.Seen::path)
+            .toList();
+    return workspace.isEmpty()
+        || (!changed.isEmpty() && changed.stream().allMatch(this::isRoutine));
   }
 
   /** Whether the disk shows that the path, in any reading, is a directory with something in it. */
@@ -229,7 +236,8 @@ public final class PathFirewall {
   private @Nullable Finding protection(
       String path, List<String> segments, Touch touch, boolean inside, PathReport report) {
     List<ProtectedTable.Match> matches = table.match(segments, touch.tree());
-    if (touch.use() == Use.WRITE) { matches = new ArrayList<>(matches);
+    if (touch.use() == Use.WRITE) {
+      matches = new ArrayList<>(matches);
       matches.addAll(table.matchWrite(segments, touch.tree()));
     }
     if (matches.isEmpty()) {
@@ -253,7 +261,10 @@ public final class PathFirewall {
         report.hazards().add(row.hazard);
       }
       if (row == Protection.OWN || match.depth() > opened) {
-        refusal = Finding.strictest(refusal, PathRefusals.isProtected(path, row, touch.use(), match.depth() > segments.size()));
+        refusal =
+            Finding.strictest(
+                refusal,
+                PathRefusals.isProtected(path, row, touch.use(), match.depth() > segments.size()));
       }
     }
     return refusal;

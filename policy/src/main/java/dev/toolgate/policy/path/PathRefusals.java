@@ -68,7 +68,10 @@ final class PathRefusals {
   static Finding isProtected(String path, Protection row, Use use, boolean held) {
     String what = Marks.quote(path) + (held ? " holds a path that " : " ") + row.description;
     if (row.onlyAsks()) {
-      return Finding.ask(Finding.Kind.RUNS_LATER, row.rule, what + ", outside any call, so a person must agree to a change.");
+      return Finding.ask(
+          Finding.Kind.RUNS_LATER,
+          row.rule,
+          what + ", outside any call, so a person must agree to a change.");
     }
     String next =
         held

@@ -1,9 +1,8 @@
 package dev.toolgate.policy.path;
-import dev.toolgate.policy.model.Machine;
 
+import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
-import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -29,15 +28,15 @@ final class ProtectedTable {
   private final PathTrie<String> disks = new PathTrie<>();
   private final PathTrie<String> temporary = new PathTrie<>();
   private final PathTrie<String> leadsThere = new PathTrie<>();
-private final PathSet own;
-private final PathSet programs;
+  private final PathSet own;
+  private final PathSet programs;
 
   ProtectedTable(Machine machine, PolicyPaths roots) {
     String home = roots.names().home();
     table = BY_HOME.computeIfAbsent(home, ProtectedTable::load);
     own = new PathSet(machine.ownPaths(), roots);
     programs = new PathSet(machine.programDirectories(), roots);
-patterns("leads-there", home).forEach(pattern -> leadsThere.add(pattern, pattern));
+    patterns("leads-there", home).forEach(pattern -> leadsThere.add(pattern, pattern));
     patterns("vital", home).forEach(pattern -> vital.add(pattern, pattern));
     patterns("disk", home).forEach(pattern -> disks.add(pattern, pattern));
     lines("temporary").forEach(pattern -> temporary.add(pattern, pattern));
@@ -111,11 +110,17 @@ patterns("leads-there", home).forEach(pattern -> leadsThere.add(pattern, pattern
     return matches;
   }
 
-  /** The matches that count only for a write: a program on the PATH, or a directory that leads to what runs later. */
+  /**
+   * The matches that count only for a write: a program on the PATH, or a directory that leads to
+   * what runs later.
+   */
   List<Match> matchWrite(List<String> segments, boolean tree) {
     List<Match> matches = new ArrayList<>(0);
-    programs.hits(segments, tree).stream().filter(hit -> hit.depth() >= segments.size() - 1).forEach(hit -> matches.add(new Match(Protection.RUNS_LATER, hit.depth())));
-    if (leadsThere.match(segments, false).stream().anyMatch(hit -> hit.exact() && hit.depth() == segments.size())) {
+    programs.hits(segments, tree).stream()
+        .filter(hit -> hit.depth() >= segments.size() - 1)
+        .forEach(hit -> matches.add(new Match(Protection.RUNS_LATER, hit.depth())));
+    if (leadsThere.match(segments, false).stream()
+        .anyMatch(hit -> hit.exact() && hit.depth() == segments.size())) {
       matches.add(new Match(Protection.RUNS_LATER, segments.size()));
     }
     return matches;

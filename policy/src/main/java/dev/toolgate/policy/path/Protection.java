@@ -39,7 +39,7 @@ enum Protection {
   boolean forbids(Use use) {
     return switch (this) {
       case KERNEL, RELEASE, STARTUP, AGENT_SETTINGS -> use.changes();
-case RUNS_LATER -> use == Use.WRITE;
+      case RUNS_LATER -> use == Use.WRITE;
       case SYSTEM -> use != Use.PROBE && use != Use.RUN;
       case OWN, CREDENTIALS, ENVIRONMENT, BROWSER, REGISTRY, DISK -> use != Use.PROBE;
     };

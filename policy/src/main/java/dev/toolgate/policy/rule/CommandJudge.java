@@ -1,5 +1,4 @@
 package dev.toolgate.policy.rule;
-import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,6 +19,7 @@ import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -270,7 +270,8 @@ public final class CommandJudge {
   }
 
   /** Lets another shell's reading of the text tighten the verdict on the likeliest one. */
-  private void precaution(CommandText command, Dialect dialect, Analysis likeliest, CallReport report) {
+  private void precaution(
+      CommandText command, Dialect dialect, Analysis likeliest, CallReport report) {
     Analysis analysis = analysis(command);
     analysis.read(command.source(), dialect, command.stdin(), command.cwd(), command.site());
     // A misreading's paths are no facts about the call, so they stay out of its report.
@@ -280,13 +281,16 @@ public final class CommandJudge {
     }
     Set<List<String>> judged = new HashSet<>();
     likeliest.invocations().forEach(each -> judged.add(each.words));
-    boolean possible = (!dialect.isWindows() || !command.posix()) && !analysis.differsOnlyInValues(likeliest);
-    for (Invocation each : analysis.invocations()) { Rules.Rule rule = rules.first(each, true);
+    boolean possible =
+        (!dialect.isWindows() || !command.posix()) && !analysis.differsOnlyInValues(likeliest);
+    for (Invocation each : analysis.invocations()) {
+      Rules.Rule rule = rules.first(each, true);
       fixed(each, aside).forEach(report::add);
       report.add(rule == null || rule.allows() ? null : finding(rule, each));
-      // To bash, `echo %API_KEY%` prints nothing but itself, and `ls &>/dev/null make` runs no make.
+      // To bash, `echo %API_KEY%` prints nothing but itself, and `ls &>/dev/null make` runs no
+      // make.
       boolean exposes = dialect.isWindows() && each.exposes;
-      boolean runsMore = possible && mayChangeAnything(each) && !judged.contains(each.words) ;
+      boolean runsMore = possible && mayChangeAnything(each) && !judged.contains(each.words);
       if ((exposes || runsMore) && rule == null) {
         report.add(presets.first(each, false, false));
         report.anyUndecided = true;
@@ -295,7 +299,10 @@ public final class CommandJudge {
     }
   }
 
-  /** The pieces into which a POSIX shell cuts bash's {@code [[ -f a || -f b ]]} or {@code ((i++))} name no program. */
+  /**
+   * The pieces into which a POSIX shell cuts bash's {@code [[ -f a || -f b ]]} or {@code ((i++))}
+   * name no program.
+   */
   private static boolean mayChangeAnything(Invocation command) {
     if (command.onlyReads || command.transparent || command.start == command.words.size()) {
       return !command.onlyReads && !command.transparent;

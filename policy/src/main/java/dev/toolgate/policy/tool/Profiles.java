@@ -34,7 +34,9 @@ public final class Profiles {
     return Collections.unmodifiableSet(names);
   }
 
-  /** Whether the server takes a relative path from the directories that it is given as arguments. */
+  /**
+   * Whether the server takes a relative path from the directories that it is given as arguments.
+   */
   public static boolean servesItsArguments(String name) {
     return SERVERS.path(name).path("servesItsArguments").booleanValue();
   }
