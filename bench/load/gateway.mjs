@@ -86,12 +86,12 @@ export class Gateway {
     return (await this.fetch(`/api/v1${route}`, { method, headers, body: body && JSON.stringify(body) })).json();
   }
 
-  /** Signs the owner in to the console, and resolves to the cookie. */
+  /** Signs the owner in to the console, and resolves to the session's headers. */
   async signIn() {
     const password = randomBytes(12).toString('hex');
     await this.api('PUT', '/me/password', { code: code(0), password });
     const body = new URLSearchParams({ name: 'owner', password, code: code(1) });
     const response = await this.fetch('/sign-in', { method: 'POST', headers: { 'toolgate-csrf': 'none' }, body });
-    return response.headers.get('set-cookie').split(';')[0];
+    return { cookie: response.headers.get('set-cookie').split(';')[0], 'toolgate-csrf': (await response.json()).csrf };
   }
 }

@@ -86,14 +86,14 @@ export async function records() {
   const summarised = database => database.prepare('SELECT SUM(records) AS n FROM audit_summary').get().n;
   while (withDatabase(gateway, summarised) < 999_000) await sleep(500);
 
-  const cookie = await gateway.signIn();
+  const headers = await gateway.signIn();
   const pages = {};
   const searches = ['span=month', 'type=firewall_block', 'connection=agent3&tool=mcp__bench__tool7', 'tool=absent', 'text=widget', 'text=absent'];
   for (const route of ['/', '/servers', '/connections', '/audit', ...searches.map(query => `/audit?${query}`)]) {
     const times = [];
     for (let n = 0; n < 9; n++) {
       const start = performance.now();
-      await (await gateway.fetch(route, { headers: { cookie } })).text();
+      await (await gateway.fetch(route, { headers })).text();
       times.push(performance.now() - start);
     }
     pages[route] = { 'first ms': tenths(times[0]), 'median ms': tenths(quantile(times, 0.5)) };

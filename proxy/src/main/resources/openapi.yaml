@@ -166,20 +166,22 @@ paths:
       summary: Show a server
       x-needs: user
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putServer
       summary: Make or replace a server
       x-needs: servers.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ServerEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteServer
       summary: Delete a server
       x-needs: servers.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -228,20 +230,22 @@ paths:
       summary: Show a policy
       x-needs: user
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putPolicy
       summary: Make or replace a policy
       x-needs: policies.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PolicyEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deletePolicy
       summary: Delete a policy
       x-needs: policies.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -263,20 +267,22 @@ paths:
       summary: Show a connection
       x-needs: user
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putConnection
       summary: Make or replace a connection
       x-needs: offer
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ConnectionEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteConnection
       summary: Revoke a connection
       x-needs: user
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -307,20 +313,22 @@ paths:
       summary: Show a user
       x-needs: users.manage
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putUser
       summary: Make or replace a user
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/UserEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteUser
       summary: Delete a user
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -360,20 +368,22 @@ paths:
       summary: Show a group
       x-needs: users.manage
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putGroup
       summary: Make or replace a group
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/GroupEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Group"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteGroup
       summary: Delete a group
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -395,20 +405,22 @@ paths:
       summary: Show a role
       x-needs: users.manage
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putRole
       summary: Make or replace a role
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RoleEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Role"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteRole
       summary: Delete a role
       x-needs: users.manage
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -430,20 +442,22 @@ paths:
       summary: Show a hook
       x-needs: admin
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putHook
       summary: Make or replace a hook
       x-needs: admin
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/HookEntry"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
+        "200": {description: OK, headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteHook
       summary: Delete a hook
       x-needs: admin
+      parameters: [{$ref: "#/components/parameters/ifMatch"}]
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
@@ -559,15 +573,19 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
 components:
   securitySchemes:
-    user: {type: http, scheme: bearer, description: A user's API token. The console sends its cookie instead.}
+    user: {type: http, scheme: bearer, description: A user's API token. The console sends its session instead.}
     link: {type: http, scheme: bearer, description: The last segment of a one-time link.}
   responses:
     Problem:
       description: >-
         RFC 9457. 401 not signed in, 403 not permitted or second factor missing or wrong, 404 unknown,
-        409 already settled or defined in the file, 422 invalid, 429 too many wrong codes.
+        409 already settled or defined in the file, 412 changed or deleted since the ETag was given,
+        422 invalid, 429 too many wrong codes.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+  headers:
+    ETag: {description: "The entry's version, which is also its etag.", schema: {type: string}}
   parameters:
+    ifMatch: {name: If-Match, in: header, description: "The ETag that the entry must still have.", schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     cursor: {name: cursor, in: query, description: The last page's next., schema: {type: string}}
     status: {name: status, in: query, schema: {enum: [pending, approved, denied, expired, used]}}
@@ -700,6 +718,7 @@ components:
       type: object
       properties:
         name: {type: string}
+        etag: {type: string}
         status: {enum: [starting, ready, failed, disabled]}
         error: {type: [string, "null"]}
         signInNeeded: {type: boolean}
@@ -711,7 +730,7 @@ components:
         changes: {type: array, items: {type: object}}
         tools: {type: array, items: {type: object}}
     ServerEntry:
-      description: An mcpServers entry of the configuration. Only owners and admins give a command.
+      description: An mcpServers entry of the configuration. Only owners and admins give a command. An untouched mask keeps its value.
       type: object
     SeenTools:
       description: "Each tool's digest as it was shown. Without it, every change is accepted."
@@ -728,6 +747,7 @@ components:
       additionalProperties: true
       properties:
         name: {type: string}
+        etag: {type: string}
         source: {enum: [api, file, built-in]}
         mode: {type: string}
         warnings: {description: "Rules that can never match, and names that match no known tool.", type: array, items: {type: string}}
@@ -739,6 +759,7 @@ components:
       type: object
       properties:
         name: {type: string}
+        etag: {type: string}
         source: {enum: [api, file, built-in]}
         user: {type: string}
         policy: {type: string}
@@ -762,9 +783,11 @@ components:
       type: object
       properties:
         name: {type: string}
+        etag: {type: string}
         source: {enum: [api, file, built-in]}
         role: {type: string}
         email: {type: [string, "null"]}
+        policies: {type: array, items: {type: string}}
         disabled: {type: boolean}
         enrolled: {type: boolean}
         groups: {type: array, items: {type: string}}
@@ -774,6 +797,7 @@ components:
       properties:
         role: {type: string}
         email: {type: string}
+        policies: {type: array, items: {type: string}}
         disabled: {type: boolean}
         token: {type: string}
         totpSecret: {type: string}
@@ -781,6 +805,7 @@ components:
       type: object
       properties:
         name: {type: string}
+        etag: {type: string}
         source: {enum: [api, file, built-in]}
         members: {type: array, items: {type: string}}
         servers: {type: array, items: {type: string}}
@@ -793,6 +818,7 @@ components:
       type: object
       properties:
         name: {type: string}
+        etag: {type: string}
         source: {enum: [api, file, built-in]}
         permissions: {type: array, items: {type: string}}
     RoleEntry:
@@ -805,13 +831,14 @@ components:
       additionalProperties: true
       properties:
         name: {type: string}
+        etag: {type: string}
         type: {type: string}
         status: {type: string}
         unsent: {type: integer}
         inFile: {type: boolean}
         failures: {type: array, items: {type: object}}
     HookEntry:
-      description: A hooks entry of the configuration.
+      description: A hooks entry of the configuration. An untouched mask keeps its value.
       type: object
     Me:
       type: object

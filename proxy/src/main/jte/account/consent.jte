@@ -11,19 +11,21 @@
       Go on only if you trust that site and have just started this sign-in there.
     @endif
   </div>
-  <form class="stack" method="post" hx-post="/oauth/authorize">
+  <form class="stack consent" method="post" hx-post="/oauth/authorize" data-enter="nothing" data-done="Your answer was sent to the client.">
     <input type="hidden" name="ticket" value="${ask.ticket()}">
     @if(ask.policies().isEmpty())
       <p>No policy is offered to you yet, so you cannot connect a client. Ask an admin to offer one.</p>
     @else
-      @template.ui.select(label = "Policy", name = "policy", options = ask.policies(), chosen = "default")
+      @template.ui.select(label = "Policy", name = "policy", options = ask.policies(), preferred = "default")
       @template.connection.scopes(chosen = ask.scopes().stream().map(Object::toString).toList())
       @template.ui.choices(label = "Servers", name = "servers", options = ask.servers(), chosen = java.util.List.of(), all = "All that I can reach, now and later", allChosen = true)
     @endif
-    <p class="problem" role="alert"></p>
-    <div class="buttons end">
-      <button name="answer" value="deny">Deny</button>
-      @if(!ask.policies().isEmpty())<button class="primary" name="answer" value="allow">Allow</button>@endif
+    <div class="footer">
+      <p class="problem" role="alert"></p>
+      <div class="buttons end">
+        <button name="answer" value="deny">Deny</button>
+        @if(!ask.policies().isEmpty())<button class="primary" name="answer" value="allow">Allow</button>@endif
+      </div>
     </div>
   </form>
 `)

@@ -22,7 +22,7 @@
       <input hidden autocomplete="username" value="${link.user()}">
       @template.account.password()
       @if(offer != null)
-        @template.account.offer(offer = offer)
+        <div class="stack" data-kept="${Authenticators.OFFER_LIFE.minusMinutes(1).toSeconds()}">@template.account.offer(offer = offer)</div>
       @else
         <p class="muted">Your authenticator is the one in the configuration file.</p>
       @endif

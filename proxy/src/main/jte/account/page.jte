@@ -21,12 +21,12 @@
       @for(var passkey : has.passkeys())
         <li>
           <div><strong>${passkey.label()}</strong><small>Added @template.ui.time(at = passkey.createdAt())@if(passkey.usedAt() != null) · last used @template.ui.time(at = passkey.usedAt())@endif</small></div>
-          <div class="buttons"><button class="quiet danger" hx-post="/account/passkeys/remove" name="passkeyId" value="${passkey.id()}" data-proof="Remove ${passkey.label()}" aria-label="Remove ${passkey.label()}">Remove</button></div>
+          <div class="buttons"><button class="quiet danger" hx-post="/account/passkeys/remove" name="passkeyId" value="${passkey.id()}" data-done="Removed ${passkey.label()}." data-proof="Remove ${passkey.label()}" aria-label="Remove ${passkey.label()}">Remove</button></div>
         </li>
       @endfor
       <li>
         @if(passkeys)
-          <form class="inline" hx-post="/account/passkeys" data-proof="Add a passkey" data-create="/account/passkey-options">
+          <form class="inline" hx-post="/account/passkeys" data-done="The passkey was added." data-proof="Add a passkey" data-create="/account/passkey-options">
             <label>Name for another passkey <input name="label" placeholder="Phone" maxlength="60"></label>
             <button>Add a passkey</button>
             <p class="problem" role="alert"></p>
@@ -45,13 +45,13 @@
         @if(!has.authenticatorInFile())
           <div class="buttons">
             <button hx-get="/account/authenticator" hx-target="#sheet-body">${has.authenticator() ? "Replace" : "Set up"}</button>
-            @if(has.authenticator())<button class="quiet danger" hx-post="/account/authenticator/remove" data-sure="Remove the authenticator? Your password goes with it." data-proof="Remove the authenticator">Remove</button>@endif
+            @if(has.authenticator())<button class="quiet danger" hx-post="/account/authenticator/remove" data-sure="Remove the authenticator? Your password goes with it." data-done="The authenticator was removed." data-proof="Remove the authenticator">Remove</button>@endif
           </div>
         @endif
       </li>
       @if(has.authenticator())
         <li>
-          <form class="inline" method="post" hx-post="/account/password" data-proof="Set your password">
+          <form class="inline" method="post" hx-post="/account/password" data-done="Your password was set." data-proof="Set your password">
             <input hidden autocomplete="username" value="${viewer.name()}">
             @template.account.password()
             <button>${has.password() ? "Change" : "Set"} password</button>
@@ -68,7 +68,7 @@
         <div><strong>API token</strong><small>${has.token() ? "You have one. A new one replaces it." : "None has been issued to you."} Never give it to an agent.</small></div>
         <div class="buttons">
           <button hx-post="/account/token" hx-target="#sheet-body" data-proof="Make an API token">New token</button>
-          @if(has.token())<button class="quiet danger" hx-delete="/api/v1/me/token" data-sure="Revoke your API token?">Revoke</button>@endif
+          @if(has.token())<button class="quiet danger" hx-delete="/api/v1/me/token" data-sure="Revoke your API token?" data-done="Your API token was revoked.">Revoke</button>@endif
         </div>
       </li>
     </ul>

@@ -1,19 +1,22 @@
+@import dev.toolgate.access.admin.*
 @import dev.toolgate.console.view.*
 @import java.util.List
 @param Viewer viewer
-@param Item item
+@param Editing<ConnectionView> editing
 @param List<String> policies
 @param List<String> servers
 @param List<String> users
 @param List<String> channels
-@template.ui.form(kind = "connection", name = item.name(), title = "Connect a client", submit = "Create", content = @`
-  @template.ui.select(label = "Policy", name = "policy", options = policies, chosen = item.has("policy") ? item.text("policy") : "default")
-  @if(users.size() > 1 && !item.has("user"))
+!{List<String> ownServers = editing.or(ConnectionView::servers, null); List<String> scopes = editing.or(ConnectionView::scopes, null); String channel = editing.or(ConnectionView::channel, null); String suspended = editing.or(ConnectionView::suspended, null);}
+@template.ui.form(kind = "connection", editing = editing, title = "Connect a client", submit = "Create", content = @`
+  @if(suspended != null)<p class="note warn">It is suspended. ${suspended}</p>@endif
+  @template.ui.select(label = "Policy", name = "policy", options = policies, chosen = editing.or(ConnectionView::policy, null), preferred = "default")
+  @if(users.size() > 1 && editing.isNew())
     @template.ui.select(label = "Belongs to", name = "user", options = users, chosen = viewer.name())
   @endif
-  @template.ui.choices(label = "Servers", name = "servers", options = servers, chosen = item.texts("servers"), all = "All servers", allChosen = !item.has("servers"))
-  @template.connection.scopes(chosen = item.texts("scopes"), all = "All kinds", allChosen = !item.has("scopes"))
-  @if(!channels.isEmpty())
-    @template.ui.select(label = "Serves a chat bot in", name = "channel", options = channels, chosen = item.text("channel"), none = "No chat")
+  @template.ui.choices(label = "Servers", name = "servers", options = servers, chosen = ownServers == null ? List.of() : ownServers, all = "All servers", allChosen = ownServers == null)
+  @template.connection.scopes(chosen = scopes == null ? List.of() : scopes, all = "All kinds", allChosen = scopes == null)
+  @if(!channels.isEmpty() || channel != null)
+    @template.ui.select(label = "Serves a chat bot in", name = "channel", options = channels, chosen = channel, none = "No chat")
   @endif
 `)

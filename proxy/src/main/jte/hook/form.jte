@@ -1,7 +1,6 @@
-@param String name = ""
-@param String text = ""
-@template.ui.form(kind = "hook", name = name, content = @`
-  @if(name.isEmpty())
+@param dev.toolgate.console.view.Editing<?> editing
+@template.ui.form(kind = "hook", editing = editing, content = @`
+  @if(editing.isNew())
     <div class="buttons" role="group" aria-label="Start from an example">
       <button type="button" data-example="type: email&#10;host: smtp.example.com&#10;username: toolgate&#10;password: PASSWORD&#10;from: toolgate@example.com&#10;">Email</button>
       <button type="button" data-example="type: slack&#10;token: xoxb-BOT_TOKEN&#10;appToken: xapp-APP_TOKEN&#10;chat: CHANNEL_ID&#10;people: {MEMBER_ID: USER}&#10;">Slack</button>
@@ -10,5 +9,5 @@
       <button type="button" data-example="type: webhook&#10;url: https://example.com/toolgate&#10;secret: whsec_BASE64_KEY&#10;decides: false&#10;">Webhook</button>
     </div>
   @endif
-  @template.ui.yaml(text = text, rows = 8, placeholder = "Choose a type above to start from an example.")
+  @template.ui.yaml(text = editing.text(), rows = 8, placeholder = "Choose a type above to start from an example.")
 `)

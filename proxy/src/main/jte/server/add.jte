@@ -1,5 +1,6 @@
+@param dev.toolgate.console.view.Editing<?> editing
 @param dev.toolgate.console.view.Viewer viewer
-@template.ui.form(kind = "server", name = "", title = "Add a server", submit = "Add", content = @`
+@template.ui.form(kind = "server", editing = editing, title = "Add a server", submit = "Add", content = @`
   !{boolean local = viewer.actor().isAdmin();}
   @if(local)
     <div class="segments" role="radiogroup" aria-label="How it is reached">

@@ -1,7 +1,7 @@
 @import dev.toolgate.console.view.*
 @param String path
 @param java.util.List<dev.toolgate.upstream.admin.ServerView.Change> changes
-<form class="panel padded stack" hx-post="${path}/accept">
+<form class="panel padded stack" hx-post="${path}/accept" data-key="changes" data-done="The changes were accepted.">
   <h2>Changed definitions</h2>
   <p class="muted">A model reads a tool's definition as instructions, so these tools are withheld until you accept what changed.</p>
   @for(int i = 0; i < changes.size(); i++)

@@ -1,5 +1,4 @@
-@param String name
-@param String text
-@template.ui.form(kind = "server", name = name, content = @`
-  @template.ui.yaml(text = text)
+@param dev.toolgate.console.view.Editing<?> editing
+@template.ui.form(kind = "server", editing = editing, content = @`
+  @template.ui.yaml(text = editing.text())
 `)

@@ -8,21 +8,23 @@
     @template.ui.open(form = "server", label = "Add a server")
   @endif
 `, content = @`
-  @if(servers.isEmpty())
-    @template.ui.empty(icon = "servers", title = "No servers yet", content = @`
-      <p>${manages ? "Add one by its command or address, or paste the configuration that your client has now." : "None is open to you. An admin can add one."}</p>
-    `)
-  @else
-    <ul class="panel rows" id="live" hx-get="${servers.stream().anyMatch(server -> server.health().status().toString().equals("starting")) ? "/servers" : null}" hx-trigger="every 1s" hx-select="#live" hx-swap="outerHTML">
-      @for(var server : servers)
-        <li>
-          <div>
-            <span><a href="/servers/${Text.inUrl(server.name())}"><strong>${server.name()}</strong></a>@if(server.inFile()) <span class="badge">in the file</span>@endif</span>
-            <small>@if(server.health().error() != null)${Text.line(server.health().error())}@else${Text.count(server.tools().size(), "tool")}@endif</small>
-          </div>
-          <div class="buttons">@template.server.status(server = server)</div>
-        </li>
-      @endfor
-    </ul>
-  @endif
+  <div id="servers" data-follow>
+    @if(servers.isEmpty())
+      @template.ui.empty(icon = "servers", title = "No servers yet", content = @`
+        <p>${manages ? "Add one by its command or address, or paste the configuration that your client has now." : "None is open to you. An admin can add one."}</p>
+      `)
+    @else
+      <ul class="panel rows">
+        @for(var server : servers)
+          <li data-key="${server.name()}">
+            <div>
+              <span><a href="/servers/${Text.inUrl(server.name())}"><strong>${server.name()}</strong></a>@if(server.inFile()) <span class="badge">in the file</span>@endif</span>
+              <small>@if(server.health().error() != null)${Text.line(server.health().error())}@else${Text.count(server.tools().size(), "tool")}@endif</small>
+            </div>
+            <div class="buttons">@template.server.status(server = server)</div>
+          </li>
+        @endfor
+      </ul>
+    @endif
+  </div>
 `)

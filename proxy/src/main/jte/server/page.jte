@@ -6,28 +6,32 @@
 @param java.util.List<ServerView.Change> changes
 !{boolean manages = viewer.can(dev.toolgate.config.Permission.SERVERS_MANAGE); String path = "/servers/" + Text.inUrl(server.name()); var health = server.health();}
 @template.ui.page(viewer = viewer, title = server.name(), section = "Servers", actions = @`
-  @if(manages && !server.inFile())@template.ui.manage(form = "server", api = "servers", name = server.name(), verb = "Remove", consequence = "Its tools go from every client.", then = "/servers")@endif
+  <div id="manage" class="buttons" data-follow>@if(manages && !server.inFile())@template.ui.manage(form = "server", api = "servers", item = server, verb = "Remove", consequence = "Its tools go from every client.", then = "/servers")@endif</div>
   <a class="button" href="/servers">All servers</a>
 `, content = @`
-  <div id="live" class="sections" hx-get="${health.status().toString().equals("starting") ? path : null}" hx-trigger="every 1s" hx-select="#live" hx-swap="outerHTML">
-    <div class="panel padded stack">
+  <div id="health" data-follow>
+    <div class="panel padded stack" data-key="health">
       <div class="buttons">
         @template.server.status(server = server)
         @if(health.revision() != null)<span class="badge">MCP ${Text.line(health.revision())}</span>@endif
         @if(server.inFile())<span class="badge">in the file</span>@endif
       </div>
       @if(health.error() != null)<p class="note bad">${Text.line(health.error())}</p>@endif
-      @if(health.signInNeeded() && manages)<p><button class="primary" hx-post="/api/v1${path}/sign-in">Sign in to ${server.name()}</button></p>@endif
+      @if(health.signInNeeded() && manages)<div class="heading"><button class="primary" hx-post="/api/v1${path}/sign-in">Sign in to ${server.name()}</button></div>@endif
       @if(!health.output().isEmpty())<section><h3>Its last error output</h3><div class="value">${Text.of(health.output())}</div></section>@endif
       @if(!text.isEmpty())<details><summary>Settings</summary><pre class="value">${text}</pre></details>@endif
     </div>
+  </div>
+  <div id="changes" data-follow="held">
     @if(!changes.isEmpty())@template.server.changes(path = path, changes = changes)@endif
+  </div>
+  <div id="tools" class="sections" data-follow>
     @if(!server.tools().isEmpty())
       <section>
         <h2>${Text.count(server.tools().size(), "tool")}</h2>
         <ul class="panel rows">
           @for(var tool : server.tools())
-            <li>
+            <li data-key="${tool.name()}">
               <div>
                 <span><strong><code>${Text.line(tool.name())}</code></strong>@if(tool.withheld()) <span class="badge pending">withheld</span>@endif</span>
                 <small>${Text.of(tool.listed().path("description").asText())}</small>

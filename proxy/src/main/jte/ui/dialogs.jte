@@ -1,5 +1,5 @@
 <dialog id="sheet" aria-labelledby="sheet-title">
-  <button class="quiet close" data-close aria-label="Close">@template.ui.icon(name = "close")</button>
+  <button class="quiet close" aria-label="Close">@template.ui.icon(name = "close")</button>
   <div id="sheet-body"></div>
 </dialog>
 <dialog id="sure" class="small" aria-labelledby="sure-question">

@@ -1,17 +1,19 @@
 @param String kind
-@param String name
+@param dev.toolgate.console.view.Editing<?> editing
 @param gg.jte.Content content
 @param String title = null
 @param String submit = "Save"
-<form class="stack" hx-post="/forms/${kind}" hx-target="#sheet-body" autocomplete="off">
-  @if(name.isEmpty())
-    <h2 id="sheet-title">${title == null ? "New " + kind : title}</h2>
+<form class="stack" hx-post="/forms/${kind}" hx-target="#sheet-body" data-done="The ${kind} was saved." autocomplete="off">
+  <h2 id="sheet-title">${!editing.isNew() ? "Edit " + editing.name() : title == null ? "New " + kind : title}</h2>
+  @if(editing.isNew())
     <label>Name <input name="name" required autofocus autocapitalize="none" spellcheck="false"></label>
   @else
-    <h2 id="sheet-title">Edit ${name}</h2>
-    <input type="hidden" name="name" value="${name}">
-    <input type="hidden" name="replaces" value="yes">
+    <input type="hidden" name="name" value="${editing.name()}">
+    <input type="hidden" name="kind" value="${kind}">
+    <input type="hidden" name="etag" value="${editing.etag()}">
+    <input type="hidden" name="before" value="${editing.text()}">
+    <div data-conflict></div>
   @endif
   ${content}
-  @template.ui.submit(label = name.isEmpty() ? submit : "Save")
+  @template.ui.submit(label = editing.isNew() ? submit : "Save")
 </form>

@@ -38,6 +38,7 @@
     <div><h1>${title}</h1>@if(about != null)<p>${about}</p>@endif</div>
     @if(actions != null)<div class="buttons">${actions}</div>@endif
   </div>
+  <p id="outdated" class="problem" role="status"></p>
   ${content}
 </main>
 <script src="/assets/inbox.js" type="module"></script>

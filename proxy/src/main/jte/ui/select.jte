@@ -1,11 +1,14 @@
 @param String label
 @param String name
 @param java.util.List<String> options
-@param String chosen
+@param String chosen = null
 @param String none = null
+@param String preferred = null
 <label>${label}
   <select name="${name}">
     @if(none != null)<option value="">${none}</option>@endif
-    @for(String option : options)<option value="${option}" selected="${option.equals(chosen)}">${option}</option>@endfor
+    <%-- A present value stays chosen, or saving would change it unnoticed. --%>
+    @if(chosen != null && !options.contains(chosen))<option value="${chosen}" selected>${chosen} (not offered to you)</option>@endif
+    @for(String option : options)<option value="${option}" selected="${option.equals(chosen == null ? preferred : chosen)}">${option}</option>@endfor
   </select>
 </label>

@@ -1,2 +1,3 @@
-@param dev.toolgate.console.view.Item item
-@if(!item.editable())<span class="badge">${item.text("source").equals("file") ? "in the file" : "built in"}</span>@endif
+@import dev.toolgate.access.admin.EntrySource
+@param EntrySource source
+@if(!source.editable())<span class="badge">${source == EntrySource.FILE ? "in the file" : "built in"}</span>@endif

@@ -18,6 +18,8 @@
       method,
       headers: { 'content-type': 'application/json', 'toolgate-csrf': localStorage.getItem('toolgate.csrf') },
       body: body && JSON.stringify(body),
+    }).catch(() => {
+      throw new Error('The gateway cannot be reached. Check your connection and try again.');
     });
     if (!response.ok) throw new Error((await response.json()).detail);
     return response.status === 204 ? null : response.json();

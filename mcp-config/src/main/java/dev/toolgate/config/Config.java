@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.policy.model.Machine;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The whole configuration at one moment: the file's, and what was stored through the API. */
 public final class Config {
+
+  /** The key under which a stored entry keeps its {@link #typed} text, which has no effect. */
+  public static final String TYPED = "#";
 
   private final ConfigFile file;
   private final Entries entries;
@@ -78,8 +82,24 @@ public final class Config {
     if (json.toString().contains(Masking.MASK)) {
       throw entry.node().error("holds " + Masking.MASK + " in a secret's place; give the secret");
     }
+    // A pair that is there already can still be edited, as to disable the user.
+    if (!entries.in(section).containsKey(name) && entries.hasNamesake(section, name)) {
+      throw entry.node().error("a user and a group cannot share a name; choose another");
+    }
     entries.checkNeeds(entry, true);
     entries.requireMentions(entry, Entries.ALL);
+  }
+
+  /**
+   * The entry with the stored secret in place of each untouched mask. Throws a {@link
+   * ConfigException} for any other mask, and if the address or command has changed.
+   */
+  public ObjectNode unmasked(Section section, String name, ObjectNode json) {
+    ConfigEntry old = entries.in(section).get(name);
+    return KeptSecrets.restore(
+        ConfigNode.of(json, section.key() + "." + name),
+        old == null ? json.objectNode() : old.raw(),
+        entry -> Masking.hide(entry, file.reader.stored(section, name, entry).node().secrets()));
   }
 
   /** Whether an entry is read-only to the API: it is in the file, or a built-in policy. */
@@ -114,6 +134,12 @@ public final class Config {
       file.secrets.stream().filter(secrets::contains).forEach(hidden::add);
     }
     return Masking.hide(entry.raw(), hidden);
+  }
+
+  /** The YAML, comments and all, in which a stored entry was last typed; empty if it never was. */
+  public String typed(Section section, String name) {
+    ObjectNode entry = stored.getOrDefault(section, Map.of()).get(name);
+    return entry == null ? "" : entry.path(TYPED).asText();
   }
 
   /** Every configured secret that is long enough to be looked for in other text. */

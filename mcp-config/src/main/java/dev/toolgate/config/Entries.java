@@ -68,6 +68,15 @@ final class Entries {
     }
   }
 
+  /** Whether a group has this user's name, or a user this group's. An offer could mean either. */
+  boolean hasNamesake(Section section, String name) {
+    return switch (section) {
+      case USERS -> in(Section.GROUPS).containsKey(name);
+      case GROUPS -> in(Section.USERS).containsKey(name);
+      default -> false;
+    };
+  }
+
   /** Throws if the entry lacks what it cannot work without. */
   void checkNeeds(ConfigEntry entry, boolean usersKnown) {
     ConfigNode node = entry.node();
@@ -108,6 +117,8 @@ final class Entries {
     ConfigNode node = entry.node();
     Mentions check = (names, what, among) -> mentions(names, what, among, known, dangling);
     switch (entry.section()) {
+      case USERS ->
+          check.in(node.get("policies").list(each -> each), "policy", List.of(Section.POLICIES));
       case GROUPS -> {
         check.in(node.get("members").list(each -> each), "user", List.of(Section.USERS));
         check.in(node.get("servers").list(each -> each), "server", List.of(Section.SERVERS));

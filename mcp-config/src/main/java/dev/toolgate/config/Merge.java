@@ -26,17 +26,30 @@ record Merge(Entries entries, Map<Section, Map<String, ObjectNode>> stored, List
       kept.keySet().removeAll(fixed.keySet());
       merge.stored.put(section, Collections.unmodifiableMap(kept));
       fixed.values().forEach(entry -> merge.add(() -> entry));
-      kept.forEach((name, json) -> merge.add(() -> file.stored(section, name, json)));
+      kept.forEach((name, json) -> merge.add(() -> file.stored(section, name, settings(json))));
       file.forgetOthers(section, kept.keySet());
     }
+    merge.entries.all().forEach(merge::warn);
     return merge;
+  }
+
+  private static ObjectNode settings(ObjectNode stored) {
+    return stored.has(Config.TYPED) ? stored.deepCopy().without(Config.TYPED) : stored;
+  }
+
+  private void warn(ConfigEntry entry) {
+    entries.checkMentions(entry, Entries.ALL, dangling -> problems.add(dangling.getMessage()));
+    if (entry.section() == Section.USERS && entries.hasNamesake(Section.USERS, entry.name())) {
+      problems.add(
+          entry.node().place()
+              + ": a group has the same name, which in offeredTo means the group; rename one");
+    }
   }
 
   private void add(Supplier<ConfigEntry> candidate) {
     try {
       ConfigEntry entry = candidate.get();
       entries.checkNeeds(entry, true);
-      entries.checkMentions(entry, Entries.ALL, dangling -> problems.add(dangling.getMessage()));
       entries.add(entry);
     } catch (ConfigException e) {
       problems.add(e.getMessage() + " (the entry is left out)");

@@ -19,7 +19,7 @@ final class PeopleReader {
   private PeopleReader() {}
 
   static UserConfig user(String name, ConfigNode entry) {
-    entry.only("role", "token", "tokenHash", "totpSecret", "email", "disabled");
+    entry.only("role", "token", "tokenHash", "totpSecret", "email", "policies", "disabled");
     String token = entry.get("token").optional(PeopleReader::token);
     return new UserConfig(
         name,
@@ -28,6 +28,7 @@ final class PeopleReader {
         tokenHash(entry, token),
         entry.get("totpSecret").optional(PeopleReader::totpSecret),
         entry.get("email").optional(PeopleReader::email),
+        set(entry.get("policies"), ConfigNode::text),
         entry.get("disabled").flag(false));
   }
 

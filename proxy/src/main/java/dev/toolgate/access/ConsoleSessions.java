@@ -7,7 +7,6 @@ import dev.toolgate.origin.Urls;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
-import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.cookie.Cookie;
 import io.micronaut.http.cookie.SameSite;
@@ -18,14 +17,15 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The console's sessions. Every method blocks.
+ * The console's sessions. Methods block unless they say otherwise.
  *
  * <p>Signing in or enrolling gives an {@link Opened}: set its cookie, and have the page's script
  * keep its CSRF token in {@code localStorage}. It sends that in the header {@value #CSRF_HEADER}.
  *
  * <p>The CSRF token is handed out once and is in no later page. Browsers send a cookie to every
  * port of its host, so any server on localhost that the user opens, an agent's included, sees the
- * cookie; {@code localStorage} is kept per port, so that server still cannot change anything.
+ * cookie; {@code localStorage} is kept per port, so that server lacks the token, without which the
+ * cookie neither reads nor changes anything.
  */
 @Singleton
 public final class ConsoleSessions {
@@ -33,14 +33,7 @@ public final class ConsoleSessions {
   private static final Duration LIFE = Duration.ofDays(7);
 
   /** A signed-in browser. */
-  public record Session(Actor actor, String csrfHash) {
-    /** Throws a 403 {@link Problem} unless this is the session's CSRF token. */
-    private void requireCsrf(@Nullable String token) {
-      if (token == null || !Hashes.sha256Hex(token).equals(csrfHash)) {
-        throw Problem.forbidden("The request lacks this session's CSRF token. Sign in again.");
-      }
-    }
-  }
+  public record Session(Actor actor, String csrfHash) {}
 
   /** A new session's two secrets, which only their hashes outlive. */
   public record Opened(String user, Cookie cookie, String csrf) {
@@ -85,19 +78,27 @@ public final class ConsoleSessions {
   }
 
   /**
-   * The person behind a request, which also needs the CSRF token if it changes something.
+   * The person behind a request, which needs both the cookie and the session's CSRF token.
    *
-   * @throws Problem 403, or 401 with the given detail
+   * @throws Problem 401, with the given detail if there is no session
    */
   public Actor authenticate(HttpRequest<?> request, String signedOut) {
     Session session = find(request);
     if (session == null) {
       throw new Problem(401, signedOut);
     }
-    if (request.getMethod() != HttpMethod.GET && request.getMethod() != HttpMethod.HEAD) {
-      session.requireCsrf(request.getHeaders().get(CSRF_HEADER));
+    String token = request.getHeaders().get(CSRF_HEADER);
+    if (token == null || !Hashes.sha256Hex(token).equals(session.csrfHash())) {
+      throw new Problem(401, "The request lacks this session's CSRF token. Sign in again.");
     }
     return session.actor();
+  }
+
+  /**
+   * Whether the request has the cookie and no token, as when a browser opens a page. Never blocks.
+   */
+  public boolean lacksToken(HttpRequest<?> request) {
+    return request.getCookies().contains(name()) && !request.getHeaders().contains(CSRF_HEADER);
   }
 
   /** Null with no cookie, after sign-out or expiry, and for a user who is disabled or gone. */

@@ -68,15 +68,17 @@ public record Rights(Config config) {
         .toList();
   }
 
-  /** Whether the policy is offered to this name, or to a group that lists it. */
+  /** Whether the user's entry lists the policy, or the policy names them or a group of theirs. */
   public boolean offered(PolicyConfig policy, String user) {
     for (String name : policy.offeredTo()) {
+      // A name that both a user and a group have means the group.
       GroupConfig group = config.groups().get(name);
-      if (name.equals(user) || (group != null && group.members().contains(user))) {
+      if (group == null ? name.equals(user) : group.members().contains(user)) {
         return true;
       }
     }
-    return false;
+    UserConfig entry = config.users().get(user);
+    return entry != null && entry.policies().contains(policy.name());
   }
 
   public static boolean usesTools(@Nullable Actor user) {

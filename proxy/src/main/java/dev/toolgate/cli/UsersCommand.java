@@ -133,7 +133,8 @@ final class UsersCommand implements Callable<Integer> {
 
   private static void change(String name, Consumer<ObjectNode> edit) {
     ApiEntries users = users();
-    ObjectNode entry = users.get(name).<ObjectNode>deepCopy().retain("role", "email", "disabled");
+    ObjectNode entry =
+        users.get(name).<ObjectNode>deepCopy().retain("role", "email", "policies", "disabled");
     edit.accept(entry);
     users.put(name, entry);
   }

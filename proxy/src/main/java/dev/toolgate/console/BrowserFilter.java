@@ -1,5 +1,6 @@
 package dev.toolgate.console;
 
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.json.Json;
 import dev.toolgate.origin.Urls;
@@ -38,8 +39,10 @@ final class BrowserFilter {
 
   private final Pages pages;
   private final Settings settings;
+  private final ConsoleSessions sessions;
 
-  BrowserFilter(Pages pages, Settings settings) {
+  BrowserFilter(Pages pages, Settings settings, ConsoleSessions sessions) {
+    this.sessions = sessions;
     this.pages = pages;
     this.settings = settings;
   }
@@ -67,7 +70,10 @@ final class BrowserFilter {
       return response;
     }
     if (response.code() == 401 && !request.getPath().startsWith(Links.PATH)) {
-      return HttpResponse.seeOther(SignInPages.leadingTo(request.getUri()));
+      // A browser cannot send the token as it navigates, so an empty page asks again with it.
+      return sessions.lacksToken(request)
+          ? pages.of("loader").show()
+          : HttpResponse.seeOther(SignInPages.leadingTo(request.getUri()));
     }
     return pages
         .of("problem")

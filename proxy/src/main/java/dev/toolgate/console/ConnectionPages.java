@@ -8,8 +8,6 @@ import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.hook.HookConfig;
-import dev.toolgate.console.view.Item;
-import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
@@ -29,12 +27,19 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class ConnectionPages {
   private final Pages pages;
+  private final EntryForms forms;
   private final ConnectionRegistry connections;
   private final People people;
   private final Settings settings;
 
-  ConnectionPages(Pages pages, ConnectionRegistry connections, People people, Settings settings) {
+  ConnectionPages(
+      Pages pages,
+      EntryForms forms,
+      ConnectionRegistry connections,
+      People people,
+      Settings settings) {
     this.pages = pages;
+    this.forms = forms;
     this.connections = connections;
     this.people = people;
     this.settings = settings;
@@ -44,7 +49,7 @@ final class ConnectionPages {
   HttpResponse<String> page(Actor actor) {
     return pages
         .of("connection/list")
-        .with("connections", Item.all(connections.list(actor)))
+        .with("connections", connections.list(actor))
         .with("mayConnect", !people.rights().choices(actor).isEmpty())
         .showTo(actor);
   }
@@ -54,7 +59,7 @@ final class ConnectionPages {
     Config config = settings.current();
     return pages
         .of("connection/form")
-        .with("item", Item.named(name, known -> connections.get(actor, known)))
+        .with("editing", forms.open(actor, connections, name))
         .with("policies", people.rights().choices(actor))
         .with(
             "servers",
@@ -81,12 +86,17 @@ final class ConnectionPages {
     ObjectNode entry = form.entry("user", "policy", "channel");
     for (String limit : List.of("servers", "scopes")) {
       if (!form.has("all-" + limit)) {
-        entry.set(limit, Json.array(form.all(limit)));
+        form.withLists(entry, limit);
       }
     }
-    String name = form.name(settings.current().connections().keySet());
-    String token = connections.put(actor, name, entry).path("token").textValue();
-    return token == null ? HttpResponse.noContent() : snippets(name, token);
+    return forms.save(
+        actor,
+        connections,
+        form,
+        (name, expected) -> {
+          String token = connections.put(actor, name, entry, expected).token();
+          return token == null ? HttpResponse.noContent() : snippets(name, token);
+        });
   }
 
   @Post("/connections/{name}/token")

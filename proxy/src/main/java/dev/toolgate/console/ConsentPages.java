@@ -38,7 +38,7 @@ final class ConsentPages {
     ConsentStep review =
         consents.review(actor, requireNonNullElse(request.getUri().getRawQuery(), ""));
     return review instanceof ConsentStep.Refused refused
-        ? HttpResponse.seeOther(refused.redirect())
+        ? Pages.goTo(refused.redirect().toString())
         : pages.of("account/consent").with("ask", review).showTo(actor);
   }
 

@@ -10,7 +10,6 @@ import dev.toolgate.problem.Problem;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,19 +60,16 @@ record Form(Map<String, List<String>> fields) {
     return new Proof(optional("code"), has("passkey") ? json("passkey") : null);
   }
 
-  /** The entry's name. Saving replaces, so a form for a new entry must not take a used name. */
-  String name(Set<String> taken) {
-    String name = text("name");
-    if (!has("replaces") && taken.contains(name)) {
-      throw Problem.conflict("The name " + name + " is taken. Choose another.");
-    }
-    return name;
-  }
-
   /** Copies the fields that are filled in. */
   ObjectNode entry(String... names) {
     ObjectNode entry = Json.object();
     Stream.of(names).filter(this::has).forEach(name -> entry.put(name, text(name)));
+    return entry;
+  }
+
+  /** Adds the ticked values of each of these fields, as a list. */
+  ObjectNode withLists(ObjectNode entry, String... names) {
+    Stream.of(names).forEach(name -> entry.set(name, Json.array(all(name))));
     return entry;
   }
 

@@ -11,8 +11,6 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Approval hooks. */
@@ -21,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class HookPages {
   private final Pages pages;
+  private final EntryForms forms;
   private final Hooks hooks;
 
-  HookPages(Pages pages, Hooks hooks) {
+  HookPages(Pages pages, EntryForms forms, Hooks hooks) {
     this.pages = pages;
+    this.forms = forms;
     this.hooks = hooks;
   }
 
@@ -36,22 +36,20 @@ final class HookPages {
   @Get("/forms/hook")
   HttpResponse<String> form(Actor actor, @QueryValue @Nullable String name) {
     Hooks.requireAdmin(actor);
-    return pages
-        .of("hook/form")
-        .with("name", name)
-        .with("text", name == null ? null : EntryText.of(hooks.get(actor, name).entry()))
-        .show();
+    return pages.of("hook/form").with("editing", forms.open(actor, hooks, name)).show();
   }
 
   @Post("/forms/hook")
   HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
+    Hooks.requireAdmin(actor);
     Form form = Form.of(body);
-    Set<String> taken =
-        hooks.list(actor).stream()
-            .filter(hook -> hook.entry() != null)
-            .map(Hooks.View::name)
-            .collect(Collectors.toSet());
-    hooks.put(actor, form.name(taken), EntryText.read(form.exact("entry")));
-    return HttpResponse.noContent();
+    return forms.save(
+        actor,
+        hooks,
+        form,
+        (name, expected) -> {
+          hooks.put(actor, name, EntryForms.entry(form), expected);
+          return HttpResponse.noContent();
+        });
   }
 }

@@ -1,6 +1,7 @@
 package dev.toolgate.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.admin.Precondition;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.client.Import;
@@ -52,14 +53,12 @@ final class ImportPages {
     List<String> added = new ArrayList<>();
     entries.forEach(
         (name, entry) -> {
-          if (settings.current().servers().containsKey(name)) {
-            notes.add(name + ": not added, as a server has that name already");
-            return;
-          }
           try {
-            added.add(servers.put(actor, name, entry).name());
-          } catch (Problem | ConfigException e) {
-            notes.add(name + ": not added. " + e.getMessage());
+            added.add(servers.put(actor, name, entry, Precondition.ABSENT).name());
+          } catch (Problem e) {
+            notes.add(name + ": not added. " + e.detail());
+          } catch (ConfigException e) {
+            notes.add(name + ": not added. " + e.problem());
           }
         });
     return pages.of("server/imported").with("added", added).with("notes", notes).show();

@@ -4,7 +4,6 @@ import dev.toolgate.access.SecondFactor;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.console.view.Viewer;
-import dev.toolgate.json.Json;
 import dev.toolgate.origin.Urls;
 import dev.toolgate.settings.Settings;
 import gg.jte.ContentType;
@@ -38,7 +37,8 @@ final class Pages {
 
   /** Has the page's script go to this address, which a form's redirect could not under the CSP. */
   static HttpResponse<byte[]> goTo(String url) {
-    return Bodies.ok(Json.object().put("url", url));
+    record Destination(String url) {}
+    return Bodies.ok(new Destination(url));
   }
 
   /** The origin at which passkeys work. */

@@ -4,12 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
 import dev.toolgate.access.admin.Groups;
 import dev.toolgate.access.admin.Registry;
+import dev.toolgate.access.admin.RoleView;
 import dev.toolgate.access.admin.Roles;
+import dev.toolgate.access.admin.UserView;
 import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
-import dev.toolgate.console.view.Item;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import io.micronaut.http.HttpResponse;
@@ -22,7 +23,6 @@ import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +32,16 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class PeoplePages {
   private final Pages pages;
+  private final EntryForms forms;
   private final Users users;
   private final Groups groups;
   private final Roles roles;
   private final Settings settings;
 
-  PeoplePages(Pages pages, Users users, Groups groups, Roles roles, Settings settings) {
+  PeoplePages(
+      Pages pages, EntryForms forms, Users users, Groups groups, Roles roles, Settings settings) {
     this.pages = pages;
+    this.forms = forms;
     this.users = users;
     this.groups = groups;
     this.roles = roles;
@@ -49,17 +52,17 @@ final class PeoplePages {
   HttpResponse<String> page(Actor actor) {
     return pages
         .of("people/list")
-        .with("users", Item.all(users.list(actor)))
-        .with("groups", Item.all(groups.list(actor)))
-        .with("roles", Item.all(roles.list(actor)))
+        .with("users", users.list(actor))
+        .with("groups", groups.list(actor))
+        .with("roles", roles.list(actor))
         .showTo(actor);
   }
 
   @Get("/forms/user")
   HttpResponse<String> userForm(Actor actor, @QueryValue @Nullable String name) {
     List<String> givable =
-        Item.all(roles.list(actor)).stream()
-            .map(Item::name)
+        roles.list(actor).stream()
+            .map(RoleView::name)
             .filter(
                 role ->
                     role.equals(Rights.OWNER)
@@ -68,8 +71,9 @@ final class PeoplePages {
             .toList();
     return pages
         .of("people/user")
-        .with("item", Item.named(name, known -> users.get(actor, known)))
+        .with("editing", forms.open(actor, users, name))
         .with("roles", givable)
+        .with("policies", new Rights(settings.current()).choices(actor))
         .show();
   }
 
@@ -77,9 +81,17 @@ final class PeoplePages {
   HttpResponse<?> saveUser(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.USERS_MANAGE);
     Form form = Form.of(body);
-    String name = form.name(settings.current().users().keySet());
-    users.put(actor, name, form.entry("role", "email").put("disabled", form.has("disabled")));
-    return form.has("replaces") ? HttpResponse.noContent() : link(actor, name);
+    ObjectNode entry =
+        form.withLists(form.entry("role", "email"), "policies")
+            .put("disabled", form.has("disabled"));
+    return forms.save(
+        actor,
+        users,
+        form,
+        (name, expected) -> {
+          users.put(actor, name, entry, expected);
+          return form.has("etag") ? HttpResponse.noContent() : link(actor, name);
+        });
   }
 
   @Post("/people/{name}/link")
@@ -102,16 +114,15 @@ final class PeoplePages {
   HttpResponse<String> groupForm(Actor actor, @QueryValue @Nullable String name) {
     return pages
         .of("people/group")
-        .with("users", Item.all(users.list(actor)).stream().map(Item::name).toList())
-        .with("item", Item.named(name, known -> groups.get(actor, known)))
+        .with("users", users.list(actor).stream().map(UserView::name).toList())
+        .with("editing", forms.open(actor, groups, name))
         .with("servers", List.copyOf(settings.current().servers().keySet()))
         .show();
   }
 
   @Post("/forms/group")
   HttpResponse<?> saveGroup(Actor actor, @Body @Nullable String body) {
-    return save(
-        actor, groups, settings.current().groups().keySet(), Form.of(body), "members", "servers");
+    return save(actor, groups, Form.of(body), "members", "servers");
   }
 
   @Get("/forms/role")
@@ -119,7 +130,7 @@ final class PeoplePages {
     actor.require(Permission.USERS_MANAGE);
     return pages
         .of("people/role")
-        .with("item", Item.named(name, known -> roles.get(actor, known)))
+        .with("editing", forms.open(actor, roles, name))
         .with(
             "permissions",
             Stream.of(Permission.values()).filter(actor::can).map(Permission::toString).toList())
@@ -128,17 +139,18 @@ final class PeoplePages {
 
   @Post("/forms/role")
   HttpResponse<?> saveRole(Actor actor, @Body @Nullable String body) {
-    return save(actor, roles, settings.current().roles().keySet(), Form.of(body), "permissions");
+    return save(actor, roles, Form.of(body), "permissions");
   }
 
-  private static HttpResponse<?> save(
-      Actor actor, Registry registry, Set<String> taken, Form form, String... lists) {
+  private HttpResponse<?> save(Actor actor, Registry<?> registry, Form form, String... lists) {
     actor.require(Permission.USERS_MANAGE);
-    ObjectNode entry = Json.object();
-    for (String list : lists) {
-      entry.set(list, Json.array(form.all(list)));
-    }
-    registry.put(actor, form.name(taken), entry);
-    return HttpResponse.noContent();
+    return forms.save(
+        actor,
+        registry,
+        form,
+        (name, expected) -> {
+          registry.put(actor, name, form.withLists(Json.object(), lists), expected);
+          return HttpResponse.noContent();
+        });
   }
 }

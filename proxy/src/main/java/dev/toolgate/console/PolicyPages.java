@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.access.People;
 import dev.toolgate.access.admin.Policies;
+import dev.toolgate.access.admin.PolicyView;
 import dev.toolgate.access.admin.Registry;
 import dev.toolgate.actor.Actor;
+import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.console.view.Item;
+import dev.toolgate.console.view.PolicyHelp;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
@@ -42,30 +45,40 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class PolicyPages {
   private final Pages pages;
+  private final EntryForms forms;
   private final Policies policies;
   private final Settings settings;
   private final People people;
   private final Upstreams upstreams;
 
   PolicyPages(
-      Pages pages, Policies policies, Settings settings, People people, Upstreams upstreams) {
+      Pages pages,
+      EntryForms forms,
+      Policies policies,
+      Settings settings,
+      People people,
+      Upstreams upstreams) {
     this.people = people;
     this.upstreams = upstreams;
     this.pages = pages;
+    this.forms = forms;
     this.policies = policies;
     this.settings = settings;
   }
 
   @Get("/policies")
   HttpResponse<String> page(Actor actor) {
-    List<ObjectNode> all = policies.list(actor);
+    List<PolicyView> all = policies.list(actor);
     Map<String, String> texts = new HashMap<>();
     if (actor.can(Permission.POLICIES_MANAGE)) {
-      Item.all(all).forEach(policy -> texts.put(policy.name(), text(policy.name())));
+      Config config = settings.current();
+      all.forEach(
+          policy ->
+              texts.put(policy.name(), EntryForms.text(config, Section.POLICIES, policy.name())));
     }
     return pages
         .of("policy/list")
-        .with("policies", Item.all(all))
+        .with("policies", all)
         .with("texts", texts)
         .with("tools", trials(actor).tools().stream().map(Tool::fullName).toList())
         .showTo(actor);
@@ -74,11 +87,10 @@ final class PolicyPages {
   @Get("/forms/policy")
   HttpResponse<String> form(Actor actor, @QueryValue @Nullable String name) {
     actor.require(Permission.POLICIES_MANAGE);
-    Item item = Item.named(name, known -> policies.get(actor, known));
     return pages
         .of("policy/form")
-        .with("name", item.name())
-        .with("text", name == null ? null : text(name))
+        .with("editing", forms.open(actor, policies, name))
+        .with("help", PolicyHelp.BUNDLED)
         .show();
   }
 
@@ -86,11 +98,14 @@ final class PolicyPages {
   HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.POLICIES_MANAGE);
     Form form = Form.of(body);
-    policies.put(
+    return forms.save(
         actor,
-        form.name(settings.current().policies().keySet()),
-        EntryText.read(form.exact("entry")));
-    return HttpResponse.noContent();
+        policies,
+        form,
+        (name, expected) -> {
+          policies.put(actor, name, EntryForms.entry(form), EntryForms.typed(form), expected);
+          return HttpResponse.noContent();
+        });
   }
 
   /** Only for those who manage policies, since a verdict tells which paths a policy hides. */
@@ -144,9 +159,5 @@ final class PolicyPages {
           "A tool's arguments are a JSON object, such as {\"path\": \"notes.txt\"}. "
               + e.getMessage());
     }
-  }
-
-  private String text(String name) {
-    return EntryText.of(settings.current().publicEntry(Section.POLICIES, name));
   }
 }

@@ -3,6 +3,7 @@ package dev.toolgate.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Permission;
+import dev.toolgate.config.Section;
 import dev.toolgate.console.view.Text;
 import dev.toolgate.json.Json;
 import dev.toolgate.problem.Problem;
@@ -29,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class ServerPages {
   private final Pages pages;
+  private final EntryForms forms;
   private final Servers servers;
   private final Settings settings;
 
-  ServerPages(Pages pages, Servers servers, Settings settings) {
+  ServerPages(Pages pages, EntryForms forms, Servers servers, Settings settings) {
     this.pages = pages;
+    this.forms = forms;
     this.servers = servers;
     this.settings = settings;
   }
@@ -49,7 +52,11 @@ final class ServerPages {
     return pages
         .of("server/page")
         .with("server", server)
-        .with("text", EntryText.of(server.entry()))
+        .with(
+            "text",
+            server.entry() == null
+                ? ""
+                : EntryForms.text(settings.current(), Section.SERVERS, name))
         .with("changes", servers.changes(actor, name))
         .showTo(actor);
   }
@@ -69,35 +76,40 @@ final class ServerPages {
   @Get("/forms/server")
   HttpResponse<String> form(Actor actor, @QueryValue @Nullable String name) {
     actor.require(Permission.SERVERS_MANAGE);
-    return name == null
-        ? pages.of("server/add").showTo(actor)
-        : pages
-            .of("server/edit")
-            .with("name", name)
-            .with("text", EntryText.of(servers.get(actor, name).entry()))
-            .show();
+    return pages
+        .of(name == null ? "server/add" : "server/edit")
+        .with("editing", forms.open(actor, servers, name))
+        .showTo(actor);
   }
 
   @Post("/forms/server")
-  HttpResponse<byte[]> save(Actor actor, @Body @Nullable String body) {
+  HttpResponse<?> save(Actor actor, @Body @Nullable String body) {
     actor.require(Permission.SERVERS_MANAGE);
     Form form = Form.of(body);
-    String name = form.name(settings.current().servers().keySet());
-    ObjectNode entry = EntryText.read(form.exact("entry")).setAll(form.entry("command", "url"));
+
+    ObjectNode entry = EntryForms.entry(form).setAll(form.entry("command", "url"));
     if (form.has("args")) {
       entry.set("args", Json.array(form.lines("args")));
     }
-    addPairs(entry, "env", form.lines("env"), "=");
-    addPairs(entry, "headers", form.lines("headers"), ":");
-    servers.put(actor, name, entry);
-    return Pages.goTo("/servers/" + Text.inUrl(name));
+    addPairs(entry, "env", form.lines("env"), "=", "variable");
+    addPairs(entry, "headers", form.lines("headers"), ":", "header");
+    return forms.save(
+        actor,
+        servers,
+        form,
+        (name, expected) -> {
+          servers.put(actor, name, entry, expected);
+          return Pages.goTo("/servers/" + Text.inUrl(name));
+        });
   }
 
-  private static void addPairs(ObjectNode entry, String key, List<String> lines, String separator) {
+  private static void addPairs(
+      ObjectNode entry, String key, List<String> lines, String separator, String what) {
     for (String line : lines) {
       String[] pair = line.split(separator, 2);
       if (pair.length < 2) {
-        throw Problem.invalid(key + ": expected NAME" + separator + "value on each line.");
+        throw Problem.invalid(
+            "Write each " + what + " as NAME" + separator + "value, on a line of its own.");
       }
       entry.withObjectProperty(key).put(pair[0].strip(), pair[1].strip());
     }

@@ -8,7 +8,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks a controller whose routes take the console's cookie, and its CSRF token for a change. */
+/** Marks a controller whose routes take the console's cookie with its CSRF token. */
 @FilterMatcher
 @Produces(MediaType.ALL)
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,8 +1,9 @@
 package dev.toolgate.hooks;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
+import dev.toolgate.access.admin.Precondition;
+import dev.toolgate.access.admin.Registry;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Config;
@@ -16,52 +17,17 @@ import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.delivery.Deliveries;
 import dev.toolgate.hooks.delivery.HookHealth;
 import dev.toolgate.hooks.delivery.Undelivered;
-import dev.toolgate.json.Json;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Administers hooks, for the API and the console. A hook sees every request, so this is for admins.
  */
 @Singleton
-public final class Hooks {
-  /**
-   * A hook and how it is doing.
-   *
-   * @param status {@code ok}, {@code failing} or {@code untried}, by the last attempt
-   * @param entry with secrets masked; null for web push that is not configured
-   * @param failures the latest, newest first
-   */
-  public record View(
-      String name,
-      String type,
-      String status,
-      int unsent,
-      boolean inFile,
-      @Nullable ObjectNode entry,
-      List<HookHealth.Failure> failures) {
-
-    ObjectNode toJson() {
-      ObjectNode json = Json.object().put("name", name).put("type", type);
-      if (entry != null) {
-        json.setAll(entry);
-      }
-      json.put("status", status).put("unsent", unsent).put("inFile", inFile);
-      ArrayNode list = json.putArray("failures");
-      for (HookHealth.Failure failure : failures) {
-        list.addObject()
-            .put("time", failure.time().toString())
-            .put("approval", failure.approval())
-            .put("error", failure.error());
-      }
-      return json;
-    }
-  }
-
+public final class Hooks implements Registry<HookView> {
   private final Channels channels;
   private final HookHealth health;
   private final Deliveries deliveries;
@@ -84,12 +50,19 @@ public final class Hooks {
     this.audit = audit;
   }
 
-  public List<View> list(Actor actor) {
+  @Override
+  public Section section() {
+    return Section.HOOKS;
+  }
+
+  @Override
+  public List<HookView> list(Actor actor) {
     requireAdmin(actor);
     return channels.all().values().stream().map(hook -> view(hook.config())).toList();
   }
 
-  public View get(Actor actor, String name) {
+  @Override
+  public HookView get(Actor actor, String name) {
     requireAdmin(actor);
     return view(hook(name).config());
   }
@@ -119,12 +92,15 @@ public final class Hooks {
     }
   }
 
-  /** Creates or replaces a hook, from an entry in the file's shape. */
-  public View put(Actor actor, String name, ObjectNode entry) {
+  /** Creates or replaces a hook. An untouched mask in the entry keeps its secret. */
+  @Override
+  public HookView put(Actor actor, String name, ObjectNode given, Precondition expected) {
     requireAdmin(actor);
     settings.edit(
         edit -> {
+          expected.check(edit, Section.HOOKS, name);
           Config config = editable(edit, name);
+          ObjectNode entry = config.unmasked(Section.HOOKS, name, given);
           config.validate(Section.HOOKS, name, entry);
           if (HookReader.read(name, ConfigNode.of(entry, name)) instanceof HookConfig.Chat chat) {
             requireMayMap(actor, chat, config);
@@ -137,10 +113,12 @@ public final class Hooks {
     return get(actor, name);
   }
 
-  public void delete(Actor actor, String name) {
+  @Override
+  public void delete(Actor actor, String name, Precondition expected) {
     requireAdmin(actor);
     settings.edit(
         edit -> {
+          expected.check(edit, Section.HOOKS, name);
           Config config = editable(edit, name);
           if (!edit.stored(Section.HOOKS).containsKey(name)) {
             throw unknown(name);
@@ -178,11 +156,12 @@ public final class Hooks {
     return config;
   }
 
-  private View view(HookConfig hook) {
+  private HookView view(HookConfig hook) {
     Config config = settings.current();
     String name = hook.name();
-    return new View(
+    return new HookView(
         name,
+        settings.etag(config, Section.HOOKS, name),
         hook.type(),
         health.status(name),
         deliveries.unsent(name),

@@ -30,6 +30,7 @@ public final class Settings {
   private static final String TOPIC = "settings";
 
   private final Database database;
+  private final Sealer sealer;
   private final Signals signals;
   private final StoredEntries entries;
   private final Map<String, ObjectNode> launched;
@@ -41,6 +42,7 @@ public final class Settings {
 
   public Settings(StartOptions options, Database database, Sealer sealer, Signals signals) {
     this.database = database;
+    this.sealer = sealer;
     this.signals = signals;
     entries = new StoredEntries(sealer);
     launched = options.servers();
@@ -58,6 +60,12 @@ public final class Settings {
 
   public Config current() {
     return current;
+  }
+
+  /** An entry's HTTP entity tag. It changes with the entry's secrets too, so it is keyed. */
+  public String etag(Config config, Section section, String name) {
+    String content = config.entry(section, name) + "\n" + config.typed(section, name);
+    return '"' + sealer.digest("etag " + section.key() + "." + name, content) + '"';
   }
 
   /** Calls the listener after each change, one change at a time, and never on an event loop. */
@@ -169,6 +177,12 @@ public final class Settings {
     /** A section's stored entries, also those that the configuration leaves out as invalid. */
     public Map<String, ObjectNode> stored(Section section) {
       return requireNonNull(entries.all(handle).get(section));
+    }
+
+    /** The entry's tag so far in this transaction; null if there is no such entry. */
+    public @Nullable String etag(Section section, String name) {
+      Config config = config();
+      return config.entry(section, name) == null ? null : Settings.this.etag(config, section, name);
     }
 
     public void put(Section section, String name, ObjectNode entry) {

@@ -2,6 +2,7 @@ package dev.toolgate.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.toolgate.crypto.Hashes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -60,6 +61,12 @@ public final class Sealer {
     } catch (GeneralSecurityException e) {
       throw new AssertionError("every Java platform has AES-GCM", e);
     }
+  }
+
+  /** A short digest that tells nothing about the text to anyone who lacks the key. */
+  public String digest(String purpose, String text) {
+    byte[] derived = Hashing.hmacSha256(key.getEncoded()).hashString(purpose, UTF_8).asBytes();
+    return Hashing.hmacSha256(derived).hashString(text, UTF_8).toString().substring(0, 32);
   }
 
   /** Returns null for anything that this key did not seal for this purpose. */

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.account.Enrolment;
+import dev.toolgate.access.admin.Precondition;
 import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Totp;
@@ -76,7 +77,11 @@ class AccessReplicasTest {
     await().until(() -> one.bean(Connections.class).byToken(access) == null);
 
     one.bean(Users.class)
-        .put(owner, "second", Json.object().put("role", "owner").put("totpSecret", SECRET));
+        .put(
+            owner,
+            "second",
+            Json.object().put("role", "owner").put("totpSecret", SECRET),
+            Precondition.NONE);
     await().until(() -> two.bean(People.class).find("second") != null);
     Actor second = two.bean(People.class).find("second");
     Proof code = new Proof(Totp.code(SECRET, Instant.now()), null);
@@ -90,7 +95,8 @@ class AccessReplicasTest {
                         .bean(Users.class)
                         .delete(
                             gateway == one ? owner : second,
-                            gateway == one ? "second" : owner.name())))
+                            gateway == one ? "second" : owner.name(),
+                            Precondition.NONE)))
         .as("two owners who delete each other at once")
         .isOne();
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.toolgate.access.account.Enrolment;
+import dev.toolgate.access.admin.Precondition;
 import dev.toolgate.access.admin.Users;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Links;
@@ -55,16 +56,17 @@ class FirstStartTest {
       Users users = gateway.bean(Users.class);
       for (String entry :
           List.of("{\"role\": \"admin\"}", "{\"role\": \"owner\", \"disabled\": true}")) {
-        assertThatThrownBy(() -> users.put(owner, owner.name(), Json.readObject(entry)))
+        assertThatThrownBy(
+                () -> users.put(owner, owner.name(), Json.readObject(entry), Precondition.NONE))
             .hasMessageContaining("last owner");
       }
-      assertThatThrownBy(() -> users.delete(owner, owner.name()))
+      assertThatThrownBy(() -> users.delete(owner, owner.name(), Precondition.NONE))
           .hasMessageContaining("last owner");
 
-      users.put(owner, "heir", Json.object().put("role", "owner"));
+      users.put(owner, "heir", Json.object().put("role", "owner"), Precondition.NONE);
       Actor heir = gateway.bean(People.class).find("heir");
-      users.delete(heir, owner.name());
-      assertThatThrownBy(() -> users.delete(owner, "heir"))
+      users.delete(heir, owner.name(), Precondition.NONE);
+      assertThatThrownBy(() -> users.delete(owner, "heir", Precondition.NONE))
           .as("a request that was already under way")
           .isInstanceOf(Problem.class);
       assertThat(gateway.bean(People.class).all()).containsExactly(heir);

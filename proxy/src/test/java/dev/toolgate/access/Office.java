@@ -123,6 +123,18 @@ public final class Office {
     return Http.send("GET", GATEWAY.url() + "/api/v1/me", null, header, value).status();
   }
 
+  public static int statusOfMe(ConsoleSessions.Opened session) {
+    return Http.send(
+            "GET",
+            GATEWAY.url() + "/api/v1/me",
+            null,
+            "Cookie",
+            cookie(session),
+            ConsoleSessions.CSRF_HEADER,
+            session.csrf())
+        .status();
+  }
+
   public static String cookie(ConsoleSessions.Opened session) {
     return session.cookie().getName() + "=" + session.cookie().getValue();
   }

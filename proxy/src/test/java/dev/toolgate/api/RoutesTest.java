@@ -154,10 +154,10 @@ class RoutesTest {
   }
 
   @Test
-  void noRouteChangesAnythingForACookieAlone() {
+  void noRouteTakesACookieAlone() {
     String cookie = cookie(bean(ConsoleSessions.class).open(user("owner")));
     assertThat(operations())
-        .filteredOn(operation -> !operation.method.equals("GET") && !operation.needs.equals("link"))
+        .filteredOn(operation -> !operation.needs.equals("link"))
         .allSatisfy(
             operation -> assertThat(operation.send("Cookie", cookie).text()).contains("CSRF"));
   }

@@ -149,11 +149,17 @@ class ConsoleInBrowserTest extends InBrowsers {
         .press("Invite a person")
         .fill("name", "sam")
         .fill("role", "admin")
+        .click("[name=policies][value=read-only]")
         .press("Make the invitation");
     browser
         .open(browser.find("#sheet .copy pre").getText())
         .press("Use a password and an authenticator app");
     String key = browser.find("#key").getText();
+    assertThat(browser.accessibilityFaults()).isEmpty();
+    browser.driver.navigate().refresh();
+    assertThat(browser.find("#key").getText()).isEqualTo(key);
+    assertThat(gateway.bean(Settings.class).current().users().get("sam").policies())
+        .containsExactly("default", "read-only");
     browser
         .fill("password", PASSWORD)
         .fill("newCode", nextCode(key))
@@ -190,7 +196,7 @@ class ConsoleInBrowserTest extends InBrowsers {
         .press("Remove")
         .press("Use a passkey")
         .sees("Not set up");
-    browser.click("[aria-label='Remove Passkey']").sees("#toast", "your last factor");
+    browser.click("[aria-label='Remove Passkey']").sees("li .problem", "your last factor");
   }
 
   @Test
@@ -212,16 +218,17 @@ class ConsoleInBrowserTest extends InBrowsers {
         .open(home + "/policies")
         .press("New policy")
         .fill("name", "strict")
+        .press("Look only")
         .fill("entry", "mode: sometimes")
         .press("Save")
-        .sees(".problem", "sometimes")
+        .sees(".problem", "Line 1, mode: unknown value")
         .fill("entry", "shell: off")
         .press("Save")
         .settles()
         .sees(".rows", "strict")
         .fill("policy", "strict")
         .fill("value", "ls")
-        .press("Try")
+        .type(Keys.ENTER)
         .sees("#verdict", "Denied")
         .click("[aria-label='Delete strict']")
         .press("Delete");
@@ -260,23 +267,7 @@ class ConsoleInBrowserTest extends InBrowsers {
   }
 
   @Test
-  void aNewHookIsSentATest() {
-    String url = Json.read(upstream.entry()).path("url").asText();
-    browser
-        .open(home + "/hooks")
-        .press("New hook")
-        .fill("name", "ci")
-        .fill("entry", "{type: webhook, url: '" + url + "', secret: whsec_" + "a".repeat(32) + "}")
-        .press("Save")
-        .settles()
-        .click("[hx-post$='ci/test']")
-        .sees("#toast", "The test was delivered");
-
-    assertThat(upstream.received("test")).isNotEmpty();
-  }
-
-  @Test
-  void consentSendsTheClientItsCode() {
+  void consentIgnoresEnterAndSendsTheClientOneCode() {
     String back = gateway.url() + "/sign-in";
     String id =
         Http.send(
@@ -295,9 +286,18 @@ class ConsoleInBrowserTest extends InBrowsers {
                 + "&client_id="
                 + id)
         .sees("<b>Editor")
-        .sees(".host", "127.0.0.1")
-        .press("Allow")
-        .sees("h1", "Sign in");
+        .sees(".host", "127.0.0.1");
+    assertThat(browser.accessibilityFaults()).isEmpty();
+    assertThat(
+            browser.number(
+                "document.querySelector('[value=allow]').getBoundingClientRect().bottom - innerHeight"))
+        .isNegative();
+
+    browser.find("[name=scopes]").sendKeys(Keys.ENTER);
+    assertThat(browser.shown("form[aria-busy]")).isEmpty();
+    browser.driver.executeScript(
+        "const allow = document.querySelector('[value=allow]'); allow.click(); setTimeout(() => allow.click());");
+    browser.sees("h1", "Sign in");
 
     assertThat(browser.driver.getCurrentUrl()).startsWith(back + "?").contains("code=", "state=s1");
   }

@@ -3,7 +3,10 @@ package dev.toolgate.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.ConsoleSessions;
+import dev.toolgate.config.read.Document;
+import dev.toolgate.console.view.PolicyHelp;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.FakeUpstream;
@@ -12,6 +15,7 @@ import dev.toolgate.testing.TestGateway;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.web.router.Router;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -181,16 +185,26 @@ class ConsoleRoutesTest {
   }
 
   @Test
-  void theCookieAloneChangesNothing() {
+  void theCookieAloneNeitherReadsNorChangesAnything() {
     String cookie = signedIn("boss")[1];
-    table.keySet().stream()
-        .filter(route -> route.startsWith("POST"))
-        .forEach(
-            route ->
-                assertThat(send(route, "Cookie", cookie).text())
-                    .as(route)
-                    .contains("403")
-                    .containsAnyOf("CSRF", "own page"));
+    String loader = send("GET /", "Cookie", cookie, "Accept", "text/html").text();
+    assertThat(loader).contains("loader.js").doesNotContain("boss", request);
+    table.forEach(
+        (route, who) -> {
+          if (route.startsWith("POST") || !who.equals("anyone")) {
+            assertThat(send(route, "Cookie", cookie).text())
+                .as(route)
+                .containsAnyOf("CSRF", "own page");
+          }
+          if (route.startsWith("GET") && !who.equals("anyone")) {
+            assertThat(send(route, "Cookie", cookie, "Accept", "text/html").text())
+                .as(route)
+                .isEqualTo(loader);
+            assertThat(send(route, "Cookie", cookie, ConsoleSessions.CSRF_HEADER, "guess").status())
+                .as(route)
+                .isEqualTo(401);
+          }
+        });
   }
 
   @Test
@@ -296,11 +310,16 @@ class ConsoleRoutesTest {
   void pastingAddsTheServersThatItMayAndSaysWhichItDidNot() {
     String url = Json.read(upstream.entry()).path("url").asText();
     String json =
-        "{\"mcpServers\": {\"pasted\": {\"url\": \"%1$s\"}, \"fake\": {\"url\": \"%1$s\"}, \"local\": {\"command\": \"true\"}}}"
+        "{\"mcpServers\": {\"pasted\": {\"url\": \"%1$s\"}, \"fake\": {\"url\": \"%1$s\"}, \"bad\": {\"url\": \"nowhere\"}, \"odd\": 5, \"local\": {\"command\": \"true\"}}}"
             .formatted(url);
 
     assertThat(post("/forms/import", "text=" + URLEncoder.encode(json, UTF_8), "servers").text())
-        .contains("1 server added", "fake: not added", "local: not added");
+        .contains(
+            "1 server added",
+            "fake: not added",
+            "bad: not added. url: expected",
+            "odd: not added",
+            "local: not added");
     assertThat(gateway.bean(Settings.class).current().servers())
         .containsKey("pasted")
         .doesNotContainKey("local");
@@ -312,6 +331,51 @@ class ConsoleRoutesTest {
     assertThat(post("/forms/group", "name=team", "boss").status()).isEqualTo(409);
     assertThat(gateway.bean(Settings.class).current().groups().get("team").members())
         .containsExactly("dev");
+  }
+
+  @Test
+  void aMistakeIsToldByTheFormsOwnFieldOrLine() {
+    Http.Response email = post("/forms/user", "name=sam&role=member&email=nowhere", "boss");
+    assertThat(email.header("Toolgate-Field")).isEqualTo("email");
+    assertThat(email.json().path("detail").asText()).startsWith("expected an address");
+    Map.of(
+            "mode: auto\ncommands:\n  presets: 5: 6", "Line 3: ",
+            "mode: auto\napproval:\n  quorum: many", "Line 3, quorum: expected",
+            "offeredTo:\n  - dev\n  - nobody", "Line 3, offeredTo: no user or group")
+        .forEach(
+            (text, start) ->
+                assertThat(
+                        post(
+                                "/forms/policy",
+                                "name=p&entry=" + URLEncoder.encode(text, UTF_8),
+                                "boss")
+                            .json()
+                            .path("detail")
+                            .asText())
+                    .startsWith(start));
+    assertThat(post("/forms/group", "name=dev", "boss").json().path("detail").asText())
+        .startsWith("A user and a group cannot share a name");
+  }
+
+  @Test
+  void thePolicyEditorExplainsEveryKeyWithValidExamples() {
+    PolicyHelp help = PolicyHelp.BUNDLED;
+    JsonNode schema = Json.read(Document.text(Path.of("../docs/toolgate.schema.json")));
+    assertThat(schema.at("/$defs/policy/properties").propertyStream().map(Map.Entry::getKey))
+        .filteredOn(
+            key -> !List.of("permissionMode", "defaultMode", "persistentAllowances").contains(key))
+        .containsExactlyInAnyOrderElementsOf(
+            help.keys().stream().map(PolicyHelp.Topic::name).toList());
+    Stream.concat(help.keys().stream(), help.examples().stream())
+        .forEach(
+            topic -> {
+              Http.Response saved =
+                  post(
+                      "/forms/policy",
+                      "name=example" + names++ + "&entry=" + URLEncoder.encode(topic.yaml(), UTF_8),
+                      "boss");
+              assertThat(saved.status()).as(saved.text()).isEqualTo(204);
+            });
   }
 
   private String[] signedIn(String user) {

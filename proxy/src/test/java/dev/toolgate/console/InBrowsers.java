@@ -19,14 +19,14 @@ import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs a subclass's tests once in each browser. In each run they share a gateway, to which its
  * first owner is signed in with a passkey. No page may log a complaint.
  */
 @ParameterizedClass(name = "{0}")
-@EnumSource(Engine.class)
+@MethodSource("dev.toolgate.testing.browser.Engine#chosen")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class InBrowsers {
   @Parameter Engine engine;

@@ -79,7 +79,20 @@ public final class TestGateway implements AutoCloseable {
   }
 
   public void restart() {
+    whileDown(() -> {});
+  }
+
+  /** Stops the gateway for the work, and starts it again on the same port and data. */
+  public void whileDown(Runnable work) {
     gateway.close();
+    try {
+      work.run();
+    } finally {
+      relaunch();
+    }
+  }
+
+  private void relaunch() {
     // Netty lets go of the port a moment after it has stopped.
     await()
         .pollDelay(Duration.ZERO)

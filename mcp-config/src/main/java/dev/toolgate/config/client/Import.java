@@ -1,5 +1,6 @@
 package dev.toolgate.config.client;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ConfigFile;
@@ -46,7 +47,7 @@ public final class Import {
     return new Import(file, into, environment, directory, home);
   }
 
-  /** Reads pasted text, and no file, for the gateway at this address. */
+  /** Reads pasted text, and no file, for the gateway at this address. A bad entry draws a note. */
   public static Import ofText(String text, URI gateway) {
     Path name = Path.of("pasted");
     Map<String, String> environment = Map.of("TOOLGATE_URL", gateway.toString());
@@ -59,6 +60,7 @@ public final class Import {
       Map<String, String> environment,
       Path directory,
       @Nullable Path home) {
+    boolean pasted = home == null;
     this.file = file;
     this.environment = environment;
     target = into == null ? null : new ImportTarget(into);
@@ -74,7 +76,18 @@ public final class Import {
       table
           .servers()
           .entries()
-          .forEach((name, node) -> add(table, name, node, restrictions, elsewhere));
+          .forEach(
+              (name, node) -> {
+                try {
+                  add(table, name, node, restrictions, elsewhere);
+                } catch (ConfigException e) {
+                  if (!pasted) {
+                    throw e;
+                  }
+                  String key = keyOf(e, table.pointer().appendProperty(name));
+                  notes.add(name + ": not added. " + key + e.problem());
+                }
+              });
     }
   }
 
@@ -198,8 +211,15 @@ public final class Import {
       ConfigFile.parse(YamlText.of(whole).replace("${", "_{"), file.path(), environment);
     } catch (ConfigException e) {
       throw source.error(
-          String.valueOf(e.getMessage()).replaceFirst("^.*?:\\d+: mcpServers\\.", "as "));
+          keyOf(e, JsonPointer.compile("/mcpServers").appendProperty(name)) + e.problem());
     }
+  }
+
+  /** The start of a message about a key inside the entry, such as "env.HOME: "; or else nothing. */
+  private static String keyOf(ConfigException mistake, JsonPointer entry) {
+    String at = mistake.pointer().toString();
+    String prefix = entry + "/";
+    return at.startsWith(prefix) ? at.substring(prefix.length()).replace('/', '.') + ": " : "";
   }
 
   private static String names(ObjectNode entries) {

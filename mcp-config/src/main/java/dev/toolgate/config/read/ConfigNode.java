@@ -283,6 +283,11 @@ public final class ConfigNode {
     return line == null || source.file() == null ? null : source.file().getFileName() + ":" + line;
   }
 
+  /** The number of the line on which a value inside this one stands; null if none is known. */
+  public @Nullable Integer lineOf(JsonPointer inside) {
+    return source.lines().get(pointer.append(inside));
+  }
+
   /** The file, line and key. */
   public String place() {
     String place = source.place(pointer);
@@ -290,7 +295,7 @@ public final class ConfigNode {
   }
 
   public ConfigException error(String problem) {
-    return new ConfigException(place() + ": " + problem);
+    return new ConfigException(place() + ": " + problem, pointer, problem);
   }
 
   /** An error that quotes this value. Not for secrets. */

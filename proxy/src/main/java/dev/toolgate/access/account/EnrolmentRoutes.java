@@ -1,9 +1,11 @@
 package dev.toolgate.access.account;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static com.google.common.base.Strings.nullToEmpty;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.toolgate.access.ApiFilter;
+import dev.toolgate.access.credential.NewToken;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.json.Json;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
@@ -18,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 @Controller(ApiFilter.BY_LINK)
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class EnrolmentRoutes {
+  record EnrolRequest(@Nullable String ticket, @Nullable String newCode) {}
+
+  record Enrolled(String user, @JsonUnwrapped NewToken issued) {}
+
   private final Enrolment enrolment;
 
   EnrolmentRoutes(Enrolment enrolment) {
@@ -28,17 +34,17 @@ final class EnrolmentRoutes {
   HttpResponse<byte[]> offer(HttpRequest<?> request) {
     String secret = ApiFilter.bearer(request);
     return Bodies.ok(
-        AccountBodies.offer(enrolment.link(secret).user(), enrolment.authenticatorOffer(secret)));
+        new OfferReply(enrolment.link(secret).user(), enrolment.authenticatorOffer(secret)));
   }
 
   @Post(consumes = "*/*")
-  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body @Nullable String json) {
+  HttpResponse<byte[]> enrol(HttpRequest<?> request, @Body @Nullable EnrolRequest body) {
     String secret = ApiFilter.bearer(request);
     String user = enrolment.link(secret).user();
-    ObjectNode body = Bodies.object(json, "ticket", "newCode");
     String token =
-        enrolment.withToken(
-            secret, AccountBodies.text(body, "ticket"), AccountBodies.text(body, "newCode"));
-    return Bodies.ok(Json.object().put("user", user).put("token", token));
+        body == null
+            ? enrolment.withToken(secret, "", "")
+            : enrolment.withToken(secret, nullToEmpty(body.ticket()), nullToEmpty(body.newCode()));
+    return Bodies.ok(new Enrolled(user, new NewToken(token)));
   }
 }

@@ -1,10 +1,11 @@
 package dev.toolgate.access.account;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static com.google.common.base.Strings.nullToEmpty;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Proof;
 import dev.toolgate.access.account.OwnAccount.Credentials;
-import dev.toolgate.access.credential.Passkey;
+import dev.toolgate.access.credential.NewToken;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.json.Json;
@@ -17,12 +18,36 @@ import io.micronaut.http.annotation.Post;
 import io.micronaut.http.annotation.Put;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's own account. Passkeys are made only in the console, which is their origin. */
 @Controller(value = "/api/v1/me", consumes = "*/*")
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class MeRoutes {
+  record Me(
+      String name,
+      String role,
+      List<String> permissions,
+      boolean authenticator,
+      boolean password,
+      List<OwnPasskey> passkeys) {}
+
+  record OwnPasskey(String id, String label, Instant createdAt) {}
+
+  record TokenRequest(@Nullable JsonNode code) {}
+
+  record AuthenticatorRequest(
+      @Nullable JsonNode code, @Nullable String ticket, @Nullable String newCode) {}
+
+  record PasswordRequest(@Nullable JsonNode code, @Nullable String password) {
+    @Override
+    public String toString() {
+      return "a new password";
+    }
+  }
+
   private final OwnAccount account;
 
   MeRoutes(OwnAccount account) {
@@ -32,26 +57,22 @@ final class MeRoutes {
   @Get
   HttpResponse<byte[]> show(Actor actor) {
     Credentials has = account.credentials(actor);
-    ObjectNode json = Json.object().put("name", actor.name()).put("role", actor.role());
-    json.set(
-        "permissions",
-        Json.array(actor.permissions().stream().sorted().map(Object::toString).toList()));
-    json.put("authenticator", has.authenticator()).put("password", has.password());
-    ArrayNode passkeys = json.putArray("passkeys");
-    for (Passkey passkey : has.passkeys()) {
-      passkeys
-          .addObject()
-          .put("id", passkey.id())
-          .put("label", passkey.label())
-          .put("createdAt", passkey.createdAt().toString());
-    }
-    return Bodies.ok(json);
+    return Bodies.ok(
+        new Me(
+            actor.name(),
+            actor.role(),
+            actor.permissions().stream().sorted().map(Object::toString).toList(),
+            has.authenticator(),
+            has.password(),
+            has.passkeys().stream()
+                .map(key -> new OwnPasskey(key.id(), key.label(), key.createdAt()))
+                .toList()));
   }
 
   @Post("/token")
-  HttpResponse<byte[]> newToken(Actor actor, @Body @Nullable String json) {
-    String token = account.newToken(actor, Proof.in(Bodies.object(json, "code")));
-    return Bodies.ok(Json.object().put("token", token));
+  HttpResponse<byte[]> newToken(Actor actor, @Body @Nullable TokenRequest body) {
+    return Bodies.ok(
+        new NewToken(account.newToken(actor, body == null ? Proof.NONE : proof(body.code()))));
   }
 
   @Delete("/token")
@@ -62,24 +83,23 @@ final class MeRoutes {
 
   @Post("/authenticator")
   HttpResponse<byte[]> offer(Actor actor) {
-    return Bodies.ok(AccountBodies.offer(actor.name(), account.authenticatorOffer(actor)));
+    return Bodies.ok(new OfferReply(actor.name(), account.authenticatorOffer(actor)));
   }
 
   @Put("/authenticator")
-  HttpResponse<byte[]> setAuthenticator(Actor actor, @Body @Nullable String json) {
-    ObjectNode body = Bodies.object(json, "code", "ticket", "newCode");
+  HttpResponse<byte[]> setAuthenticator(Actor actor, @Body AuthenticatorRequest body) {
     account.setAuthenticator(
-        actor,
-        Proof.in(body),
-        AccountBodies.text(body, "ticket"),
-        AccountBodies.text(body, "newCode"));
+        actor, proof(body.code()), nullToEmpty(body.ticket()), nullToEmpty(body.newCode()));
     return show(actor);
   }
 
   @Put("/password")
-  HttpResponse<byte[]> setPassword(Actor actor, @Body @Nullable String json) {
-    ObjectNode body = Bodies.object(json, "code", "password");
-    account.setPassword(actor, Proof.in(body), AccountBodies.text(body, "password"));
+  HttpResponse<byte[]> setPassword(Actor actor, @Body PasswordRequest body) {
+    account.setPassword(actor, proof(body.code()), nullToEmpty(body.password()));
     return show(actor);
+  }
+
+  private static Proof proof(@Nullable JsonNode code) {
+    return Proof.in(Json.object().set("code", code));
   }
 }

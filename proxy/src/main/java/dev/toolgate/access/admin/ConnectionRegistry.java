@@ -20,16 +20,9 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Connections. An item has {@code user}, {@code policy}, {@code servers} and {@code scopes} (null
- * for all), {@code channel}, {@code client} (an OAuth client's name) and {@code suspended} (null,
- * or why it can do nothing). An entry's {@code user} defaults to the actor.
- *
- * <p>The item of a new connection also has its {@code token}, this once: give it to {@code
- * Snippets}.
- */
+/** Connections. An entry's {@code user} defaults to the actor. */
 @Singleton
-public final class ConnectionRegistry implements Registry {
+public final class ConnectionRegistry implements Registry<ConnectionView> {
   /** Keys of a stored entry that Toolgate alone sets. */
   private static final List<String> KEPT = List.of("id", "selfMade", "client");
 
@@ -53,27 +46,37 @@ public final class ConnectionRegistry implements Registry {
   }
 
   @Override
-  public List<ObjectNode> list(Actor actor) {
+  public Section section() {
+    return Section.CONNECTIONS;
+  }
+
+  @Override
+  public List<ConnectionView> list(Actor actor) {
     Config config = settings.current();
     return config.connections().values().stream()
         .filter(entry -> entry.user().equals(actor.name()) || actor.can(Permission.USERS_MANAGE))
         .sorted(Comparator.comparing(ConnectionConfig::name))
-        .map(entry -> item(config, entry))
+        .map(entry -> item(config, entry, null))
         .toList();
   }
 
   @Override
-  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+  public ConnectionView put(Actor actor, String name, ObjectNode entry, Precondition expected) {
     for (String key : KEPT) {
       if (entry.has(key)) {
         throw Problem.invalid(key + " is set by Toolgate; leave it out.");
       }
     }
     String token = Hashes.randomToken();
-    ConnectionConfig stored =
-        changes.make(actor, change -> store(change, name, entry.deepCopy(), token));
-    ObjectNode item = item(settings.current(), stored);
-    return Hashes.sha256Hex(token).equals(stored.tokenHash()) ? item.put("token", token) : item;
+    Config after =
+        changes.make(
+            actor,
+            change -> {
+              expected.check(change.edit, Section.CONNECTIONS, name);
+              return store(change, name, entry.deepCopy(), token);
+            });
+    ConnectionConfig stored = connection(after, name);
+    return item(after, stored, Hashes.sha256Hex(token).equals(stored.tokenHash()) ? token : null);
   }
 
   /** Replaces the token, and returns the new one. The connection keeps its allowances. */
@@ -96,10 +99,11 @@ public final class ConnectionRegistry implements Registry {
   }
 
   @Override
-  public void delete(Actor actor, String name) {
+  public void delete(Actor actor, String name, Precondition expected) {
     changes.run(
         actor,
         change -> {
+          expected.check(change.edit, Section.CONNECTIONS, name);
           grants.delete(ConnectionRules.owned(change, name).path("id").asText());
           change.edit.delete(Section.CONNECTIONS, name);
           change.record("revoked the connection " + name);
@@ -124,8 +128,7 @@ public final class ConnectionRegistry implements Registry {
         });
   }
 
-  private ConnectionConfig store(
-      Change change, String name, ObjectNode entry, @Nullable String token) {
+  private Config store(Change change, String name, ObjectNode entry, @Nullable String token) {
     ObjectNode old = ConnectionRules.prepare(change, name, entry);
     boolean tokenGiven = entry.hasNonNull("token") || entry.hasNonNull("tokenHash");
     if (old != null) {
@@ -152,7 +155,7 @@ public final class ConnectionRegistry implements Registry {
     accounts.ensure(entry.path("user").asText());
     change.record(
         "set the connection " + name + ": " + entry.deepCopy().without(List.of("tokenHash", "id")));
-    return connection(change.edit.config(), name);
+    return change.edit.config();
   }
 
   private static void requireNoClient(ObjectNode entry) {
@@ -166,16 +169,20 @@ public final class ConnectionRegistry implements Registry {
     return requireNonNull(config.connections().get(name));
   }
 
-  private ObjectNode item(Config config, ConnectionConfig entry) {
-    Connection live = connections.byName(entry.name());
-    ObjectNode item =
-        RegistryItems.start(config, Section.CONNECTIONS, entry.name())
-            .put("user", entry.user())
-            .put("policy", entry.policy())
-            .put("channel", entry.channel())
-            .put("client", entry.client())
-            .put("suspended", live == null ? "Its user is disabled." : live.suspended());
-    return RegistryItems.with(
-        RegistryItems.with(item, "servers", entry.servers()), "scopes", entry.scopes());
+  private ConnectionView item(Config config, ConnectionConfig entry, @Nullable String token) {
+    String name = entry.name();
+    Connection live = connections.byName(name);
+    return new ConnectionView(
+        name,
+        EntrySource.of(config, Section.CONNECTIONS, name),
+        settings.etag(config, Section.CONNECTIONS, name),
+        entry.user(),
+        entry.policy(),
+        entry.servers() == null ? null : Listed.words(entry.servers()),
+        entry.scopes() == null ? null : Listed.words(entry.scopes()),
+        entry.channel(),
+        entry.client(),
+        live == null ? "Its user is disabled." : live.suspended(),
+        token);
   }
 }

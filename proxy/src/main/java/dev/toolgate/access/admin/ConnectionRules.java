@@ -53,7 +53,7 @@ final class ConnectionRules {
     }
     Actor holder = change.grantLimits.rights().actor(user);
     if (holder == null) {
-      throw Problem.invalid("user: no enabled user is named " + Visible.shortened(user, 60) + ".");
+      throw Problem.invalid("No enabled user is named " + Visible.shortened(user, 60) + ".");
     }
     if (old != null && !old.path("user").asText().equals(user)) {
       throw Problem.invalid("A connection cannot change its user. Revoke it and make another.");

@@ -60,7 +60,8 @@ record GrantLimits(Rights rights, Actor actor) {
   }
 
   /**
-   * For a change of groups: nobody may come out of it with a server or policy that the actor lacks.
+   * For a change of a group or user: nobody may come out of it with a server or policy that the
+   * actor lacks.
    */
   void requireNothingGained(Config after) {
     if (actor.isAdmin()) {
@@ -87,7 +88,7 @@ record GrantLimits(Rights rights, Actor actor) {
     PolicyConfig policy = rights.config().policies().get(name);
     if (policy == null || !rights.mayChoose(user, policy)) {
       throw Problem.forbidden(
-          "The policy %s is not offered to %s. Ask an admin to add them to its offeredTo."
+          "The policy %s is not offered to %s. Ask an admin to offer it."
               .formatted(Visible.shortened(name, 60), user.name()));
     }
   }

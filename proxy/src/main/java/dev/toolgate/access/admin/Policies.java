@@ -1,6 +1,7 @@
 package dev.toolgate.access.admin;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
@@ -16,13 +17,11 @@ import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Policies. With {@code policies.manage} an item has the entry's keys and {@code warnings}. Others
- * see only the name and {@code mode} of those offered to them, since an entry names hidden paths.
- */
+/** Policies. Without {@code policies.manage}, one sees only those that one may choose. */
 @Singleton
-public final class Policies implements Registry {
+public final class Policies implements Registry<PolicyView> {
   private final Settings settings;
   private final Changes changes;
   private final KnownTools tools;
@@ -34,32 +33,53 @@ public final class Policies implements Registry {
   }
 
   @Override
-  public List<ObjectNode> list(Actor actor) {
-    Config config = settings.current();
-    if (actor.can(Permission.POLICIES_MANAGE)) {
-      return config.policies().keySet().stream().sorted().map(name -> item(config, name)).toList();
-    }
-    return new Rights(config).choices(actor).stream().map(name -> summary(config, name)).toList();
+  public Section section() {
+    return Section.POLICIES;
   }
 
   @Override
-  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+  public List<PolicyView> list(Actor actor) {
+    Config config = settings.current();
+    if (actor.can(Permission.POLICIES_MANAGE)) {
+      return config.policies().keySet().stream()
+          .sorted()
+          .map(name -> item(config, name, true))
+          .toList();
+    }
+    return new Rights(config)
+        .choices(actor).stream().map(name -> item(config, name, false)).toList();
+  }
+
+  @Override
+  public PolicyView put(Actor actor, String name, ObjectNode entry, Precondition expected) {
+    return put(actor, name, entry, null, expected);
+  }
+
+  /** Also keeps the text that the entry was read from; with none, the earlier text's comments. */
+  public PolicyView put(
+      Actor actor, String name, ObjectNode entry, @Nullable String typed, Precondition expected) {
     return changes.make(
         actor,
         change -> {
           change.actor.require(Permission.POLICIES_MANAGE);
-          Config after = change.put(Section.POLICIES, name, entry);
+          expected.check(change.edit, Section.POLICIES, name);
+          change.put(Section.POLICIES, name, entry);
+          String text = requireNonNullElse(typed, change.before.typed(Section.POLICIES, name));
+          if (!text.isEmpty()) {
+            change.edit.put(Section.POLICIES, name, entry.deepCopy().put(Config.TYPED, text));
+          }
           change.record("set the policy " + name + ": " + Json.text(entry));
-          return item(after, name);
+          return item(change.edit.config(), name, true);
         });
   }
 
   @Override
-  public void delete(Actor actor, String name) {
+  public void delete(Actor actor, String name, Precondition expected) {
     changes.run(
         actor,
         change -> {
           change.actor.require(Permission.POLICIES_MANAGE);
+          expected.check(change.edit, Section.POLICIES, name);
           change.existing(Section.POLICIES, name);
           List<String> users =
               change.before.connections().values().stream()
@@ -73,27 +93,23 @@ public final class Policies implements Registry {
                     + ". Change or revoke them first.");
           }
           change.edit.delete(Section.POLICIES, name);
+          Change.strike(change.edit, Section.USERS, "policies", name);
           change.record("deleted the policy " + name);
         });
   }
 
-  private static ObjectNode summary(Config config, String name) {
-    return RegistryItems.start(config, Section.POLICIES, name)
-        .put("mode", policy(config, name).policy().spec().mode().toString());
-  }
-
-  private ObjectNode item(Config config, String name) {
-    ObjectNode item =
-        summary(config, name).setAll(requireNonNull(config.publicEntry(Section.POLICIES, name)));
-    PolicyConfig policy = policy(config, name);
-    return RegistryItems.with(
-        item,
-        "warnings",
-        Stream.concat(policy.policy().warnings().stream(), tools.warnings(policy).stream())
-            .toList());
-  }
-
-  private static PolicyConfig policy(Config config, String name) {
-    return requireNonNull(config.policies().get(name));
+  private PolicyView item(Config config, String name, boolean whole) {
+    PolicyConfig policy = requireNonNull(config.policies().get(name));
+    return new PolicyView(
+        name,
+        EntrySource.of(config, Section.POLICIES, name),
+        settings.etag(config, Section.POLICIES, name),
+        policy.policy().spec().mode(),
+        whole ? config.publicEntry(Section.POLICIES, name) : null,
+        whole
+            ? Stream.concat(policy.policy().warnings().stream(), tools.warnings(policy).stream())
+                .sorted()
+                .toList()
+            : null);
   }
 }

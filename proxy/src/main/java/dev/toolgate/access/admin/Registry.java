@@ -2,6 +2,7 @@ package dev.toolgate.access.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.actor.Actor;
+import dev.toolgate.config.Section;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.text.Visible;
 import java.util.List;
@@ -10,22 +11,23 @@ import java.util.List;
  * One section of the configuration, as the API and the console manage it. Every method blocks,
  * checks the actor's rights, and refuses with a {@link Problem} or a {@code ConfigException} (422).
  *
- * <p>An entry has the file's shape. An item is the entry without its secrets, with {@code name} and
- * {@code source}: {@code api}, or the read-only {@code file} or {@code built-in}. Each change is
- * audited in its own transaction, and is in force when the method returns.
+ * <p>An entry has the file's shape. Each change is audited in its own transaction, and is in force
+ * when the method returns.
  */
-public interface Registry {
-  /** The items that the actor may see, by name. */
-  List<ObjectNode> list(Actor actor);
+public interface Registry<T extends Listed> {
+  Section section();
+
+  /** The items that the actor may see. */
+  List<T> list(Actor actor);
 
   /** Makes or replaces an entry, and returns its item. */
-  ObjectNode put(Actor actor, String name, ObjectNode entry);
+  T put(Actor actor, String name, ObjectNode entry, Precondition expected);
 
-  void delete(Actor actor, String name);
+  void delete(Actor actor, String name, Precondition expected);
 
-  default ObjectNode get(Actor actor, String name) {
+  default T get(Actor actor, String name) {
     return list(actor).stream()
-        .filter(item -> item.path("name").asText().equals(name))
+        .filter(item -> item.name().equals(name))
         .findFirst()
         .orElseThrow(() -> unknown(name));
   }

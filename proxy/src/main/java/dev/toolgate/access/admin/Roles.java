@@ -7,15 +7,16 @@ import dev.toolgate.config.Config;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.UserConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The built-in roles and the custom ones. An entry and an item have {@code permissions}. */
+/** The built-in roles and the custom ones. An entry has {@code permissions}. */
 @Singleton
-public final class Roles implements Registry {
+public final class Roles implements Registry<RoleView> {
   private static final List<String> BUILT_IN =
       List.of(Rights.OWNER, Rights.ADMIN, Rights.MEMBER, "guest");
 
@@ -28,7 +29,12 @@ public final class Roles implements Registry {
   }
 
   @Override
-  public List<ObjectNode> list(Actor actor) {
+  public Section section() {
+    return Section.ROLES;
+  }
+
+  @Override
+  public List<RoleView> list(Actor actor) {
     actor.require(Permission.USERS_MANAGE);
     Config config = settings.current();
     return Stream.concat(BUILT_IN.stream(), config.roles().keySet().stream().sorted())
@@ -37,25 +43,27 @@ public final class Roles implements Registry {
   }
 
   @Override
-  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+  public RoleView put(Actor actor, String name, ObjectNode entry, Precondition expected) {
     return changes.make(
         actor,
         change -> {
           requireCustom(change, name);
+          expected.check(change.edit, Section.ROLES, name);
           Config after = change.put(Section.ROLES, name, entry);
           change.grantLimits.requireAll(new Rights(after).permissions(name));
-          ObjectNode item = item(after, name);
-          change.record("set the role " + name + ": " + item.get("permissions"));
+          RoleView item = item(after, name);
+          change.record("set the role " + name + ": " + Json.array(item.permissions()));
           return item;
         });
   }
 
   @Override
-  public void delete(Actor actor, String name) {
+  public void delete(Actor actor, String name, Precondition expected) {
     changes.run(
         actor,
         change -> {
           requireCustom(change, name);
+          expected.check(change.edit, Section.ROLES, name);
           change.existing(Section.ROLES, name);
           List<String> holders =
               change.before.users().values().stream()
@@ -79,11 +87,13 @@ public final class Roles implements Registry {
     change.grantLimits.requireOverRole(name);
   }
 
-  private static ObjectNode item(Config config, String name) {
-    ObjectNode item =
+  private RoleView item(Config config, String name) {
+    return new RoleView(
+        name,
         BUILT_IN.contains(name)
-            ? RegistryItems.start(name, "built-in")
-            : RegistryItems.start(config, Section.ROLES, name);
-    return RegistryItems.with(item, "permissions", new Rights(config).permissions(name));
+            ? EntrySource.BUILT_IN
+            : EntrySource.of(config, Section.ROLES, name),
+        settings.etag(config, Section.ROLES, name),
+        Listed.words(new Rights(config).permissions(name)));
   }
 }

@@ -22,12 +22,9 @@ import jakarta.inject.Singleton;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * Users. An item has {@code role}, {@code email}, {@code disabled}, {@code groups} and {@code
- * enrolled}. A {@code token} or {@code totpSecret} that an entry leaves out stays as it was.
- */
+/** Users. A {@code token} or {@code totpSecret} that an entry leaves out stays as it was. */
 @Singleton
-public final class Users implements Registry {
+public final class Users implements Registry<UserView> {
   private static final List<String> CREDENTIALS = List.of("token", "tokenHash", "totpSecret");
 
   private final Settings settings;
@@ -56,7 +53,12 @@ public final class Users implements Registry {
   }
 
   @Override
-  public List<ObjectNode> list(Actor actor) {
+  public Section section() {
+    return Section.USERS;
+  }
+
+  @Override
+  public List<UserView> list(Actor actor) {
     actor.require(Permission.USERS_MANAGE);
     Config config = settings.current();
     return config.users().values().stream()
@@ -66,11 +68,12 @@ public final class Users implements Registry {
   }
 
   @Override
-  public ObjectNode put(Actor actor, String name, ObjectNode entry) {
+  public UserView put(Actor actor, String name, ObjectNode entry, Precondition expected) {
     return changes.make(
         actor,
         change -> {
           change.grantLimits.requireOverUser(name);
+          expected.check(change.edit, Section.USERS, name);
           if (change.stored(Section.USERS, name) == null) {
             change.before.validate(Section.USERS, name, entry);
             departures.delete(change.edit, name);
@@ -82,24 +85,30 @@ public final class Users implements Registry {
           if (!user.disabled() && !name.equals(actor.name())) {
             change.grantLimits.requireAsStrongAs(name);
           }
+          change.grantLimits.requireNothingGained(after);
           storeCredentials(change, user);
           change.edit.put(Section.USERS, name, entry.deepCopy().without(CREDENTIALS));
           if (user.disabled()) {
             departures.disable(change.edit, name);
           }
           change.record(
-              "set the user %s: role %s%s"
-                  .formatted(name, user.role(), user.disabled() ? ", disabled" : ""));
-          return item(after, user);
+              "set the user %s: role %s%s%s"
+                  .formatted(
+                      name,
+                      user.role(),
+                      user.policies().isEmpty() ? "" : ", policies " + user.policies(),
+                      user.disabled() ? ", disabled" : ""));
+          return item(change.edit.config(), user);
         });
   }
 
   @Override
-  public void delete(Actor actor, String name) {
+  public void delete(Actor actor, String name, Precondition expected) {
     changes.run(
         actor,
         change -> {
           change.grantLimits.requireOverUser(name);
+          expected.check(change.edit, Section.USERS, name);
           change.existing(Section.USERS, name);
           change.edit.delete(Section.USERS, name);
           requireAnOwner(change, change.edit.config());
@@ -180,18 +189,21 @@ public final class Users implements Registry {
     }
   }
 
-  private ObjectNode item(Config config, UserConfig user) {
-    ObjectNode item =
-        RegistryItems.start(config, Section.USERS, user.name())
-            .put("role", user.role())
-            .put("email", user.email())
-            .put("disabled", user.disabled())
-            .put("enrolled", factors.enrolled(user.name()));
-    List<String> groups =
+  private UserView item(Config config, UserConfig user) {
+    String name = user.name();
+    return new UserView(
+        name,
+        EntrySource.of(config, Section.USERS, name),
+        settings.etag(config, Section.USERS, name),
+        user.role(),
+        user.email(),
+        Listed.words(user.policies()),
+        user.disabled(),
+        factors.enrolled(name),
         config.groups().values().stream()
-            .filter(group -> group.members().contains(user.name()))
+            .filter(group -> group.members().contains(name))
             .map(GroupConfig::name)
-            .toList();
-    return RegistryItems.with(item, "groups", groups);
+            .sorted()
+            .toList());
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Each user's authenticator app: its sealed secret, and its codes. The file's secret wins. */
 @Singleton
 public final class Authenticators {
-  private static final Duration OFFER_LIFE = Duration.ofMinutes(30);
+  public static final Duration OFFER_LIFE = Duration.ofMinutes(30);
 
   /** What a code turned out to be. */
   public enum Check {

@@ -21,7 +21,7 @@ public final class UsedProofs {
   }
 
   /** True the first time. */
-  boolean spend(String proof) {
+  public boolean spend(String proof) {
     long now = clock.millis();
     return database.write(
         handle -> {

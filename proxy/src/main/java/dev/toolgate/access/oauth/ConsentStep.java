@@ -15,7 +15,7 @@ public sealed interface ConsentStep {
   /**
    * Show the consent page.
    *
-   * @param ticket for a hidden field; it is this user's, and lasts 15 minutes
+   * @param ticket for a hidden field; it is this user's, lasts 15 minutes and works once
    * @param clientName as the client calls itself, which proves nothing
    * @param clientHost where its metadata document is, or null if it merely registered
    * @param redirectHost where the code will go; show it prominently

@@ -9,6 +9,7 @@ import dev.toolgate.access.People;
 import dev.toolgate.access.Rights;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Tickets;
+import dev.toolgate.access.credential.UsedProofs;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.json.Json;
 import dev.toolgate.origin.Urls;
@@ -43,6 +44,7 @@ public final class Consents {
   private final People people;
   private final Issuer issuer;
   private final Tickets tickets;
+  private final UsedProofs used;
   private final Grants grants;
 
   Consents(
@@ -51,12 +53,14 @@ public final class Consents {
       People people,
       Issuer issuer,
       Tickets tickets,
+      UsedProofs used,
       Grants grants) {
     this.registrations = registrations;
     this.documents = documents;
     this.people = people;
     this.issuer = issuer;
     this.tickets = tickets;
+    this.used = used;
     this.grants = grants;
   }
 
@@ -104,12 +108,21 @@ public final class Consents {
     if (servers != null) {
       entry.set("servers", Json.array(servers));
     }
+    spend(ticket);
     registrations.consentedTo(asked.clientId());
     return asked.granted(grants.begin(user.name(), asked.clientId(), consent), issuer.id());
   }
 
   public URI deny(Actor user, String ticket) {
-    return open(user, ticket).refused(OAuth2Error.ACCESS_DENIED, issuer.id());
+    AuthorizationRequest asked = open(user, ticket);
+    spend(ticket);
+    return asked.refused(OAuth2Error.ACCESS_DENIED, issuer.id());
+  }
+
+  private void spend(String ticket) {
+    if (!used.spend("consent " + ticket)) {
+      throw Problem.conflict("You have answered this already. Go back to your client.");
+    }
   }
 
   private AuthorizationRequest read(Parameters parameters) {

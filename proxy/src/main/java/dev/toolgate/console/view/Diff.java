@@ -1,15 +1,21 @@
 package dev.toolgate.console.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.algorithm.DiffAlgorithmListener;
+import com.github.difflib.algorithm.myers.MyersDiff;
+import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.DeltaType;
 import dev.toolgate.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** A change of text, line by line. Every line of both texts is in it. */
 public record Diff(List<Run> runs) {
-  /** With more pairs of lines between the unchanged ends, all of those show as replaced. */
-  private static final long MOST_PAIRS = 250_000;
+  /** The search takes time for each changed line. With more, the whole text shows as replaced. */
+  private static final int MOST_CHANGES = 1000;
 
   /** What became of some lines. */
   public enum Change {
@@ -24,50 +30,37 @@ public record Diff(List<Run> runs) {
   public static Diff between(String before, String after) {
     List<String> old = lines(before);
     List<String> next = lines(after);
-    int most = Math.min(old.size(), next.size());
-    int head = 0;
-    while (head < most && old.get(head).equals(next.get(head))) {
-      head++;
-    }
-    int tail = 0;
-    while (head + tail < most
-        && old.get(old.size() - 1 - tail).equals(next.get(next.size() - 1 - tail))) {
-      tail++;
-    }
     Diff diff = new Diff(new ArrayList<>());
-    diff.add(Change.KEPT, old.subList(0, head));
-    diff.compare(old.subList(head, old.size() - tail), next.subList(head, next.size() - tail));
-    diff.add(Change.KEPT, old.subList(old.size() - tail, old.size()));
+    try {
+      for (AbstractDelta<String> delta :
+          DiffUtils.diff(old, next, new MyersDiff<>(), new Budget(), true).getDeltas()) {
+        if (delta.getType() == DeltaType.EQUAL) {
+          diff.add(Change.KEPT, delta.getSource().getLines());
+        } else {
+          diff.add(Change.REMOVED, delta.getSource().getLines());
+          diff.add(Change.ADDED, delta.getTarget().getLines());
+        }
+      }
+    } catch (CancellationException e) {
+      diff.add(Change.REMOVED, old);
+      diff.add(Change.ADDED, next);
+    }
     return diff;
   }
 
-  // Keeps a longest common subsequence, whose length from lines i and j on is common[i][j].
-  private void compare(List<String> old, List<String> next) {
-    int i = 0;
-    int j = 0;
-    if ((long) old.size() * next.size() <= MOST_PAIRS) {
-      int[][] common = new int[old.size() + 1][next.size() + 1];
-      for (int a = old.size() - 1; a >= 0; a--) {
-        for (int b = next.size() - 1; b >= 0; b--) {
-          common[a][b] =
-              old.get(a).equals(next.get(b))
-                  ? common[a + 1][b + 1] + 1
-                  : Math.max(common[a + 1][b], common[a][b + 1]);
-        }
-      }
-      while (i < old.size() && j < next.size()) {
-        if (old.get(i).equals(next.get(j))) {
-          add(Change.KEPT, List.of(old.get(i++)));
-          j++;
-        } else if (common[i + 1][j] >= common[i][j + 1]) {
-          add(Change.REMOVED, List.of(old.get(i++)));
-        } else {
-          add(Change.ADDED, List.of(next.get(j++)));
-        }
+  private static final class Budget implements DiffAlgorithmListener {
+    @Override
+    public void diffStart() {}
+
+    @Override
+    public void diffStep(int changes, int most) {
+      if (changes > MOST_CHANGES) {
+        throw new CancellationException();
       }
     }
-    add(Change.REMOVED, old.subList(i, old.size()));
-    add(Change.ADDED, next.subList(j, next.size()));
+
+    @Override
+    public void diffEnd() {}
   }
 
   private void add(Change change, List<String> lines) {

@@ -4,9 +4,11 @@ import dev.toolgate.origin.Urls;
 import dev.toolgate.text.Visible;
 import gg.jte.Content;
 import gg.jte.TemplateOutput;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Text from outside, as pages show it. */
 public final class Text {
@@ -57,6 +59,11 @@ public final class Text {
   /** As one segment of a path, or a query's value. */
   public static String inUrl(String text) {
     return Urls.encode(text);
+  }
+
+  /** Names as one line, where null means all. */
+  public static String listed(@Nullable List<String> names) {
+    return names == null ? "all" : names.isEmpty() ? "none" : String.join(", ", names);
   }
 
   public static String count(long count, String noun) {

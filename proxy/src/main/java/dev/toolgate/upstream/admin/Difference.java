@@ -1,8 +1,8 @@
 package dev.toolgate.upstream.admin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param before null if the member is new
  * @param after null if it has gone
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Difference(String path, @Nullable JsonNode before, @Nullable JsonNode after) {
   static List<Difference> between(JsonNode before, JsonNode after) {
     List<Difference> found = new ArrayList<>();
@@ -40,13 +41,5 @@ public record Difference(String path, @Nullable JsonNode before, @Nullable JsonN
     } else if (!Objects.equals(before, after)) {
       found.add(new Difference(path, before, after));
     }
-  }
-
-  ObjectNode toJson() {
-    ObjectNode json = Json.object().put("path", path);
-    if (before != null) {
-      json.set("before", before);
-    }
-    return after == null ? json : json.set("after", after);
   }
 }

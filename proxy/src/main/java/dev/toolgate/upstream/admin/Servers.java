@@ -2,6 +2,8 @@ package dev.toolgate.upstream.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.People;
+import dev.toolgate.access.admin.Precondition;
+import dev.toolgate.access.admin.Registry;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Config;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * What people may see of servers and do to them. Methods block, and refuse with a {@link Problem}.
  */
 @Singleton
-public final class Servers {
+public final class Servers implements Registry<ServerView> {
   private final Settings settings;
   private final SupervisedUpstreams supervised;
   private final People people;
@@ -58,7 +60,13 @@ public final class Servers {
     this.audit = audit;
   }
 
+  @Override
+  public Section section() {
+    return Section.SERVERS;
+  }
+
   /** All servers for those who manage them, and for others the ones that they reach. */
+  @Override
   public List<ServerView> list(Actor actor) {
     Config config = settings.current();
 
@@ -68,6 +76,7 @@ public final class Servers {
         .toList();
   }
 
+  @Override
   public ServerView get(Actor actor, String name) {
     Config config = settings.current();
     return view(actor, config, find(actor, config, name));
@@ -87,14 +96,18 @@ public final class Servers {
             .toList();
   }
 
-  /** Registers a server or replaces its entry. */
-  public ServerView put(Actor actor, String name, ObjectNode entry) {
+  /** Registers a server or replaces its entry, in which an untouched mask keeps its secret. */
+  @Override
+  public ServerView put(Actor actor, String name, ObjectNode given, Precondition expected) {
     actor.require(Permission.SERVERS_MANAGE);
-    guardCommand(actor, entry);
+    guardCommand(actor, given);
     settings.edit(
         edit -> {
+          expected.check(edit, Section.SERVERS, name);
           ObjectNode earlier = changeable(actor, edit, name);
-          edit.config().validate(Section.SERVERS, name, entry);
+          Config config = edit.config();
+          ObjectNode entry = config.unmasked(Section.SERVERS, name, given);
+          config.validate(Section.SERVERS, name, entry);
           edit.put(Section.SERVERS, name, entry);
           audit
               .adminChange(actor, (earlier == null ? "registered" : "changed") + " server " + name)
@@ -105,10 +118,12 @@ public final class Servers {
   }
 
   /** Removes a server with its pins and its sign-in. */
-  public void remove(Actor actor, String name) {
+  @Override
+  public void delete(Actor actor, String name, Precondition expected) {
     actor.require(Permission.SERVERS_MANAGE);
     settings.edit(
         edit -> {
+          expected.check(edit, Section.SERVERS, name);
           if (changeable(actor, edit, name) == null) {
             throw unknown(name);
           }
@@ -211,14 +226,17 @@ public final class Servers {
   private ServerView view(Actor actor, Config config, ServerConfig server) {
     String name = server.name();
     Health health = supervised.health(server);
+    String etag = settings.etag(config, Section.SERVERS, name);
     boolean inFile = config.inFile(Section.SERVERS, name);
     List<Tool> own = List.copyOf(supervised.catalog().toolsOf(name).values());
     if (actor.can(Permission.SERVERS_MANAGE)) {
-      return new ServerView(name, health, inFile, config.publicEntry(Section.SERVERS, name), own);
+      return new ServerView(
+          name, etag, health, inFile, config.publicEntry(Section.SERVERS, name), own);
     }
     // Error output may quote other people's calls.
     return new ServerView(
         name,
+        etag,
         new Health(health.status(), health.error(), "", health.signInNeeded(), health.revision()),
         inFile,
         null,

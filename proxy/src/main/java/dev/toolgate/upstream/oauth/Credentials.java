@@ -3,9 +3,12 @@ package dev.toolgate.upstream.oauth;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.config.read.SecretKeys;
 import dev.toolgate.store.StoreException;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +53,18 @@ public final class Credentials {
    * for some calls.
    */
   public boolean missing() {
-    return challenged && grant == null && maySignIn();
+    return challenged && grant == null && maySignIn() && !usesOwnKey();
+  }
+
+  /** Whether a 401 refuses a key that the entry gives, and does not call for a sign-in. */
+  public boolean usesOwnKey() {
+    URI url = server.url();
+    String query = url == null ? "" : requireNonNullElse(url.getRawQuery(), "");
+    Stream<String> parameters = Stream.of(query.split("&")).map(pair -> pair.split("=", 2)[0]);
+    return server.oauth() == null
+        && grant == null
+        && Stream.concat(server.headers().keySet().stream(), parameters)
+            .anyMatch(SecretKeys::matches);
   }
 
   public String mask(String text) {

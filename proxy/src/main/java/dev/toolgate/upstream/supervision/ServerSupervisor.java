@@ -194,10 +194,11 @@ final class ServerSupervisor {
     if (mayRefresh || (served && session != null && router.reopens(session))) {
       return Duration.ofMillis(Math.min(earlier, 10) * 100L);
     }
+    boolean keyRefused = unauthorized && credentials.usesOwnKey();
     report.failed(
-        reason,
+        keyRefused ? "the server refused the credentials in its settings (HTTP 401)" : reason,
         session == null ? "" : session.transport().errorOutput(),
-        unauthorized && credentials.maySignIn());
+        unauthorized && !keyRefused && credentials.maySignIn());
     router.connect(null);
     // A URL is retried soonest, since starting a process costs more and refused credentials seldom
     // become valid.

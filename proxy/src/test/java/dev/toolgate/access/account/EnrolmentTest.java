@@ -4,7 +4,6 @@ import static dev.toolgate.access.Office.GATEWAY;
 import static dev.toolgate.access.Office.TOTP;
 import static dev.toolgate.access.Office.actor;
 import static dev.toolgate.access.Office.bean;
-import static dev.toolgate.access.Office.cookie;
 import static dev.toolgate.access.Office.enrol;
 import static dev.toolgate.access.Office.link;
 import static dev.toolgate.access.Office.nextCode;
@@ -80,7 +79,7 @@ class EnrolmentTest {
         .as("an invitation leaves the token")
         .isEqualTo(200);
     enrol(user, second);
-    assertThat(statusOfMe("Cookie", cookie(earlier))).isEqualTo(401);
+    assertThat(statusOfMe(earlier)).isEqualTo(401);
     assertThat(status("GET", "/me", null, user)).isEqualTo(401);
     assertThat(account.credentials(actor(user)).passkeys())
         .extracting("id")

@@ -49,7 +49,7 @@ class SignInTest {
     assertThat(session.user()).isEqualTo(user);
     assertThat(session.cookie().isHttpOnly()).isTrue();
     assertThat(session.cookie().getSameSite()).contains(SameSite.Lax);
-    assertThat(statusOfMe("Cookie", cookie(session))).isEqualTo(200);
+    assertThat(statusOfMe(session)).isEqualTo(200);
     assertThat(refusal(() -> signIn.withPasskey(answer)).status()).isEqualTo(403);
   }
 
@@ -89,7 +89,7 @@ class SignInTest {
     ConsoleSessions.Opened session = bean(ConsoleSessions.class).open(user);
     String others = bean(ConsoleSessions.class).open(user).csrf();
     String url = GATEWAY.url() + "/api/v1/me/token";
-    assertThat(Http.send("DELETE", url, null, "Cookie", cookie(session)).status()).isEqualTo(403);
+    assertThat(Http.send("DELETE", url, null, "Cookie", cookie(session)).status()).isEqualTo(401);
     assertThat(
             Http.send(
                     "DELETE",
@@ -100,7 +100,7 @@ class SignInTest {
                     ConsoleSessions.CSRF_HEADER,
                     others)
                 .status())
-        .isEqualTo(403);
+        .isEqualTo(401);
     assertThat(
             Http.send(
                     "DELETE",
@@ -124,10 +124,10 @@ class SignInTest {
                 .signOut(new SimpleHttpRequest<>(HttpMethod.POST, "/", "").cookie(first.cookie()))
                 .getMaxAge())
         .isZero();
-    assertThat(statusOfMe("Cookie", cookie(first))).isEqualTo(401);
-    assertThat(statusOfMe("Cookie", cookie(second))).isEqualTo(200);
+    assertThat(statusOfMe(first)).isEqualTo(401);
+    assertThat(statusOfMe(second)).isEqualTo(200);
     GATEWAY.clock().advance(Duration.ofDays(7));
-    assertThat(statusOfMe("Cookie", cookie(second))).isEqualTo(401);
+    assertThat(statusOfMe(second)).isEqualTo(401);
   }
 
   @Test

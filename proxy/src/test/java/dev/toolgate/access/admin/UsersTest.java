@@ -6,7 +6,6 @@ import static dev.toolgate.access.Office.actor;
 import static dev.toolgate.access.Office.api;
 import static dev.toolgate.access.Office.bean;
 import static dev.toolgate.access.Office.connection;
-import static dev.toolgate.access.Office.cookie;
 import static dev.toolgate.access.Office.link;
 import static dev.toolgate.access.Office.name;
 import static dev.toolgate.access.Office.ok;
@@ -129,7 +128,7 @@ class UsersTest {
         ok("PUT", "/connections/" + user, "{'user': '" + user + "'}", "boss")
             .path("token")
             .asText();
-    String cookie = cookie(bean(ConsoleSessions.class).open(user));
+    ConsoleSessions.Opened session = bean(ConsoleSessions.class).open(user);
     String link = link(user);
     ok("PUT", "/users/" + user, "{'disabled': true}", "boss");
     assertThat(status("GET", "/me", null, user)).isEqualTo(401);
@@ -138,7 +137,7 @@ class UsersTest {
     ok("PUT", "/users/" + user, "{}", "boss");
     assertThat(status("GET", "/me", null, user)).isEqualTo(200);
     assertThat(connection(token)).isNull();
-    assertThat(statusOfMe("Cookie", cookie)).isEqualTo(401);
+    assertThat(statusOfMe(session)).isEqualTo(401);
     assertThat(bean(Links.class).find(link)).isNull();
   }
 

@@ -16,6 +16,7 @@ import dev.toolgate.access.Issuer;
 import dev.toolgate.access.People;
 import dev.toolgate.access.credential.Grants;
 import dev.toolgate.access.credential.Tickets;
+import dev.toolgate.access.credential.UsedProofs;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
@@ -122,6 +123,7 @@ class ClientDocumentsTest {
             bean(People.class),
             bean(Issuer.class),
             bean(Tickets.class),
+            bean(UsedProofs.class),
             bean(Grants.class));
     App app = new App(site + "/client", App.CALLBACK);
     ConsentStep.Ask ask = (ConsentStep.Ask) consents.review(actor("dev"), app.query());

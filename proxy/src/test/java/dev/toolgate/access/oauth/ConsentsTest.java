@@ -75,17 +75,24 @@ class ConsentsTest {
   }
 
   @Test
-  void bothAnswersCarryTheStateAndTheIssuer() {
-    ConsentStep.Ask ask =
-        (ConsentStep.Ask) App.registered("cursor://anysphere.cursor-mcp/oauth?x=1").review("dev");
+  void bothAnswersCarryTheStateAndTheIssuerAndAreGivenOnce() {
+    App cursor = App.registered("cursor://anysphere.cursor-mcp/oauth?x=1");
+    ConsentStep.Ask ask = (ConsentStep.Ask) cursor.review("dev");
+    String again = ((ConsentStep.Ask) cursor.review("dev")).ticket();
     assertThat(ask.redirectHost()).isEqualTo("cursor://anysphere.cursor-mcp");
     URI denied = consents.deny(actor("dev"), ask.ticket());
     assertThat(App.parameter(denied, "error")).isEqualTo("access_denied");
     for (URI answer :
-        List.of(denied, consents.allow(actor("dev"), ask.ticket(), "shared", ask.scopes(), null))) {
+        List.of(denied, consents.allow(actor("dev"), again, "shared", ask.scopes(), null))) {
       assertThat(answer.toString()).startsWith("cursor://anysphere.cursor-mcp/oauth?x=1&");
       assertThat(App.parameter(answer, "state")).isEqualTo("a b&c");
       assertThat(App.parameter(answer, "iss")).isEqualTo(issuer);
+    }
+    for (String used : List.of(ask.ticket(), again)) {
+      assertThat(
+              refusal(() -> consents.allow(actor("dev"), used, "shared", ask.scopes(), null))
+                  .status())
+          .isEqualTo(409);
     }
   }
 

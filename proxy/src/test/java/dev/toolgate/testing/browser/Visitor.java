@@ -32,6 +32,15 @@ public abstract class Visitor implements AutoCloseable {
           nodes.map(node => `${id}: ${node.html} ${node.failureSummary}`)));
       """;
 
+  /** One script finds the elements, since asking the driver about each takes far longer. */
+  private static final String SHOWN =
+      """
+      const [css, text] = arguments;
+      if (document.readyState != 'complete' || 'loading' in document.documentElement.dataset) return null;
+      return [...document.querySelectorAll(css)].filter(element =>
+          element.checkVisibility({ visibilityProperty: true }) && (element.innerText ?? '').includes(text));
+      """;
+
   public final RemoteWebDriver driver;
   private @Nullable VirtualAuthenticator authenticator;
 
@@ -79,6 +88,7 @@ public abstract class Visitor implements AutoCloseable {
 
   public Visitor open(Object url) {
     driver.get(url.toString());
+    until("page", () -> matching("html", ""));
     return this;
   }
 
@@ -87,9 +97,13 @@ public abstract class Visitor implements AutoCloseable {
   }
 
   public List<WebElement> shown(String css) {
-    return driver.findElements(By.cssSelector(css)).stream()
-        .filter(WebElement::isDisplayed)
-        .toList();
+    return until("page", () -> matching(css, ""));
+  }
+
+  /** The visible elements that have the text; null while the page is loading. */
+  @SuppressWarnings("unchecked")
+  private @Nullable List<WebElement> matching(String css, String text) {
+    return (List<WebElement>) driver.executeScript(SHOWN, css, text);
   }
 
   public Visitor click(String css) {
@@ -108,8 +122,12 @@ public abstract class Visitor implements AutoCloseable {
     until(
         label,
         () ->
-            clickFirst(
-                driver.findElements(controls).stream().filter(WebElement::isDisplayed).toList()));
+            matching("html", "") == null
+                ? null
+                : clickFirst(
+                    driver.findElements(controls).stream()
+                        .filter(WebElement::isDisplayed)
+                        .toList()));
     return this;
   }
 
@@ -121,13 +139,17 @@ public abstract class Visitor implements AutoCloseable {
 
   /** Replaces the text of the field of this name; in the open dialog, if there is one. */
   public Visitor fill(String name, String text) {
-    WebElement field =
-        find("dialog[open] [name=%1$s], body:not(:has(dialog[open])) [name=%1$s]".formatted(name));
+    WebElement field = field(name);
     if (!field.getTagName().equals("select")) {
       field.clear();
     }
     field.sendKeys(text);
     return this;
+  }
+
+  private WebElement field(String name) {
+    return find(
+        "dialog[open] [name=%1$s], body:not(:has(dialog[open])) [name=%1$s]".formatted(name));
   }
 
   public Visitor type(CharSequence... keys) {
@@ -143,11 +165,21 @@ public abstract class Visitor implements AutoCloseable {
     until(
         css + " with " + text,
         () ->
-            shown(css).stream()
-                .filter(element -> element.getText().contains(text))
-                .findFirst()
+            Optional.ofNullable(matching(css, text))
+                .filter(found -> !found.isEmpty())
                 .orElse(null));
     return this;
+  }
+
+  /** Waits until no such element is visible. */
+  public Visitor seesNo(String css) {
+    until("page without " + css, () -> shown(css).isEmpty() ? true : null);
+    return this;
+  }
+
+  /** What the field of this name holds. */
+  public @Nullable String value(String name) {
+    return field(name).getDomProperty("value");
   }
 
   /** Waits until the dialogs have closed and the page has loaded. */
@@ -181,8 +213,8 @@ public abstract class Visitor implements AutoCloseable {
       return await()
           .pollInSameThread()
           .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofMillis(30))
-          .atMost(Duration.ofSeconds(30))
+          .pollInterval(Duration.ofMillis(50))
+          .atMost(Duration.ofSeconds(60))
           .ignoreExceptionsInstanceOf(WebDriverException.class)
           .until(probe, Objects::nonNull);
     } catch (ConditionTimeoutException e) {

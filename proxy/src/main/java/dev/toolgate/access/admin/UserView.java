@@ -1,0 +1,22 @@
+package dev.toolgate.access.admin;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user.
+ *
+ * @param policies those that their own entry offers them
+ * @param enrolled whether they have a passkey or an authenticator
+ */
+public record UserView(
+    String name,
+    EntrySource source,
+    String etag,
+    String role,
+    @Nullable String email,
+    List<String> policies,
+    boolean disabled,
+    boolean enrolled,
+    List<String> groups)
+    implements Listed {}
