@@ -67,7 +67,7 @@ policies:
     guardian: {mode: guard, onRisk: ask, onError: continue}
     approval: {tools: [move_file], approvers: other, quorum: 2, timeout: 1h, secondFactor: optional}
     escalation: {demoteAfterFailures: 5, manualOnPaths: [/srv/app/billing]}
-    results: {injection: block, secrets: redact}
+    results: {injection: block, secrets: keep}
     rateLimit: 600/min
 
 hooks:

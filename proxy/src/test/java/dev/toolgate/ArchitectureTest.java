@@ -42,6 +42,7 @@ class ArchitectureTest {
           "origin",
           "api",
           "telemetry",
+          "secrets",
           "audit",
           "sandbox",
           "access",

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.guardian.ReviewFailure.Origin;
-import dev.toolgate.guardian.screen.Secrets;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.text.DataFile;
@@ -30,9 +30,10 @@ final class ReviewPrompt {
       parts.add(part.text());
     }
     ObjectNode call = arguments.objectNode().put("tool", tool);
-    call.set("facts", parsed);
-    call.set("arguments", arguments);
-    String json = Secrets.mask(new Masking(mask).rewrite(call)).toString();
+    CallMask passwords = CallMask.of(facts);
+    call.set("facts", passwords.derived(new Masking(mask).rewrite(parsed)));
+    call.set("arguments", passwords.arguments(new Masking(mask).rewrite(arguments)));
+    String json = call.toString();
     json = json.length() > LONGEST_CALL ? json : escape(json);
     if (json.length() > LONGEST_CALL) {
       throw new ReviewFailure(

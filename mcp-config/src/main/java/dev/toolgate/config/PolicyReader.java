@@ -146,7 +146,7 @@ record PolicyReader(Locations locations, Machine machine) {
     results.only("injection", "secrets");
     return new Results(
         results.get("injection").choice(Injection.LOG),
-        results.get("secrets").is("redact", "keep"));
+        !results.get("secrets").is("keep", "redact"));
   }
 
   private static RateLimit rateLimit(ConfigNode limit) {

@@ -14,6 +14,7 @@ import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.PathSet;
 import dev.toolgate.policy.path.PolicyPaths;
+import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.rule.CommandJudge;
 import dev.toolgate.policy.text.DataFile;
 import dev.toolgate.policy.text.Marks;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -162,6 +164,29 @@ public final class Policy {
 
   public boolean hidesAnything() {
     return paths.hidesAnything();
+  }
+
+  /** Whether {@code deny} hides a path, by its name alone. A relative one may start anywhere. */
+  public boolean hidesByName(String path) {
+    return paths.hidesAnything() && paths.hides(path, Marks.UNKNOWN, Site.REMOTE);
+  }
+
+  /** Whether a path is closed because it holds credentials or variables, by its name alone. */
+  public boolean protectsSecretsIn(String path) {
+    return paths.protectsSecretsIn(roots.names().absolute(Marks.clean(path), Marks.UNKNOWN));
+  }
+
+  /** The policy's and the ceiling's workspace, or with neither, a local server's directories. */
+  public List<String> workspaces(Target target) {
+    Target.Ceiling ceiling = target.ceiling();
+    List<String> named =
+        Stream.of(workspace, ceiling == null ? null : ceiling.policy().workspace)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    return named.isEmpty() && target.local()
+        ? target.directories().inTurn().stream().map(this::absolute).toList()
+        : named;
   }
 
   Mode mode(ToolTerms tool) {

@@ -148,7 +148,7 @@ public final class Allowances {
     boolean exact = print.runs() || (scope == Remember.ALWAYS && pathPrefix == null);
     String covers =
         exact
-            ? print.words(redactor)
+            ? print.words(redactor, approval.details().facts())
             : pathPrefix == null ? "any call" : "any call under " + Visible.line(pathPrefix);
     Approval.Subject who = approval.subject();
     handle.execute(

@@ -6,6 +6,7 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Action;
 import dev.toolgate.policy.Evaluation;
@@ -193,7 +194,11 @@ public record Approval(
     Terms terms = new Terms(ask.rule(), evaluation.risk(), evaluation.hard(), grounds.terms());
     Details details =
         new Details(
-            action.arguments(), evaluation.facts(), grounds.findings(), reason, guardianReason);
+            action.arguments(),
+            evaluation.facts(),
+            grounds.findings(),
+            CallMask.of(evaluation.facts()).reason(reason),
+            guardianReason);
     Instant created = now.truncatedTo(ChronoUnit.MILLIS);
     return new Approval(
         Hashes.randomId(6),
@@ -249,7 +254,7 @@ public record Approval(
     if (sender() != null) {
       detail.put("sender", sender());
     }
-    return new Event(type, connection(), tool(), arguments(), detail);
+    return new Event(type, connection(), tool(), arguments(), detail, CallMask.of(details.facts()));
   }
 
   @Override

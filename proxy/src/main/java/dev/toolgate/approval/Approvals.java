@@ -7,6 +7,7 @@ import dev.toolgate.api.Page;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Permission;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
@@ -141,7 +142,8 @@ public final class Approvals {
             .put("sender", approval.sender())
             .put("server", approval.server())
             .put("tool", approval.tool());
-    item.set("arguments", redactor.mask(approval.arguments()));
+    CallMask mask = CallMask.of(approval.details().facts());
+    item.set("arguments", redactor.arguments(approval.arguments(), mask));
     item.put("rule", approval.rule())
         .put("reason", masked(approval.details().reason()))
         .put("risk", approval.risk().toString())
@@ -152,7 +154,7 @@ public final class Approvals {
         .put("quorum", approval.terms().approval().quorum());
     item.set("approvers", Json.array(approvers(approval)));
     item.set("approvedBy", Json.array(approval.approvedBy()));
-    item.set("facts", redactor.mask(approval.details().facts().toJson()));
+    item.set("facts", redactor.derived(approval.details().facts().toJson(), mask));
     return item.put("decidedBy", approval.decidedBy())
         .put("note", approval.note())
         .put("createdAt", approval.createdAt().toString())

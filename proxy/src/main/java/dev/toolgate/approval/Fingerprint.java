@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.audit.Redactor;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.ToolKind;
@@ -62,8 +63,8 @@ record Fingerprint(boolean runs, JsonNode shared) {
   }
 
   /** For the list of allowances. */
-  String words(Redactor redactor) {
-    JsonNode masked = redactor.mask(shared);
+  String words(Redactor redactor, Facts facts) {
+    JsonNode masked = redactor.arguments(shared, CallMask.of(facts));
     String text =
         runs
             ? Json.text(masked.path("with")) + " in " + masked.path("in").asText()

@@ -91,12 +91,14 @@ public final class Audit implements AutoCloseable {
         event.type().toString(),
         name(event.connection()),
         name(event.tool()),
-        event.arguments() == null ? null : text(event.arguments()),
-        text(event.detail()));
+        event.arguments() == null
+            ? null
+            : text(redactor.arguments(event.arguments(), event.mask())),
+        text(redactor.derived(event.detail(), event.mask())));
   }
 
-  private String text(JsonNode json) {
-    return Json.text(CLIP.rewrite(redactor.mask(json)));
+  private static String text(JsonNode json) {
+    return Json.text(CLIP.rewrite(json));
   }
 
   private @Nullable String name(@Nullable String name) {

@@ -2,6 +2,7 @@ package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.guardian.screen.CallMask;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +10,25 @@ import org.jspecify.annotations.Nullable;
  * Something to record. Secrets in it are masked on the way in.
  *
  * @param tool a tool's full name, or a method for requests that call none
+ * @param mask knows the passwords in the call's commands
  */
 public record Event(
     Type type,
     @Nullable String connection,
     @Nullable String tool,
     @Nullable JsonNode arguments,
-    ObjectNode detail) {
+    ObjectNode detail,
+    CallMask mask) {
+
+  /** A record of something other than a call. */
+  public Event(
+      Type type,
+      @Nullable String connection,
+      @Nullable String tool,
+      @Nullable JsonNode arguments,
+      ObjectNode detail) {
+    this(type, connection, tool, arguments, detail, CallMask.NONE);
+  }
 
   /** The kinds of record. */
   public enum Type {

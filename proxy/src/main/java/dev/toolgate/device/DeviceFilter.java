@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.gate.call.CallRecords;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Action;
 import dev.toolgate.policy.Caller;
@@ -154,7 +155,7 @@ final class DeviceFilter {
       finding = Finding.deny(finding.kind(), finding.rule(), why);
     }
     return finding.verdict() == Verdict.DENY
-        ? Ruling.denied(finding, evaluation.kind(), method, params)
+        ? Ruling.denied(CallRecords.masked(finding, evaluation), evaluation.kind(), method, params)
         : new Ruling.Pass(evaluation::withoutHidden);
   }
 

@@ -16,6 +16,7 @@ import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.forward.ForwardResult;
 import dev.toolgate.gate.forward.Forwarder;
+import dev.toolgate.gate.screen.MaskedWrites;
 import dev.toolgate.gate.screen.Screen;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.protocol.Reply;
@@ -35,6 +36,7 @@ final class CallPipeline {
   private final Clearances clearances;
   private final Forwarder forwarder;
   private final Screen screen;
+  private final MaskedWrites maskedWrites;
   private final Denials denials;
   private final Escalations escalations;
   private final Upstreams upstreams;
@@ -45,6 +47,7 @@ final class CallPipeline {
       Clearances clearances,
       Forwarder forwarder,
       Screen screen,
+      MaskedWrites maskedWrites,
       Denials denials,
       Escalations escalations,
       Upstreams upstreams,
@@ -53,6 +56,7 @@ final class CallPipeline {
     this.clearances = clearances;
     this.forwarder = forwarder;
     this.screen = screen;
+    this.maskedWrites = maskedWrites;
     this.denials = denials;
     this.escalations = escalations;
     this.upstreams = upstreams;
@@ -67,8 +71,10 @@ final class CallPipeline {
   /** The same for a call of a tool, whose end also counts towards escalation. */
   Mono<GateResult> run(Call call, Tool tool) {
     Mono<GateResult> ended =
-        authorizer
-            .authorize(call, withheld(tool, call.policy()))
+        maskedWrites
+            .denial(call)
+            .flatMap(
+                lossy -> authorizer.authorize(call, withheld(tool, call.policy()).or(() -> lossy)))
             .flatMap(result -> proceed(result, tool));
     if (call.policy().escalation() == null) {
       return ended;
@@ -112,12 +118,16 @@ final class CallPipeline {
     }
     Clearance clearance = ((Authorization.Allowed) authorization).clearance();
     Call call = clearance.call();
-    return forwarder
-        .forward(clearance, tool, screen.client(call))
+    // The first refresh is for a file that the call removes, and the second for one that it makes.
+    return screen
+        .refresh(call)
+        .then(Mono.defer(() -> forwarder.forward(clearance, tool, screen.client(call))))
         .flatMap(
             result -> {
               if (result instanceof ForwardResult.Answered answered) {
-                return Mono.defer(() -> screened(clearance, tool, answered.reply()))
+                return screen
+                    .refresh(call)
+                    .then(Mono.defer(() -> screened(clearance, tool, answered.reply())))
                     .onErrorResume(error -> Mono.just(Forwarder.lostAnswer(call, error)));
               }
               return result instanceof ForwardResult.Failed failed

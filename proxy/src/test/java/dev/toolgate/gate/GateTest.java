@@ -190,8 +190,7 @@ class GateTest {
     String result =
         "{\"result\": {\"content\": [{\"type\": \"text\", \"text\": \"%1$s\"}], \"structuredContent\": {\"a\": [\"%1$s\"]}}}"
             .formatted(token);
-    assertThat(agent.call("mcp__up__reply", result).toString()).contains(token);
-    assertThat(GATEWAY.client("warned").call("mcp__up__reply", result).toString())
+    assertThat(agent.call("mcp__up__reply", result).toString())
         .contains("structuredContent")
         .doesNotContain(token);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
@@ -123,6 +124,9 @@ class ServerSignInTest {
     }
     threads.shutdown();
     assertThat(guarded.received("granted refresh_token to known")).hasSize(1);
+    ObjectNode echoed = Json.object().put("text", tokens.iterator().next());
+    assertThat(rig.gateway.bean(Redactor.class).redactResult(echoed, text -> text))
+        .isEqualTo(Json.object().put("text", Redactor.MASK));
     assertThat(tokens).doesNotContainNull().hasSize(1);
     List<String> stored =
         rig.gateway

@@ -121,10 +121,23 @@ final class NamedValues {
     if (onlyRandom && !marked && !afterScheme && afterName.indexOf(at(text, sample)) >= 0) {
       return 0;
     }
+    if (onlyRandom && isSetting(text, start, sample)) {
+      return 0;
+    }
     boolean plain = isPlain(text, start, sample);
     boolean surelyValue = !(ownWord || afterScheme) || ((marked || afterScheme) && !plain);
     boolean secret = looksRandom(text, start, sample) || (surelyValue && !onlyRandom);
     return secret ? Spans.of(start, valueEnd(text, start)) : 0;
+  }
+
+  /** A cookie or a comparison, such as {@code theme=2}, whose own value is no secret. */
+  private static boolean isSetting(String text, int start, int end) {
+    for (int i = start; i < end - 1; i++) {
+      if (text.charAt(i) == '=' && text.charAt(i + 1) != '=') {
+        return !looksRandom(text, i + 1, end) && !looksRandom(text, start, i);
+      }
+    }
+    return false;
   }
 
   /** Stops at {@code @host.name}, which says where a command sends something. */

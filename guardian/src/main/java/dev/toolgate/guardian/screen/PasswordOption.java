@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A short option that only its program knows for a password, from {@code password-options.txt}.
+ * This finds it in any text; {@link PasswordWords} finds more in a parsed command.
  *
  * @param flag empty if the word only says that what follows it is no such program or option
  * @param spaced whether the password may also be the next word
@@ -19,6 +20,7 @@ record PasswordOption(String word, String flag, boolean spaced) {
 
   private static final List<PasswordOption> LINES =
       DataFile.lines(PasswordOption.class, "password-options.txt").stream()
+          .filter(line -> line.matches("!\\S+|\\S+ -[A-Za-z] ?X"))
           .map(line -> line.split(" "))
           .map(
               words ->
@@ -67,12 +69,12 @@ record PasswordOption(String word, String flag, boolean spaced) {
     for (int i = from; i > 0 && i > dash - REACH; i--) {
       char c = text.charAt(i);
       if (c == ' ' || c == '\t') {
-        PasswordOption line = endingAt(text, i);
+        PasswordOption line = endingAt(text, i, dash);
         if (line != null && line.flag.isEmpty() && !line.isOption()) {
           return null;
         }
-        if (line != null && !line.flag.isEmpty() && text.startsWith(line.flag, dash)) {
-          PasswordOption naming = endingAt(text, i - line.word.length() - 1);
+        if (line != null && !line.flag.isEmpty()) {
+          PasswordOption naming = endingAt(text, i - line.word.length() - 1, dash);
           if (naming == null || !naming.isOption()) {
             return line;
           }
@@ -95,11 +97,12 @@ record PasswordOption(String word, String flag, boolean spaced) {
     return word.startsWith("-");
   }
 
-  private static @Nullable PasswordOption endingAt(String text, int wordEnd) {
+  private static @Nullable PasswordOption endingAt(String text, int wordEnd, int dash) {
     int end = wordEnd - (text.startsWith(".exe", wordEnd - 4) ? 4 : 0);
     for (PasswordOption line : BY_LAST_LETTER[at(text, end - 1) & 127]) {
       int start = end - line.word.length();
       if (text.startsWith(line.word, start)
+          && text.startsWith(line.flag, dash)
           && (!Chars.is(at(text, start - 1), Chars.INERT)
               || text.startsWith("bin/", start - 4)
               || text.startsWith("./", start - 2))) {

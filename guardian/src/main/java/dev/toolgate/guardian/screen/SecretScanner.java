@@ -1,6 +1,7 @@
 package dev.toolgate.guardian.screen;
 
 import java.util.Arrays;
+import java.util.Set;
 
 /**
  * One pass over a text. A table of character pairs says where a secret could begin, so clean text
@@ -36,12 +37,24 @@ final class SecretScanner {
     return (first & 127) << 7 | (second & 127);
   }
 
-  static String mask(String text, boolean sparing) {
+  /**
+   * Returns its argument if that is clean.
+   *
+   * @param sparing whether the text is a result, whose source code and examples must stay usable
+   * @param plainOptions short options that the parsed command shows to take no password
+   */
+  static String mask(String text, boolean sparing, Set<String> plainOptions) {
     Spans spans = null;
     for (int i = candidate(text, 0); i >= 0; i = candidate(text, i)) {
       long span = PrivateKeys.firstLine(text, i);
       boolean key = span != 0;
       span = key ? span : secretAt(text, i, sparing);
+      if (span != 0 && !key && sparing) {
+        span = toClosingQuote(text, span);
+        span = Placeholders.at(text, span) ? 0 : span;
+      } else if (span != 0 && text.charAt(i) == '-' && !plainOptions.isEmpty()) {
+        span = plainOptions.contains(text.substring(i, Spans.end(span))) ? 0 : span;
+      }
       i++;
       while (span != 0) {
         spans = spans == null ? new Spans(text) : spans;
@@ -51,6 +64,21 @@ final class SecretScanner {
       }
     }
     return spans == null ? text : spans.finish();
+  }
+
+  /** Nobody approves a result, so there a mask may cover the signs in a quoted value too. */
+  private static long toClosingQuote(String text, long span) {
+    char quote = Chars.at(text, Spans.start(span) - 1);
+    for (int i = Spans.end(span); Chars.isQuote(quote) && i < Spans.end(span) + 64; i++) {
+      char c = Chars.at(text, i);
+      if (c == quote) {
+        return Spans.of(Spans.start(span), i);
+      }
+      if (c <= ' ' || c == '\\' || text.startsWith("${", i)) {
+        break;
+      }
+    }
+    return span;
   }
 
   private static int candidate(String text, int from) {

@@ -3,6 +3,9 @@ package dev.toolgate.guardian.screen;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.tool.TextRewriter;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,35 +13,44 @@ import org.jspecify.annotations.Nullable;
  * covers a space, a quote or a shell operator. Each method returns its argument if that is clean.
  */
 public final class Secrets {
-  private static final TextRewriter REDACTION =
-      (owner, key, text) -> {
-        if (Binary.holds(owner, key, text)) {
-          return text;
-        }
-        boolean named =
-            isNamedSecret(owner, key)
-                && Chars.runEnd(text, 0, text.length(), Chars.INERT) == text.length()
-                && NamedValues.value(text, 0, true, true) != 0;
-        return named ? Spans.MASK : SecretScanner.mask(text, true);
-      };
+  /** What stands in a secret's place. */
+  public static final String MASK = "[redacted]";
+
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,32}[mK]");
 
   private Secrets() {}
 
   public static String mask(String text) {
-    return SecretScanner.mask(text, false);
+    return mask(text, Set.of());
   }
 
   /** Also masks keys, the values under secret-looking keys, and an argv's secret options. */
   public static JsonNode mask(JsonNode tree) {
-    return new Masking().rewrite(tree);
+    return mask(tree, Set.of());
+  }
+
+  static String mask(String text, Set<String> plainOptions) {
+    return SecretScanner.mask(text, false, plainOptions);
+  }
+
+  static JsonNode mask(JsonNode tree, Set<String> plainOptions) {
+    return new Masking(plainOptions).rewrite(tree);
   }
 
   /**
    * Masks a result's text and structured content. The agent has to work with it, so source code
-   * such as {@code password=password} is spared, and images, audio and blobs are left whole.
+   * such as {@code password=password} and example credentials are spared, and images, audio and
+   * blobs are left whole.
+   *
+   * @param known masks the values that are known to be secret, whatever their form
    */
-  public static ObjectNode redactResult(ObjectNode result) {
-    return (ObjectNode) REDACTION.rewrite(result);
+  public static ObjectNode redactResult(ObjectNode result, UnaryOperator<String> known) {
+    return (ObjectNode) new Redaction(known).rewrite(result);
+  }
+
+  /** The text without a terminal's colour codes, which can stand in the middle of a secret. */
+  public static String withoutColour(String text) {
+    return text.indexOf('\033') < 0 ? text : COLOUR.matcher(text).replaceAll("");
   }
 
   /** Whether a variable, option or key is named as secrets are. */
@@ -52,7 +64,33 @@ public final class Secrets {
     return isSecretsName(name);
   }
 
+  private record Redaction(UnaryOperator<String> known) implements TextRewriter {
+    @Override
+    public String value(@Nullable JsonNode owner, String key, String text) {
+      if (Binary.holds(owner, key, text)) {
+        return text;
+      }
+      if (isNamedSecret(owner, key)
+          && Chars.runEnd(text, 0, text.length(), Chars.INERT) == text.length()
+          && NamedValues.value(text, 0, true, true) != 0
+          && !Placeholders.matches(text)) {
+        String masked = known.apply(text);
+        return masked.startsWith("[") && masked.indexOf(']') == masked.length() - 1 ? masked : MASK;
+      }
+      String plain = withoutColour(text);
+      String masked = SecretScanner.mask(known.apply(plain), true, Set.of());
+      return masked.equals(plain) ? text : masked;
+    }
+
+    @Override
+    public String key(String key) {
+      return known.apply(key);
+    }
+  }
+
   private static final class Masking implements TextRewriter {
+    private final Set<String> plainOptions;
+
     /** The last word if it was an option such as {@code --password}, and the key of its list. */
     private String option = "";
 
@@ -60,6 +98,10 @@ public final class Secrets {
 
     private final ListedCommand listed = new ListedCommand();
     private @Nullable String listKey;
+
+    Masking(Set<String> plainOptions) {
+      this.plainOptions = plainOptions;
+    }
 
     @Override
     public void beginList(@Nullable JsonNode owner, String key) {
@@ -71,6 +113,7 @@ public final class Secrets {
     public String value(@Nullable JsonNode owner, String key, String given) {
       // A list's words are its items, or else its items' texts.
       String text = key.equals(listKey) || key.equals("text") ? listed.next(given) : given;
+      text = plainOptions.contains(given) ? given : text;
       if (key.equals(optionKey)) {
         optionKey = null;
         // As it would be masked in a command line.
@@ -87,7 +130,7 @@ public final class Secrets {
         optionKey = key;
       }
       if (text.isEmpty() || !isNamedSecret(owner, key)) {
-        return mask(text);
+        return mask(text, plainOptions);
       }
       if (!couldRun(text)) {
         return Spans.MASK;

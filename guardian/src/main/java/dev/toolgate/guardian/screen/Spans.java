@@ -2,7 +2,7 @@ package dev.toolgate.guardian.screen;
 
 /** Builds a text in which some spans, given from left to right, are masked. */
 final class Spans {
-  static final String MASK = "[redacted]";
+  static final String MASK = Secrets.MASK;
 
   private final String text;
   private final StringBuilder masked = new StringBuilder();

@@ -182,6 +182,42 @@ class SecretsTest {
         .isEqualTo(json("{'user':'mysql','password':'_X_'}"));
   }
 
+  private static String inResult(String text) {
+    ObjectNode result = new ObjectMapper().createObjectNode().put("text", text);
+    return Secrets.redactResult(result, known -> known).path("text").asText();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "new Client({ auth: \"secret123\" })",
+        "token: 'my-personal-access-token123'",
+        "API_KEY=your-api-key-here",
+        "DB_PASSWORD=xxxxxxxx",
+        "https://user:pass@example.com amqp://guest:guest@localhost https://abc:xyz@example.com",
+        "Set-Cookie: number=7"
+      })
+  void examplesStayInResults(String text) {
+    assertThat(inResult(text)).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      textBlock =
+          """
+          {"password": "Tr0ub4dor&3;x", "a": 1} ¦ {"password": "_X_", "a": 1}
+          token: 'secret8472913' ¦ token: '_X_'
+          postgres://user:k3Jx9@db.example.com ¦ postgres://user:_X_@db.example.com
+          postgres://shop:sunset@db ¦ postgres://shop:_X_@db
+          redis://:sunset@db ¦ redis://:_X_@db
+          Cookie: id=298zf09hf012fh2 ¦ Cookie: _X_
+          a\033[32m+API_\033[mTOKEN=abc\033[1mdef\033[m ¦ a+API_TOKEN=_X_
+          """)
+  void whatCouldBeRealIsMaskedInResults(String text, String masked) {
+    assertThat(inResult(text)).isEqualTo(masked.replace("_X_", Spans.MASK));
+  }
+
   @Test
   void redactsResultsButSparesSourceCodeAndImages() throws Exception {
     String result =
@@ -189,7 +225,9 @@ class SecretsTest {
             + "{'mimeType':'image/png','data':'"
             + AWS
             + "'}],'structuredContent':{'token':'%s','lexer':{'token':'name'}}}";
-    assertThat(Secrets.redactResult((ObjectNode) json(result.formatted("abc", AWS, "abcd1234"))))
+    assertThat(
+            Secrets.redactResult(
+                (ObjectNode) json(result.formatted("abc", AWS, "abcd1234")), text -> text))
         .isEqualTo(json(result.formatted("_X_", "_X_", "_X_")));
   }
 }

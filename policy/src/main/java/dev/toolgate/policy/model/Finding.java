@@ -38,6 +38,8 @@ public record Finding(
     FILES,
     /** It would make something run later, outside any call. */
     RUNS_LATER,
+    /** It would write a mask where a secret stands. */
+    MASKED_WRITE,
     ALWAYS_DENIED,
     DESTRUCTIVE,
     COMMAND_RULE,

@@ -83,6 +83,24 @@ public final class PathFirewall {
         .anyMatch(path -> !hidden.hits(Segments.of(path), false).isEmpty());
   }
 
+  /** Whether an absolute path is a credentials or environment file that is not unprotected. */
+  public boolean protectsSecretsIn(String path) {
+    List<String> segments = Segments.of(path);
+    return table.match(segments, false).stream()
+        .filter(
+            match -> match.row() == Protection.CREDENTIALS || match.row() == Protection.ENVIRONMENT)
+        .anyMatch(match -> match.depth() > opened(segments));
+  }
+
+  /** How deep in the path {@code unprotect} names a place, or -1. */
+  private int opened(List<String> segments) {
+    int opened = -1;
+    for (PathTrie.Hit<String> hit : unprotected.hits(segments, false)) {
+      opened = hit.exact() ? Math.max(opened, hit.depth()) : opened;
+    }
+    return opened;
+  }
+
   public boolean allUnder(PathReport report, String prefix) {
     return report.allWithin(roots.spellings(prefix));
   }
@@ -244,10 +262,7 @@ public final class PathFirewall {
       return null;
     }
     // Opening a directory lifts the protection that it is under, not that of a secret further in.
-    int opened = -1;
-    for (PathTrie.Hit<String> hit : unprotected.hits(segments, false)) {
-      opened = hit.exact() ? Math.max(opened, hit.depth()) : opened;
-    }
+    int opened = opened(segments);
     Finding refusal = null;
     for (ProtectedTable.Match match : matches) {
       Protection row = match.row();

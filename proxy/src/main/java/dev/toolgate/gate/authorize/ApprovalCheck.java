@@ -201,7 +201,8 @@ final class ApprovalCheck {
     return evaluation
         .confirmation()
         .filter(finding -> !call.confirmed())
-        .<Authorization>map(finding -> new Held(Refusal.unconfirmed(finding)))
+        .<Authorization>map(
+            finding -> new Held(Refusal.unconfirmed(CallRecords.masked(finding, evaluation))))
         .orElseGet(() -> new Allowed(new Clearance(call, evaluation, basis)));
   }
 

@@ -40,6 +40,6 @@ public final class Denials {
             .put("rule", finding.rule())
             .put("reason", finding.reason());
     audit.note(CallRecords.of(type, call, evaluation, detail));
-    return Refusal.of(finding, evaluation.kind());
+    return Refusal.of(CallRecords.masked(finding, evaluation), evaluation.kind());
   }
 }

@@ -46,7 +46,7 @@ final class GuardianCheck {
     GuardianRule rule = rule(call.policy());
     return reviewer
         .guardian()
-        .review(call.label(), call.action().arguments(), evaluation.facts(), redactor::mask)
+        .review(call.label(), call.action().arguments(), evaluation.facts(), redactor::maskOwn)
         .map(
             review -> {
               Verdict verdict = rule.verdict(review);

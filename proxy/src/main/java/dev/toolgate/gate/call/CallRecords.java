@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.audit.Event;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
@@ -23,18 +25,44 @@ public final class CallRecords {
 
   /** A record with the call's arguments, and with who made it under which policy. */
   public static Event of(Event.Type type, Call call, ObjectNode detail) {
+    // Only the parsed command shows where its passwords are.
+    return event(
+        type,
+        call,
+        call.policy().policy().evaluate(call.action(), call.target(), Caller.ORDINARY),
+        detail);
+  }
+
+  private static Event event(Event.Type type, Call call, Evaluation evaluation, ObjectNode detail) {
     Request request = call.request();
     JsonNode arguments =
         call.callsTool()
             ? call.action().arguments()
             : Json.shallowCopy(request.params()).without("_meta");
     return new Event(
-        type, call.connection().name(), call.label(), arguments, withCaller(call, detail));
+        type,
+        call.connection().name(),
+        call.label(),
+        arguments,
+        withCaller(call, detail),
+        CallMask.of(evaluation.facts()));
   }
 
   /** The same for a call that has been judged. */
   public static Event of(Event.Type type, Call call, Evaluation evaluation, ObjectNode detail) {
-    return of(type, call, withEvaluation(evaluation, detail));
+    return event(type, call, evaluation, withEvaluation(evaluation, detail));
+  }
+
+  /** The finding with no password of the call in its reason. */
+  public static Finding masked(Finding finding, Evaluation evaluation) {
+    return new Finding(
+        finding.kind(),
+        finding.verdict(),
+        finding.rule(),
+        CallMask.of(evaluation.facts()).reason(finding.reason()),
+        finding.place(),
+        finding.path(),
+        finding.ceiling());
   }
 
   /** For a record that follows one with the arguments. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
-import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallRecords;
@@ -24,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * The one screen for all that a server sends. It removes Toolgate's own keys, masks secrets, and
@@ -35,8 +36,12 @@ public final class Screen {
   private static final String RULE = "results.injection";
 
   private final Audit audit;
-  private final Redactor redactor;
+  private final ResultMasks masks;
+  private final MaskedWrites writes;
   private final Metrics metrics;
+
+  /** What a message is screened under: the caller's policy, and what masks its secrets. */
+  private record Terms(PolicyConfig policy, UnaryOperator<ObjectNode> mask) {}
 
   /** A message as the caller may see it, or why they may not. */
   private sealed interface Screened {}
@@ -45,10 +50,16 @@ public final class Screen {
 
   private record Blocked(String reason) implements Screened {}
 
-  Screen(Audit audit, Redactor redactor, Metrics metrics) {
+  Screen(Audit audit, ResultMasks masks, MaskedWrites writes, Metrics metrics) {
     this.audit = audit;
-    this.redactor = redactor;
+    this.masks = masks;
+    this.writes = writes;
     this.metrics = metrics;
+  }
+
+  /** Completes when the secrets of the call's workspace are known as they are now. */
+  public Mono<Void> refresh(Call call) {
+    return masks.refresh(call);
   }
 
   /**
@@ -62,16 +73,15 @@ public final class Screen {
                     Event.Type.INJECTION_DETECTED,
                     call,
                     detail(call.policy(), call.request().method(), found)));
+    Terms terms = new Terms(call.policy(), message -> maskAnswer(call, evaluation, message));
     if (reply instanceof Reply.Result answer) {
       MessageForm form = MessageForm.of(call.request().method());
       return answer(
-          screen(
-              call.policy(), form, evaluation.withoutHidden(answer.result()), outputSchema, record),
+          screen(terms, form, evaluation.withoutHidden(answer.result()), outputSchema, record),
           Reply.Result::new);
     }
     if (reply instanceof Reply.Failure failure) {
-      return answer(
-          screen(call.policy(), MessageForm.ERROR, failure.error(), record), Reply.Failure::new);
+      return answer(screen(terms, MessageForm.ERROR, failure.error(), record), Reply.Failure::new);
     }
     Reply.InputNeeded needed = (Reply.InputNeeded) reply;
     ObjectNode requests = Json.object();
@@ -79,7 +89,7 @@ public final class Screen {
       String method = entry.getValue().path("method").asText();
       ObjectNode params =
           entry.getValue().get("params") instanceof ObjectNode given ? given : Json.object();
-      Screened question = screen(call.policy(), MessageForm.of(method), params, record);
+      Screened question = screen(terms, MessageForm.of(method), params, record);
       if (!(question instanceof Shown shown)) {
         return answer(question, Reply.Result::new);
       }
@@ -89,7 +99,7 @@ public final class Screen {
       }
     }
     return answer(
-        screen(call.policy(), MessageForm.OTHER, needed.rest(), record),
+        screen(terms, MessageForm.OTHER, needed.rest(), record),
         rest -> new Reply.InputNeeded(requests, needed.state(), rest));
   }
 
@@ -103,7 +113,7 @@ public final class Screen {
       Connection connection, String server, String method, ObjectNode params) {
     return shown(
         screen(
-            connection.policy(),
+            terms(connection.policy(), server),
             MessageForm.of(method),
             params,
             recorder(connection, server, method)));
@@ -114,7 +124,7 @@ public final class Screen {
       Connection connection, String server, String method, ObjectNode definition) {
     return shown(
         screen(
-            connection.policy(),
+            terms(connection.policy(), server),
             MessageForm.DEFINITION,
             definition,
             recorder(connection, server, method)));
@@ -125,7 +135,7 @@ public final class Screen {
     ObjectNode message = Json.object().put("message", text);
     return shown(
             screen(
-                connection.policy(),
+                terms(connection.policy(), server),
                 MessageForm.MESSAGE,
                 message,
                 recorder(connection, server, method)))
@@ -138,35 +148,55 @@ public final class Screen {
   public Optional<ObjectNode> tool(
       PolicyConfig policy, ObjectNode definition, @Nullable String suspicion) {
     return shown(
-        apply(policy, MessageForm.DEFINITION, definition, MissingNode.getInstance(), suspicion));
+        apply(
+            terms(policy, null),
+            MessageForm.DEFINITION,
+            definition,
+            MissingNode.getInstance(),
+            suspicion));
+  }
+
+  private Terms terms(PolicyConfig policy, @Nullable String server) {
+    return new Terms(policy, message -> masks.mask(policy, server, message));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A clean message comes back as the same instance.
+  private ObjectNode maskAnswer(Call call, Evaluation evaluation, ObjectNode message) {
+    ObjectNode masked = masks.mask(call, evaluation.facts(), message);
+    if (masked != message) {
+      writes.note(call, message, masked);
+    }
+    return masked;
   }
 
   private Screened screen(
-      PolicyConfig policy, MessageForm form, ObjectNode message, Consumer<String> record) {
-    return screen(policy, form, message, MissingNode.getInstance(), record);
+      Terms terms, MessageForm form, ObjectNode message, Consumer<String> record) {
+    return screen(terms, form, message, MissingNode.getInstance(), record);
   }
 
   private Screened screen(
-      PolicyConfig policy,
+      Terms terms,
       MessageForm form,
       ObjectNode message,
       JsonNode outputSchema,
       Consumer<String> record) {
     String found =
-        policy.results().injection() == PolicyConfig.Injection.OFF ? null : Injection.in(message);
+        terms.policy().results().injection() == PolicyConfig.Injection.OFF
+            ? null
+            : Injection.in(message);
     if (found != null) {
       record.accept(found);
     }
-    return apply(policy, form, message, outputSchema, found);
+    return apply(terms, form, message, outputSchema, found);
   }
 
   private Screened apply(
-      PolicyConfig policy,
+      Terms terms,
       MessageForm form,
       ObjectNode message,
       JsonNode outputSchema,
       @Nullable String found) {
-    PolicyConfig.Results rules = policy.results();
+    PolicyConfig.Results rules = terms.policy().results();
     if (found != null && rules.injection() == PolicyConfig.Injection.BLOCK) {
       return new Blocked("It looks like prompt injection: " + found);
     }
@@ -175,7 +205,7 @@ public final class Screen {
             ? ReservedKeys.removedFromError(message)
             : ReservedKeys.removed(message);
     if (rules.redactSecrets()) {
-      shown = masked(form, shown);
+      shown = masked(terms, form, shown);
     }
     return new Shown(
         found != null && rules.injection() == PolicyConfig.Injection.WARN
@@ -183,12 +213,12 @@ public final class Screen {
             : shown);
   }
 
-  private ObjectNode masked(MessageForm form, ObjectNode message) {
+  private static ObjectNode masked(Terms terms, MessageForm form, ObjectNode message) {
     if (form.identifiers().isEmpty()) {
-      return redactor.redactResult(message);
+      return terms.mask().apply(message);
     }
     ObjectNode text = Json.shallowCopy(message).without(form.identifiers());
-    return Json.shallowCopy(message).setAll(redactor.redactResult(text));
+    return Json.shallowCopy(message).setAll(terms.mask().apply(text));
   }
 
   private GateResult answer(Screened screened, Function<ObjectNode, Reply> reply) {

@@ -2,6 +2,7 @@ package dev.toolgate.upstream.oauth;
 
 import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
+import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
@@ -26,11 +27,13 @@ public final class ServerGrants {
   private final Database database;
   private final Sealer sealer;
   private final Signals signals;
+  private final Redactor redactor;
   private final Clock clock;
 
   private record Stored(String sealed, Grant grant) {}
 
-  ServerGrants(Database database, Sealer sealer, Signals signals, Clock clock) {
+  ServerGrants(Database database, Sealer sealer, Signals signals, Redactor redactor, Clock clock) {
+    this.redactor = redactor;
     this.database = database;
     this.sealer = sealer;
     this.signals = signals;
@@ -102,6 +105,7 @@ public final class ServerGrants {
           "UPDATE server_grants SET sealed = ?, claimed_until = 0 WHERE sealed = ?",
           sealer.seal(purpose(server), fresh.toText()),
           stored.sealed());
+      redactor.remember(fresh.accessToken());
       return fresh;
     } catch (Grant.Refused e) {
       change("DELETE FROM server_grants WHERE sealed = ?", stored.sealed());
@@ -127,7 +131,12 @@ public final class ServerGrants {
                         .findOne())
             .orElse("");
     String text = sealer.open(purpose(server), sealed);
-    return text == null ? null : new Stored(sealed, Grant.of(text));
+    if (text == null) {
+      return null;
+    }
+    Grant grant = Grant.of(text);
+    redactor.remember(grant.accessToken());
+    return new Stored(sealed, grant);
   }
 
   // The URL is part of the seal, so that changing the entry's URL does not send the token to the

@@ -1,0 +1,243 @@
+package dev.toolgate.gate.screen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.audit.Redactor;
+import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.Errors;
+import dev.toolgate.guardian.screen.Secrets;
+import dev.toolgate.json.Json;
+import dev.toolgate.policy.Caller;
+import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.model.Access;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.PathUse;
+import dev.toolgate.policy.model.Risk;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.text.Marks;
+import jakarta.inject.Singleton;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Refuses an edit that would put a mask in a secret's place.
+ *
+ * <p>A mask is known by its lead, the word before it on its line. If the file can be read here, the
+ * edit is refused when the file holds a secret and the mask is not one that it already mentions.
+ * Otherwise it is refused when the connection has been shown a mask with that lead.
+ */
+@Singleton
+public final class MaskedWrites {
+  private static final int LARGEST_FILE = 4 << 20;
+  private static final int MOST_FILES = 100;
+  private static final int MOST_LEADS = 20_000;
+  private static final int MOST_COPIES = 100;
+  private static final int LONGEST_LEAD = 32;
+
+  /** A replacement for sed or perl may escape the brackets. */
+  private static final Pattern MASK =
+      Pattern.compile(
+          (Secrets.MASK + "|" + Redactor.MASK).replace("[", "\\[").replace("]", "\\\\?]"));
+
+  private final ResultMasks masks;
+
+  /** Each is a connection's identity, and the lead of a mask that it was shown. */
+  private final Set<List<String>> shown = new LinkedHashSet<>();
+
+  /** Files that were written with a mask in them, and could be moved over the original. */
+  private final Set<String> copies = new LinkedHashSet<>();
+
+  MaskedWrites(ResultMasks masks) {
+    this.masks = masks;
+  }
+
+  /** Notes the masks that screening has put into an answer. */
+  void note(Call call, ObjectNode original, ObjectNode masked) {
+    Set<String> mentioned = Set.copyOf(leads(original));
+    for (String lead : leads(masked)) {
+      if (!mentioned.contains(lead)) {
+        remember(shown, List.of(call.connection().identity(), lead), MOST_LEADS);
+      }
+    }
+  }
+
+  /** Why the call must not run, if so. It reads files, on another thread, only if it has a mask. */
+  public Mono<Optional<Finding>> denial(Call call) {
+    if (!call.policy().results().redactSecrets() || call.action().spec().kind() == ToolKind.READ) {
+      return Mono.just(Optional.empty());
+    }
+    List<String> leads = leads(call.action().arguments());
+    if (leads.isEmpty() && !namesCopy(call.action().arguments())) {
+      return Mono.just(Optional.empty());
+    }
+    return masks
+        .refresh(call)
+        .then(
+            Mono.fromCallable(() -> Errors.asExceptions(() -> judge(call, leads)))
+                .subscribeOn(Schedulers.boundedElastic()))
+        .publishOn(Schedulers.fromExecutor(call.request().client().executor()));
+  }
+
+  private Optional<Finding> judge(Call call, List<String> given) {
+    Evaluation evaluation =
+        call.policy().policy().evaluate(call.action(), call.target(), Caller.ORDINARY);
+    // The firewall's own answer stands, since this one would tell what a closed file holds.
+    if (evaluation.verdict() == Verdict.DENY) {
+      return Optional.empty();
+    }
+    Facts facts = evaluation.facts();
+    List<String> leads = new ArrayList<>(given);
+    List<String> carriers = facts.parts().size() > 1 && !moves(facts) ? List.of() : copiesIn(facts);
+    carriers.forEach(copy -> leads.addAll(leads(String.valueOf(text(copy)))));
+    List<String> written =
+        facts.paths().stream()
+            .filter(use -> use.access() == Access.WRITE)
+            .map(PathUse::path)
+            .distinct()
+            .toList();
+    boolean unseen = written.size() > MOST_FILES || (written.isEmpty() && mayWrite(call, facts));
+    for (String path : written.subList(0, Math.min(written.size(), MOST_FILES))) {
+      String text = call.target().local() ? text(path) : null;
+      if (text == null) {
+        unseen = true;
+      } else if (wouldLoseSecret(call, facts, text, leads)) {
+        return Optional.of(refusal(Marks.quote(path) + " holds a secret that you were shown"));
+      } else if (wasShown(call, leads)) {
+        remember(copies, path, MOST_COPIES);
+      }
+    }
+    return unseen && wasShown(call, given)
+        ? Optional.of(refusal("You were shown a secret"))
+        : Optional.empty();
+  }
+
+  private static boolean moves(Facts facts) {
+    return facts.parts().stream().anyMatch(part -> part.text().matches("(?s)(mv|cp|install) .*"));
+  }
+
+  /** An interpreter names no file, and nor does a tool that edits a hosted repository. */
+  private static boolean mayWrite(Call call, Facts facts) {
+    return facts.kind().runsCommands()
+        ? facts.risk().compareTo(Risk.LOW) > 0
+        : facts.kind() == ToolKind.EDIT || call.action().arguments().findValue("path") != null;
+  }
+
+  private boolean wouldLoseSecret(Call call, Facts facts, String text, List<String> leads) {
+    String masked = masks.mask(call, facts, Json.object().put("text", text)).path("text").asText();
+    if (masked.equals(text)) {
+      return false;
+    }
+    List<String> mentioned = leads(text);
+    List<String> afterMasking = leads(masked);
+    return leads.stream()
+        .distinct()
+        .anyMatch(
+            lead ->
+                !mentioned.contains(lead)
+                    || Collections.frequency(afterMasking, lead)
+                        > Collections.frequency(mentioned, lead));
+  }
+
+  private static Finding refusal(String start) {
+    return Finding.deny(
+        Finding.Kind.MASKED_WRITE,
+        "results.secrets",
+        start
+            + " as a mask, and this call would write the mask in its place. Edit around it: replace"
+            + " only the text that you are changing, with no mask in the old or the new text.");
+  }
+
+  /** Empty for a file that does not exist yet; null for one that cannot be seen into. */
+  private static @Nullable String text(String path) {
+    File file = new File(path);
+    try {
+      if (!file.exists()) {
+        return file.isAbsolute() && !path.contains("…") && !path.contains("*") ? "" : null;
+      }
+      return file.isFile() && file.length() <= LARGEST_FILE
+          ? new String(Files.readAllBytes(file.toPath()), UTF_8)
+          : null;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  private synchronized boolean wasShown(Call call, List<String> leads) {
+    return leads.stream()
+        .anyMatch(lead -> shown.contains(List.of(call.connection().identity(), lead)));
+  }
+
+  private synchronized List<String> copiesIn(Facts facts) {
+    return facts.paths().stream().map(PathUse::path).filter(copies::contains).distinct().toList();
+  }
+
+  private boolean namesCopy(ObjectNode arguments) {
+    List<String> names;
+    synchronized (this) {
+      names = copies.stream().map(copy -> copy.substring(copy.lastIndexOf('/') + 1)).toList();
+    }
+    return !names.isEmpty()
+        && arguments
+            .valueStream()
+            .map(JsonNode::asText)
+            .anyMatch(text -> text.length() < 4_096 && names.stream().anyMatch(text::contains));
+  }
+
+  private synchronized <T> void remember(Set<T> recent, T item, int most) {
+    recent.remove(item);
+    recent.add(item);
+    if (recent.size() > most) {
+      recent.remove(recent.iterator().next());
+    }
+  }
+
+  private static List<String> leads(JsonNode tree) {
+    if (tree.isTextual()) {
+      return leads(tree.textValue());
+    }
+    List<String> leads = new ArrayList<>(0);
+    tree.forEach(member -> leads.addAll(leads(member)));
+    return leads;
+  }
+
+  /** For each mask, the last word before it on its line, or else nothing. */
+  private static List<String> leads(String text) {
+    if (!text.contains("[redacted") && !text.contains("[secret")) {
+      return List.of();
+    }
+    List<String> leads = new ArrayList<>();
+    for (Matcher mask = MASK.matcher(text); mask.find(); ) {
+      int end = mask.start();
+      int limit = Math.max(0, end - 2 * LONGEST_LEAD);
+      while (end > limit && text.charAt(end - 1) != '\n' && !isInWord(text.charAt(end - 1))) {
+        end--;
+      }
+      int start = end;
+      while (start > Math.max(0, end - LONGEST_LEAD) && isInWord(text.charAt(start - 1))) {
+        start--;
+      }
+      leads.add(text.substring(start, end));
+    }
+    return leads;
+  }
+
+  private static boolean isInWord(char c) {
+    return Character.isLetterOrDigit(c) || c == '_';
+  }
+}
