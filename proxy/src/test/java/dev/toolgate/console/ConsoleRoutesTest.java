@@ -401,7 +401,7 @@ class ConsoleRoutesTest {
     String name =
         route.contains("/servers/") ? "fake" : route.contains("/people/") ? "newcomer" : "own";
     String path = parts[1].replace("{id}", request).replaceAll("\\{.*}", name) + "?id=" + request;
-    String form = "policy=coding&value=ls&name=made" + names++;
+    String form = "policy=coding&action=command&value=ls&name=made" + names++;
     return Http.send(
         parts[0], gateway.url() + path, parts[0].equals("POST") ? form : null, headers);
   }

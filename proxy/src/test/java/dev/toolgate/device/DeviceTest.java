@@ -139,14 +139,14 @@ class DeviceTest {
   @Test
   void aPromptThatTheDeviceRefusesIsAudited() {
     // Only the ceiling knows this tool for a shell, so the gateway passes its prompt on.
-    String params = "{'name':'mcp__far__run_command','arguments':{'command':'touch %s/prompted'}}";
-    agent.request("prompts/get", params.formatted(INSIDE).replace('\'', '"'));
+    String params = "{'name':'mcp__far__run_command','arguments':{'workdir':'%s/prompted'}}";
+    assertThat(agent.request("prompts/get", params.formatted(INSIDE).replace('\'', '"')).toString())
+        .contains("ceiling, rule prompts");
 
     await()
         .until(
             () -> gateway.api("GET", "/audit?type=firewall_block", null).text(),
             records -> records.contains("prompted"));
-    assertThat(INSIDE.resolve("prompted")).doesNotExist();
   }
 
   @Test

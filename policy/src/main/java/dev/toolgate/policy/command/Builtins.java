@@ -55,14 +55,14 @@ final class Builtins {
       }
       case "export", "declare", "typeset", "local", "readonly", "set" -> {
         invocation.doubtful |=
-            Variables.declare(name.equals("export"), arguments, context, substituted);
+            ShellVariables.declare(name.equals("export"), arguments, context, substituted);
         if (name.equals("set") && arguments.contains("--")) {
-          Variables.parameters(arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
+          ShellVariables.parameters(arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
         }
       }
       case "read", "readarray", "mapfile", "unset", "getopts", "wait" ->
           fill(invocation, usage, context);
-      case "shift" -> Variables.shift(scope);
+      case "shift" -> ShellVariables.shift(scope);
       case "test", "[" -> test(invocation, context);
       case "echo", "write-output" -> {
         return Flow.of(echo(arguments));
@@ -112,7 +112,7 @@ final class Builtins {
         usage.slots().stream().filter(slot -> slot.sense() == Sense.VARIABLE).toList();
     for (Slot variable : variables) {
       invocation.doubtful |=
-          Variables.assign(variable.value() + "=" + Marks.UNKNOWN, context, context.stdin());
+          ShellVariables.assign(variable.value() + "=" + Marks.UNKNOWN, context, context.stdin());
     }
     return !variables.isEmpty();
   }
@@ -149,7 +149,7 @@ final class Builtins {
       return;
     }
     if (context.analysis().reaches(context.deeper())) {
-      Variables.parameters(
+      ShellVariables.parameters(
           invocation.words.subList(invocation.start, invocation.words.size()), scope);
       context.analysis().repeat(() -> Walker.walk(body, context.deeper()));
     }

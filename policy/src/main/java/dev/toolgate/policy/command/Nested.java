@@ -218,10 +218,10 @@ final class Nested {
       invocation
           .words
           .subList(0, invocation.start)
-          .forEach(assignment -> Variables.assign(assignment, child, substituted));
+          .forEach(assignment -> ShellVariables.assign(assignment, child, substituted));
     }
     if (scriptAt >= 0 && usage.is(Trait.SHELL) && scriptAt + 1 < invocation.words.size()) {
-      Variables.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
+      ShellVariables.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
     }
     return context.under(invocation, scope, dialect(name));
   }

@@ -23,7 +23,7 @@ final class Runner {
     List<String> words = invocation.words;
     if (invocation.start == words.size()) {
       for (String assignment : words) {
-        invocation.doubtful |= Variables.assign(assignment, context, substituted);
+        invocation.doubtful |= ShellVariables.assign(assignment, context, substituted);
       }
       invocation.withoutProgram();
       return Flow.NONE;
@@ -76,7 +76,7 @@ final class Runner {
       return Flow.UNKNOWN;
     }
     int start = 0;
-    while (start < words.size() && Variables.isAssignment(words.get(start))) {
+    while (start < words.size() && ShellVariables.isAssignment(words.get(start))) {
       start++;
     }
     Invocation invocation = context.begin(words, start);

@@ -126,7 +126,7 @@ final class Walker {
     for (int i = 0; i < Math.max(1, values.size()); i++) {
       String value = values.isEmpty() ? Marks.UNKNOWN : values.get(i);
       String assignment = loop.variable() + "=" + value;
-      if (Variables.assign(assignment, context, expander.substituted)) {
+      if (ShellVariables.assign(assignment, context, expander.substituted)) {
         context.doubt(assignment);
       }
       Supplier<Flow> round =

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** What assigning to a shell's variables and parameters does. */
-final class Variables {
+final class ShellVariables {
   private static final int PARAMETERS = 10;
 
   /** Bash's own integers, for which it evaluates whatever is assigned. */
@@ -17,7 +17,7 @@ final class Variables {
   /** Bash expands their values when it uses them. */
   private static final Set<String> PROMPTS = Set.of("PS0", "PS1", "PS2", "PS4", "BASH_ENV", "ENV");
 
-  private Variables() {}
+  private ShellVariables() {}
 
   static boolean isAssignment(String word) {
     int end = Words.nameEnd(word, 0);
