@@ -51,7 +51,7 @@ final class ExpirySweeper {
   private void sweepCandidates() {
     try {
       sweep(candidates.next());
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException e) {
       candidates.doubtAll();
       throw e;
     }

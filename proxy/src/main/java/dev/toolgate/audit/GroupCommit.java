@@ -153,7 +153,7 @@ final class GroupCommit implements AutoCloseable {
           failing = false;
         }
         batch.committed.complete(null);
-      } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+      } catch (SQLException | RuntimeException e) {
         if (!failing) {
           LOG.error("The audit log cannot be written, so calls are refused: {}", Threads.reason(e));
           failing = true;
@@ -237,7 +237,7 @@ final class GroupCommit implements AutoCloseable {
             open.append(entries);
             committing.set(true);
           });
-    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+    } catch (SQLException | RuntimeException e) {
       disconnect();
       throw e;
     }

@@ -1,5 +1,6 @@
 package dev.toolgate.cli;
 
+import dev.toolgate.admission.OutOfMemory;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.protocol.Protocol;
@@ -41,6 +42,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    OutOfMemory.endsTheProcess();
     System.exit(commandLine(args.length == 0 ? "" : args[0]).execute(args));
   }
 

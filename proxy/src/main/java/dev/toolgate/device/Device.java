@@ -1,10 +1,10 @@
 package dev.toolgate.device;
 
+import dev.toolgate.admission.Admission;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.limits.Limits;
 import dev.toolgate.sandbox.Confinement;
-import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.stdio.Launch;
 import dev.toolgate.upstream.stdio.ProcessTree;
@@ -76,8 +76,7 @@ public final class Device {
   }
 
   private static void hear(InputStream output, DeviceRelay relay) throws IOException {
-    ByteBudget budget = new ByteBudget(2L * Limits.RESULT_BYTES, Duration.ofSeconds(10));
-    MessageReader reader = new MessageReader(relay, null, budget);
+    MessageReader reader = new MessageReader(relay, null, new Admission().server("of this device"));
     LineReader.split(
         output,
         (bytes, offset, length, last) -> {

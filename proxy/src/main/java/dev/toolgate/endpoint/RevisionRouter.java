@@ -30,6 +30,17 @@ final class RevisionRouter implements McpRoutes {
   }
 
   @Override
+  public boolean startsWork(McpExchange exchange, JsonNode body) {
+    try {
+      return body.isArray()
+          || (ClientMessage.of(body) instanceof ClientMessage.Call call
+              && !(isStateless(exchange, call) && StatelessEndpoint.continuesCall(call)));
+    } catch (Rejection malformed) {
+      return false;
+    }
+  }
+
+  @Override
   public void post(McpExchange exchange, JsonNode body) {
     try {
       if (body instanceof ArrayNode batch) {

@@ -11,9 +11,10 @@ import dev.toolgate.gate.authorize.Clearance;
 import dev.toolgate.gate.authorize.Clearances;
 import dev.toolgate.gate.authorize.Denials;
 import dev.toolgate.gate.call.Call;
-import dev.toolgate.gate.call.Errors;
+import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.UnreadAnswers;
 import dev.toolgate.gate.forward.ForwardResult;
 import dev.toolgate.gate.forward.Forwarder;
 import dev.toolgate.gate.screen.MaskedWrites;
@@ -40,6 +41,7 @@ final class CallPipeline {
   private final Denials denials;
   private final Escalations escalations;
   private final Upstreams upstreams;
+  private final CallScheduler scheduler;
   private final Metrics metrics;
 
   CallPipeline(
@@ -51,7 +53,8 @@ final class CallPipeline {
       Denials denials,
       Escalations escalations,
       Upstreams upstreams,
-      Metrics metrics) {
+      Metrics metrics,
+      CallScheduler scheduler) {
     this.authorizer = authorizer;
     this.clearances = clearances;
     this.forwarder = forwarder;
@@ -61,6 +64,7 @@ final class CallPipeline {
     this.escalations = escalations;
     this.upstreams = upstreams;
     this.metrics = metrics;
+    this.scheduler = scheduler;
   }
 
   /** A prompt, a resource or a completion. The Mono fails only if nothing was sent. */
@@ -74,7 +78,11 @@ final class CallPipeline {
         maskedWrites
             .denial(call)
             .flatMap(
-                lossy -> authorizer.authorize(call, withheld(tool, call.policy()).or(() -> lossy)))
+                lossy -> {
+                  Optional<Finding> barred = withheld(tool, call.policy()).or(() -> lossy);
+                  return scheduler.judge(
+                      call.request(), call.server(), () -> authorizer.authorize(call, barred));
+                })
             .flatMap(result -> proceed(result, tool));
     if (call.policy().escalation() == null) {
       return ended;
@@ -125,15 +133,25 @@ final class CallPipeline {
         .flatMap(
             result -> {
               if (result instanceof ForwardResult.Answered answered) {
-                return screen
-                    .refresh(call)
-                    .then(Mono.defer(() -> screened(clearance, tool, answered.reply())))
-                    .onErrorResume(error -> Mono.just(Forwarder.lostAnswer(call, error)));
+                return answered(clearance, tool, answered.reply());
               }
               return result instanceof ForwardResult.Failed failed
                   ? Mono.just(failed.refusal())
                   : authorizer.reauthorize(clearance).flatMap(again -> proceed(again, tool));
             });
+  }
+
+  private Mono<GateResult> answered(Clearance clearance, @Nullable Tool tool, Reply reply) {
+    Call call = clearance.call();
+    long cost = UnreadAnswers.cost(reply);
+    return UnreadAnswers.charge(call.request(), cost)
+        .map(Mono::just)
+        .orElseGet(
+            () ->
+                screen
+                    .refresh(call)
+                    .then(scheduler.screen(call, cost, () -> screened(clearance, tool, reply))))
+        .onErrorResume(error -> Mono.just(Forwarder.lostAnswer(call, error)));
   }
 
   private Mono<GateResult> screened(Clearance clearance, @Nullable Tool tool, Reply reply) {
@@ -143,8 +161,7 @@ final class CallPipeline {
       return Mono.just(denials.deny(call, clearance.evaluation(), capped.get()));
     }
     JsonNode schema = tool == null ? MissingNode.getInstance() : tool.listed().path("outputSchema");
-    GateResult shown =
-        Errors.asExceptions(() -> screen.reply(call, clearance.evaluation(), reply, schema));
+    GateResult shown = screen.reply(call, clearance.evaluation(), reply, schema);
     return shown instanceof GateResult.Answer answer
             && answer.reply() instanceof Reply.InputNeeded needed
         ? clearances.extend(clearance, needed).map(GateResult.Answer::new)

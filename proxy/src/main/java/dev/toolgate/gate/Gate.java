@@ -3,11 +3,13 @@ package dev.toolgate.gate;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Allowances;
+import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.Errors;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Params;
 import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.call.Request;
+import dev.toolgate.gate.call.UnreadAnswers;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.text.Visible;
@@ -16,6 +18,7 @@ import dev.toolgate.upstream.Upstreams;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import jakarta.inject.Singleton;
+import java.util.function.Function;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,6 +31,7 @@ public final class Gate {
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
   private final Upstreams upstreams;
+  private final CallScheduler scheduler;
   private final ToolCalls toolCalls;
   private final PromptsAndResources others;
   private final Listings listings;
@@ -42,7 +46,8 @@ public final class Gate {
       Listings listings,
       WaitTool waitTool,
       Allowances allowances,
-      Traces traces) {
+      Traces traces,
+      CallScheduler scheduler) {
     this.upstreams = upstreams;
     this.toolCalls = toolCalls;
     this.others = others;
@@ -50,6 +55,7 @@ public final class Gate {
     this.waitTool = waitTool;
     this.allowances = allowances;
     this.traces = traces;
+    this.scheduler = scheduler;
   }
 
   /**
@@ -93,12 +99,12 @@ public final class Gate {
     return switch (request.method()) {
       case McpSchema.METHOD_TOOLS_CALL ->
           WaitTool.NAME.equals(request.params().path("name").textValue())
-              ? waitTool.call(request)
+              ? waitTool.call(request).map(result -> charged(request, result))
               : toolCalls.call(request);
-      case McpSchema.METHOD_TOOLS_LIST -> Mono.just(listings.tools(request));
-      case McpSchema.METHOD_PROMPT_LIST -> Mono.just(listings.prompts(request));
-      case McpSchema.METHOD_RESOURCES_LIST -> Mono.just(listings.resources(request));
-      case McpSchema.METHOD_RESOURCES_TEMPLATES_LIST -> Mono.just(listings.templates(request));
+      case McpSchema.METHOD_TOOLS_LIST -> listed(request, listings::tools);
+      case McpSchema.METHOD_PROMPT_LIST -> listed(request, listings::prompts);
+      case McpSchema.METHOD_RESOURCES_LIST -> listed(request, listings::resources);
+      case McpSchema.METHOD_RESOURCES_TEMPLATES_LIST -> listed(request, listings::templates);
       case McpSchema.METHOD_PROMPT_GET -> others.prompt(request);
       case McpSchema.METHOD_RESOURCES_READ, McpSchema.METHOD_RESOURCES_SUBSCRIBE ->
           others.resource(request);
@@ -111,6 +117,16 @@ public final class Gate {
                       ErrorCodes.METHOD_NOT_FOUND,
                       "Method not found: " + Visible.shortened(request.method(), 80))));
     };
+  }
+
+  private Mono<GateResult> listed(Request request, Function<Request, GateResult> listing) {
+    return scheduler.inTurn(request, () -> charged(request, listing.apply(request)));
+  }
+
+  private static GateResult charged(Request request, GateResult result) {
+    return result instanceof GateResult.Answer answer
+        ? UnreadAnswers.charge(request, UnreadAnswers.cost(answer.reply())).orElse(result)
+        : result;
   }
 
   /** The pipeline handles errors after sending, so an error here means that nothing was sent. */

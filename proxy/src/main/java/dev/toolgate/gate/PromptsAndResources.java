@@ -6,6 +6,7 @@ import dev.toolgate.config.ServerConfig;
 import dev.toolgate.gate.authorize.AccessControl;
 import dev.toolgate.gate.authorize.Authorizer;
 import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Params;
 import dev.toolgate.gate.call.Refusal;
@@ -32,16 +33,22 @@ import reactor.core.publisher.Mono;
 @Singleton
 final class PromptsAndResources {
   private final Upstreams upstreams;
+  private final CallScheduler scheduler;
   private final AccessControl access;
   private final CallPipeline pipeline;
   private final Forwarder forwarder;
 
   PromptsAndResources(
-      Upstreams upstreams, AccessControl access, CallPipeline pipeline, Forwarder forwarder) {
+      Upstreams upstreams,
+      AccessControl access,
+      CallPipeline pipeline,
+      Forwarder forwarder,
+      CallScheduler scheduler) {
     this.upstreams = upstreams;
     this.access = access;
     this.pipeline = pipeline;
     this.forwarder = forwarder;
+    this.scheduler = scheduler;
   }
 
   Mono<GateResult> prompt(Request request) {
@@ -113,7 +120,12 @@ final class PromptsAndResources {
 
   private Mono<GateResult> run(
       Request request, ServerConfig server, Action action, ObjectNode params) {
-    return pipeline.run(new Call(request, server, action, server.target(false), params, "", false));
+    return scheduler.judge(
+        request,
+        server,
+        () ->
+            pipeline.run(
+                new Call(request, server, action, server.target(false), params, "", false)));
   }
 
   private Optional<ResourceLocation> locate(Request request, String uri) {

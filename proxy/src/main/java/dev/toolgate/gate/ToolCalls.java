@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.gate.authorize.Authorizer;
 import dev.toolgate.gate.call.Call;
+import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Params;
 import dev.toolgate.gate.call.Request;
@@ -19,11 +20,13 @@ final class ToolCalls {
   static final String CONFIRM = "confirm";
 
   private final Upstreams upstreams;
+  private final CallScheduler scheduler;
   private final CallPipeline pipeline;
 
-  ToolCalls(Upstreams upstreams, CallPipeline pipeline) {
+  ToolCalls(Upstreams upstreams, CallPipeline pipeline, CallScheduler scheduler) {
     this.upstreams = upstreams;
     this.pipeline = pipeline;
+    this.scheduler = scheduler;
   }
 
   /** Whether the tool has an argument of that name itself, which then counts like any other. */
@@ -43,6 +46,10 @@ final class ToolCalls {
     if (tool == null) {
       return Mono.just(Authorizer.unknown(request));
     }
+    return scheduler.judge(request, tool.server(), () -> call(request, tool, given));
+  }
+
+  private Mono<GateResult> call(Request request, Tool tool, JsonNode given) {
     ObjectNode arguments =
         given instanceof ObjectNode object ? withoutConfirm(tool, object) : Json.object();
     ObjectNode params = Params.outgoing(request.params()).put("name", tool.name());

@@ -8,9 +8,5 @@ public final class Limits {
   public static final int REQUEST_JSON_TOKENS = 1_000_000;
   public static final int RESULT_JSON_TOKENS = 5_000_000;
 
-  /** Of all large requests at once. While parsed and audited, one takes six times its size. */
-  public static final long LARGE_REQUESTS_BYTES =
-      Math.max(REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 16);
-
   private Limits() {}
 }

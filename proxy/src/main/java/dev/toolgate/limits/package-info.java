@@ -1,2 +1,2 @@
-/** States how large messages may be, and whether the heap has room for one. */
+/** States how large messages may be. */
 package dev.toolgate.limits;

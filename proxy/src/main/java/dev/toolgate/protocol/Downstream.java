@@ -30,4 +30,17 @@ public interface Downstream {
 
   /** Where to go on with the request after a wait: the event loop that it arrived on. */
   Executor executor();
+
+  /** The bytes of memory that the request takes. */
+  default long cost() {
+    return 0;
+  }
+
+  /**
+   * Charges an answer's memory to the client until it has been written. It gives false if the
+   * client's connection has too much unread.
+   */
+  default boolean keep(long bytes) {
+    return true;
+  }
 }

@@ -4,10 +4,12 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.OutOfMemory;
 import dev.toolgate.json.Json;
 import dev.toolgate.text.Visible;
 import java.time.ZoneId;
@@ -33,6 +35,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
         new AppenderBase<>() {
           @Override
           protected void append(ILoggingEvent event) {
+            if (event.getThrowableProxy() instanceof ThrowableProxy thrown) {
+              OutOfMemory.exitIfCauseOf(thrown.getThrowable());
+            }
             System.err.println(line(event));
           }
         };

@@ -215,7 +215,7 @@ public final class Database implements AutoCloseable {
         .subscribe(null, error -> LOG.debug("Background work on the database failed", error));
   }
 
-  // A future also reports errors such as OutOfMemoryError, which Reactor's schedulers would lose.
+  // A future also reports errors such as StackOverflowError, which Reactor's schedulers would lose.
   private <T> CompletableFuture<T> submit(Supplier<? extends @Nullable T> work) {
     try {
       return CompletableFuture.supplyAsync(work::get, workers);

@@ -29,7 +29,7 @@ public final class Scheduler implements AutoCloseable {
           try {
             task.run();
             failing.set(false);
-          } catch (RuntimeException | OutOfMemoryError e) {
+          } catch (RuntimeException e) {
             if (!failing.getAndSet(true) && !timer.isShutdown()) {
               LOG.warn("Cannot {}: {}", what, Threads.reason(e));
             }

@@ -76,7 +76,7 @@ public final class Signals implements AutoCloseable {
     for (Consumer<String> listener : listeners.getOrDefault(topic, List.of())) {
       try {
         listener.accept(payload);
-      } catch (RuntimeException | OutOfMemoryError e) {
+      } catch (RuntimeException e) {
         LOG.warn("A change to {} was not taken up: {}", topic, Threads.reason(e));
       }
     }
@@ -101,7 +101,7 @@ public final class Signals implements AutoCloseable {
             }
           }
         }
-      } catch (SQLException | OutOfMemoryError e) {
+      } catch (SQLException e) {
         LOG.debug("Not listening to other replicas: {}", Threads.reason(e));
         // This thread notices a restart of the database first, so it renews the pool.
         database.reconnect();

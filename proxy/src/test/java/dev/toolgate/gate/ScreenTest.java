@@ -29,7 +29,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -207,9 +206,7 @@ class ScreenTest {
     params.putObject("_meta").put("progressToken", "a1b2c3d4e5f6a7b8");
     Downstream client =
         new BaseDownstream(
-            Json.readObject("{\"elicitation\": {}, \"sampling\": {}}"),
-            "debug",
-            ForkJoinPool.commonPool()) {
+            Json.readObject("{\"elicitation\": {}, \"sampling\": {}}"), "debug", null) {
           @Override
           public void notify(String method, ObjectNode message) {
             heard.add(message);

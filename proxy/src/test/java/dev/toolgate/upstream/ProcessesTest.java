@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
-import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.Test;
 class ProcessesTest {
   private static final ObjectNode ELICIT = json("{'method':'elicitation/create'}");
   private static final int BULK = 8 << 20;
-  private static final int ADMITTED = (int) (Limits.LARGE_REQUESTS_BYTES / BULK);
   private static UpstreamRig rig;
   private static UpstreamFixture up;
 
@@ -141,23 +139,22 @@ class ProcessesTest {
   void aChildThatNeverReadsBlocksNobodyAndWhatWaitedWasNotSent() {
     rig.add("deaf", UpstreamFixture.stdio(SESSIONS, ""));
     rig.call("deaf", "deafen", "{}");
-    List<CompletableFuture<Outcome>> calls = bulky("deaf", ADMITTED + 5, new FakeClient("agent"));
-    assertThat(calls.get(ADMITTED + 4).join())
-        .isEqualTo(new Outcome.NotSent("the server is not reading its input"));
+    List<CompletableFuture<Outcome>> calls = bulky("deaf", 3, new FakeClient("agent"));
+    assertThat(text(rig.call("up", "echo", "{}"))).isEqualTo("echo");
     rig.gateway.api("DELETE", "/servers/deaf", null);
     assertThat(calls.get(0).join()).isInstanceOf(Outcome.Unknown.class);
     assertThat(calls.stream().skip(1)).allMatch(call -> call.join() instanceof Outcome.NotSent);
   }
 
   @Test
-  void aChildThatPausesGetsAllThatTheEndpointAdmitsAtOnceAndCancelledCallsTakeNoRoom() {
+  void aChildThatPausesGetsAllThatWaitedExceptWhatWasCancelled() {
     Path until = Scratch.directory().resolve("until");
     rig.add("busy", UpstreamFixture.stdio(SESSIONS, ""));
     rig.call("busy", "deafen", Json.object().put("until", until.toString()));
     FakeClient impatient = new FakeClient("agent");
     List<CompletableFuture<Outcome>> cancelled = bulky("busy", 6, impatient);
     impatient.cancel();
-    List<CompletableFuture<Outcome>> calls = bulky("busy", ADMITTED, new FakeClient("agent"));
+    List<CompletableFuture<Outcome>> calls = bulky("busy", 6, new FakeClient("agent"));
     Scratch.write(until, "");
     assertThat(calls).allSatisfy(call -> assertThat(text(call.join())).isEqualTo("echo"));
     assertThat(cancelled.stream().skip(1)).allMatch(call -> call.join() instanceof Outcome.NotSent);

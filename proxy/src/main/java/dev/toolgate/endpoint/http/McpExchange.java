@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.endpoint.rpc.ClientMessage;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.protocol.Rpc;
@@ -14,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -24,9 +27,8 @@ import reactor.core.publisher.Mono;
  */
 public final class McpExchange {
   private static final int TICKS_PER_KEEP_ALIVE = 3;
-  private static final int MOST_QUEUED = 10_000;
-  private static final long DROP_ABOVE = 1 << 20;
-  private static final long CUT_OFF_ABOVE = 4 << 20;
+  private static final long DROP_ABOVE = 4 << 20;
+  private static final long CUT_OFF_ABOVE = 16 << 20;
 
   private final HttpRequest request;
   private final EventExecutor loop;
@@ -34,8 +36,10 @@ public final class McpExchange {
   private final ResponseWriter response;
   private final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();
   private final AtomicInteger queued = new AtomicInteger();
+  private final AtomicLong unsent = new AtomicLong();
   private @Nullable Connection connection;
-  private Executor executor;
+  private Admission.@Nullable Charge charge;
+  private volatile long cost;
   private boolean finished;
   private boolean standing;
   private int ticks;
@@ -47,7 +51,6 @@ public final class McpExchange {
     this.loop = loop;
     this.writeQueue = writeQueue;
     response = new ResponseWriter(request, writeQueue);
-    executor = loop;
   }
 
   public Connection connection() {
@@ -58,9 +61,30 @@ public final class McpExchange {
     return request.headers().get(name);
   }
 
-  /** Where work on this request belongs: its event loop, or for a large one a worker. */
+  /** The event loop that the request arrived on. */
   public Executor executor() {
-    return executor;
+    return loop;
+  }
+
+  /** The memory that the request takes, or 0 until it has been admitted. */
+  public long cost() {
+    return cost;
+  }
+
+  /** Charges memory until the exchange ends, unless the connection has too much unread. */
+  public boolean keep(long bytes) {
+    return charge().keep(bytes);
+  }
+
+  /**
+   * Keeps the request charged past the end of the exchange, for work that goes on when the client
+   * has gone. The first run of the returned action lets go.
+   */
+  public Runnable hold() {
+    charge().retain();
+    CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    var unused = done.thenRun(charge()::release);
+    return () -> done.complete(null);
   }
 
   public boolean acceptsStream() {
@@ -97,31 +121,16 @@ public final class McpExchange {
 
   /** Streams a message. A client that is too far behind to be given it is cut off. */
   public void send(JsonNode message) {
-    if (queued.get() > MOST_QUEUED) {
-      writeQueue.cutOff();
-      return;
+    if (!stream(message, CUT_OFF_ABOVE)) {
+      inOrder(writeQueue::cutOff);
     }
-    inOrder(
-        () -> {
-          if (writeQueue.waiting() > CUT_OFF_ABOVE) {
-            writeQueue.cutOff();
-          } else {
-            response.event(message);
-          }
-        });
   }
 
   /** Streams a message that the client can do without, if it takes streams and is keeping up. */
   public void offer(JsonNode message) {
-    if (queued.get() > MOST_QUEUED / 2) {
-      return;
+    if (acceptsStream()) {
+      stream(message, DROP_ABOVE);
     }
-    inOrder(
-        () -> {
-          if (writeQueue.waiting() <= DROP_ABOVE && acceptsStream()) {
-            response.event(message);
-          }
-        });
   }
 
   public void finish(int status, @Nullable JsonNode body) {
@@ -141,7 +150,7 @@ public final class McpExchange {
    * either fails, the request is answered with the error. The subscription is never cancelled.
    */
   public <T> void after(@Nullable JsonNode id, Mono<T> work, Consumer<@Nullable T> next) {
-    // A future reports a step's OutOfMemoryError, which Reactor would throw past its subscriber.
+    Runnable letGo = hold();
     var unused =
         work.toFuture()
             .thenAccept(next)
@@ -149,11 +158,19 @@ public final class McpExchange {
                 error -> {
                   fail(id, error);
                   return null;
-                });
+                })
+            .thenRun(letGo);
   }
 
-  void authenticated(Connection connection) {
+  /** Takes over the charge, and releases it when the exchange is over. */
+  void authenticated(Connection connection, Admission.Charge opened) {
     this.connection = connection;
+    charge = opened;
+    whenOver(opened::release);
+  }
+
+  Admission.Charge charge() {
+    return requireNonNull(charge);
   }
 
   /**
@@ -164,8 +181,13 @@ public final class McpExchange {
     requestId = body.has("method") ? ClientMessage.idOf(body) : null;
   }
 
-  void moveTo(Executor workers) {
-    executor = workers;
+  void admitted(long bytes) {
+    cost = bytes;
+  }
+
+  /** Whether the connection's unread answers are keeping others waiting. */
+  boolean inTheWay() {
+    return charge != null && charge.account().inTheWay();
   }
 
   boolean isAuthenticated() {
@@ -182,7 +204,8 @@ public final class McpExchange {
 
   /** Keeps proxies and clients from giving up on a long wait. */
   void tick() {
-    if (!finished && ++ticks % TICKS_PER_KEEP_ALIVE == 0 && acceptsStream()) {
+    // A refusal for lack of memory needs its status, so no stream begins before the admission.
+    if (!finished && cost > 0 && ++ticks % TICKS_PER_KEEP_ALIVE == 0 && acceptsStream()) {
       response.comment();
     }
   }
@@ -194,8 +217,32 @@ public final class McpExchange {
     over.complete(null);
   }
 
+  private boolean stream(JsonNode message, long mostUnsent) {
+    if (over.isDone() || unsent.get() > mostUnsent) {
+      return false;
+    }
+    long bytes = MessageScanner.cost(message);
+    if (!keep(bytes)) {
+      return false;
+    }
+    unsent.addAndGet(bytes);
+    inOrder(
+        () -> {
+          response.event(message);
+          writeQueue.then(
+              () -> {
+                unsent.addAndGet(-bytes);
+                charge().written(bytes);
+              });
+        });
+    return true;
+  }
+
   private void end(int status, @Nullable JsonNode body) {
     finished = true;
+    if (charge != null) {
+      charge.leaving();
+    }
     response.end(status, body);
     writeQueue.then(() -> over.complete(null));
   }
@@ -224,7 +271,7 @@ public final class McpExchange {
       if (!finished) {
         step.run();
       }
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException e) {
       writeQueue.cutOff(); // Otherwise the client would wait for ever for the answer.
       throw e;
     }

@@ -136,7 +136,8 @@ final class McpHandler extends ChannelDuplexHandler {
 
   void tick() {
     McpExchange open = exchange;
-    if (writeQueue().tick() > TICKS_UNREAD || (reader != null && !reader.tick())) {
+    int patience = open != null && open.inTheWay() ? 1 : TICKS_UNREAD;
+    if (writeQueue().tick() > patience || (reader != null && !reader.tick())) {
       writeQueue().cutOff();
     } else if (open != null && reader == null) {
       open.tick();
@@ -219,7 +220,7 @@ final class McpHandler extends ChannelDuplexHandler {
 
   private WriteQueue writeQueue() {
     if (writeQueue == null) {
-      writeQueue = new WriteQueue(context(), services.backlog());
+      writeQueue = new WriteQueue(context());
       services.sockets().add(this);
     }
     return writeQueue;

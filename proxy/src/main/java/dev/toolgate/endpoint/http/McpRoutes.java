@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
  * or later, or throws a refusal.
  */
 public interface McpRoutes {
+  /** Whether the message starts new work, as opposed to helping a call in flight to end. */
+  boolean startsWork(McpExchange exchange, JsonNode body);
+
   void post(McpExchange exchange, JsonNode body);
 
   void get(McpExchange exchange);

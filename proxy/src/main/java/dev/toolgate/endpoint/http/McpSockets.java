@@ -1,19 +1,15 @@
 package dev.toolgate.endpoint.http;
 
 import dev.toolgate.access.Connections;
-import dev.toolgate.limits.Headroom;
-import dev.toolgate.limits.Limits;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.store.Scheduler;
 import io.micronaut.context.annotation.Context;
 import io.micronaut.http.netty.channel.ChannelPipelineCustomizer;
 import io.micronaut.http.server.netty.NettyServerCustomizer;
-import io.micronaut.scheduling.TaskExecutors;
 import io.netty.channel.Channel;
-import jakarta.inject.Named;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 
 /** Gives each of the server's sockets an {@link McpHandler}, and runs one timer for them all. */
@@ -30,11 +26,8 @@ public final class McpSockets {
       McpRoutes routes,
       Connections connections,
       Scheduler scheduler,
-      @Named(TaskExecutors.BLOCKING) ExecutorService workers) {
-    BodyBudget bodies = new BodyBudget(Limits.LARGE_REQUESTS_BYTES);
-    WriteBacklog backlog = new WriteBacklog(Runtime.getRuntime().maxMemory() / 4, Headroom::wanted);
-    HandlerServices services =
-        new HandlerServices(authenticator, routes, bodies, backlog, workers, open);
+      Admission admission) {
+    HandlerServices services = new HandlerServices(authenticator, routes, admission, open);
     server.register(
         new NettyServerCustomizer() {
           @Override

@@ -5,6 +5,8 @@ import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.PARSE_ERROR;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.endpoint.rpc.Rejection;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
@@ -17,15 +19,19 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one request on its event loop: it authenticates the sender, reserves memory for the body,
- * and then reads the body. The body of a refused request is read and dropped, since a client that
- * is still sending would miss the rejection if the socket were closed.
+ * Reads one request on its event loop: it authenticates the sender, and reads the body as fast as
+ * the connection's share of memory allows. The body of a refused request is read and dropped, since
+ * a client that is still sending would miss the rejection if the socket were closed.
  */
 final class RequestReader {
-  private static final int SMALL_BODY = 64 << 10;
+  /** A body up to this length is read with no charge, and parsed on the event loop. */
+  private static final int SMALL_BODY = 4 << 10;
+
+  /** Each waiting request holds a socket and what one read has brought. */
+  private static final int MOST_WAITING = 256;
+
   private static final int TICKS_TO_DISCARD = 2;
   private static final int TICKS_OF_SILENCE = 6;
   private static final int TICKS_IN_ALL = 24;
@@ -42,9 +48,9 @@ final class RequestReader {
   private final McpHandler socket;
   private final HandlerServices services;
   private final long declared;
+  private final MessageScanner scanner = new MessageScanner();
   private State state = State.WAITING;
   private boolean awaitsContinue;
-  private BodyBudget.@Nullable Share share;
   private byte[] body = EMPTY;
   private int length;
   private int ticks;
@@ -98,11 +104,12 @@ final class RequestReader {
       body = Arrays.copyOf(body, (int) room);
     }
     bytes.readBytes(body, length, total - length);
+    scanner.feed(body, length, total - length);
     length = total;
     if (part instanceof LastHttpContent) {
       complete();
-    } else if (share == null && length > SMALL_BODY) {
-      waitForRoom(Limits.REQUEST_BYTES);
+    } else if (length > SMALL_BODY) {
+      charge(this::read);
     }
   }
 
@@ -115,37 +122,53 @@ final class RequestReader {
     if (++silentTicks > TICKS_OF_SILENCE || ticks > TICKS_IN_ALL) {
       refuse(
           state == State.WAITING
-              ? Rejection.unavailable("The gateway is busy with other large requests")
+              ? noRoom()
               : new Rejection(408, INVALID_REQUEST, "The request's body came too slowly"));
       socket.resume();
     }
     return true;
   }
 
-  /** Drops the body and its reserved memory, since the rest is not wanted or will not come. */
+  /** Drops the body, since the rest is not wanted or will not come. */
   void abandon() {
     state = State.DISCARDING;
     ticks = 0;
     body = EMPTY;
-    if (share != null) {
-      share.release();
-    }
   }
 
   private void admit(Connection connection) {
-    exchange.authenticated(connection);
+    exchange.authenticated(connection, services.admission().connection(connection.name()).open());
     if (declared > Limits.REQUEST_BYTES) {
       refuse(tooLarge());
     } else if (declared > SMALL_BODY) {
-      waitForRoom((int) declared);
+      charge(this::read);
     } else {
       read();
     }
   }
 
-  private void waitForRoom(int bytes) {
-    state = State.WAITING;
-    share = services.bodies().reserve(bytes, () -> afterWait(this::read));
+  /** Takes the next step once all that has arrived or is declared has been charged. */
+  private void charge(Runnable next) {
+    Admission.Charge charge = exchange.charge();
+    if (charge.tryGrow(cost())) {
+      next.run();
+    } else if (charge.account().waiters() >= MOST_WAITING) {
+      refuse(noRoom());
+    } else {
+      state = State.WAITING;
+      charge.grow(cost()).subscribe(granted -> afterWait(granted ? next : () -> refuse(noRoom())));
+    }
+  }
+
+  private long cost() {
+    return scanner.requestCost(declared);
+  }
+
+  private Rejection noRoom() {
+    return Rejection.unavailable(
+        exchange.isAuthenticated()
+            ? "No room for the request: " + exchange.charge().refusal()
+            : "The token cannot be checked just now");
   }
 
   private void afterWait(Runnable step) {
@@ -182,33 +205,50 @@ final class RequestReader {
         "The request is larger than the limit of " + (Limits.REQUEST_BYTES >> 20) + " MiB");
   }
 
+  // A small cancellation or answer passes with no room, since it may be what frees some.
   private void complete() {
-    BodyBudget.Share held = share;
-    if (held == null) {
+    if (length > SMALL_BODY) {
+      charge(this::routeInTurn);
+    } else if (exchange.charge().tryGrow(cost()) || !startsWork()) {
       route();
-      return;
+    } else {
+      charge(this::route);
     }
-    held.shrinkTo(length);
-    exchange.moveTo(services.workers());
-    services
-        .workers()
+  }
+
+  private boolean startsWork() {
+    try {
+      return request.method().equals(HttpMethod.POST)
+          ? services.routes().startsWork(exchange, Json.readRequest(body, 0, length))
+          : request.method().equals(HttpMethod.GET);
+    } catch (BadJson e) {
+      return false;
+    }
+  }
+
+  private void routeInTurn() {
+    Runnable letGo = exchange.hold();
+    exchange
+        .charge()
+        .account()
+        .lane(cost())
         .execute(
             () -> {
               try {
                 route();
               } finally {
-                exchange.whenOver(held::release); // The tree lives as long as the call.
+                letGo.run();
               }
             });
   }
 
   private void route() {
+    exchange.admitted(cost());
     HttpMethod method = request.method();
     try {
       if (method.equals(HttpMethod.POST)) {
-        byte[] bytes = body;
+        JsonNode json = Json.readRequest(body, 0, length);
         body = EMPTY;
-        JsonNode json = Json.readRequest(bytes, 0, length);
         exchange.carries(json);
         services.routes().post(exchange, json);
       } else if (method.equals(HttpMethod.GET)) {
@@ -222,7 +262,7 @@ final class RequestReader {
     } catch (BadJson e) {
       int code = e.syntax() ? PARSE_ERROR : INVALID_REQUEST;
       exchange.fail(null, new Rejection(400, code, e.getMessage()));
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException e) {
       exchange.fail(null, e);
     }
   }

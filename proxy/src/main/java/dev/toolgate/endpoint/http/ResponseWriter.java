@@ -67,7 +67,9 @@ final class ResponseWriter {
 
   void event(JsonNode message) {
     startStream();
-    writeQueue.add(new JsonPieces(EVENT_START, message, EVENT_END), fullWeight(message));
+    writeQueue.add(
+        new JsonPieces(EVENT_START, message, EVENT_END),
+        JsonPieces.weight(message, JsonPieces.PIECE));
   }
 
   void comment() {
@@ -96,13 +98,9 @@ final class ResponseWriter {
       whole(status, content);
     } else {
       startWithoutLength(status);
-      writeQueue.add(new JsonPieces(NOTHING, body, NOTHING), fullWeight(body));
+      writeQueue.add(new JsonPieces(NOTHING, body, NOTHING), weight);
       writeQueue.add(LastHttpContent.EMPTY_LAST_CONTENT);
     }
-  }
-
-  private static long fullWeight(JsonNode tree) {
-    return JsonPieces.weight(tree, Long.MAX_VALUE);
   }
 
   private void whole(int status, ByteBuf content) {

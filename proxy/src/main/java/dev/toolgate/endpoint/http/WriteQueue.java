@@ -10,31 +10,24 @@ import io.netty.util.concurrent.Future;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What waits to be written to one socket. The next piece is made only when the socket has taken the
  * last, so a client that does not read costs one piece of buffer. Used on the socket's event loop.
  */
 final class WriteQueue {
-  /** How many checks, a second apart, may find a large answer stalled while memory is short. */
-  static final int PATIENCE = 5;
+  private static final int WRITES_IN_A_TURN = 16;
 
   private record Tree(JsonPieces pieces, long weight) {}
 
   private final ChannelHandlerContext context;
-  private final WriteBacklog backlog;
   private final Queue<Object> queue = new ArrayDeque<>(4);
   private boolean writing;
-  private long waiting;
   private int stalledTicks;
-  private long held;
-  private int stalledLooks;
-  private @Nullable Future<?> watch;
+  private int writes;
 
-  WriteQueue(ChannelHandlerContext context, WriteBacklog backlog) {
+  WriteQueue(ChannelHandlerContext context) {
     this.context = context;
-    this.backlog = backlog;
   }
 
   ByteBuf buffer(long weight) {
@@ -45,22 +38,14 @@ final class WriteQueue {
     enqueue(part);
   }
 
+  /** The weight only sizes the buffers. */
   void add(JsonPieces pieces, long weight) {
-    waiting += weight;
-    if (weight > JsonPieces.PIECE) {
-      hold(weight);
-    }
     enqueue(new Tree(pieces, weight));
   }
 
   /** Runs the action once everything added so far has been written. */
   void then(Runnable action) {
     enqueue(action);
-  }
-
-  /** The weight of the trees that have not been written yet. */
-  long waiting() {
-    return waiting;
   }
 
   /**
@@ -78,28 +63,6 @@ final class WriteQueue {
   void discard() {
     queue.forEach(ReferenceCountUtil::release);
     queue.clear();
-    hold(-held);
-  }
-
-  private void hold(long weight) {
-    held += weight;
-    backlog.change(weight);
-    if (held > 0 && watch == null) {
-      watch = context.executor().scheduleWithFixedDelay(this::look, 1, 1, TimeUnit.SECONDS);
-    } else if (held == 0 && watch != null) {
-      watch.cancel(false);
-      watch = null;
-    }
-  }
-
-  // Checks are counted instead of timed, so that a pause of the gateway is not blamed on the
-  // client.
-  private void look() {
-    if (!context.channel().isActive()) {
-      discard();
-    } else if (++stalledLooks >= PATIENCE && backlog.memoryIsShort()) {
-      cutOff();
-    }
   }
 
   private void enqueue(Object part) {
@@ -112,7 +75,6 @@ final class WriteQueue {
   private void pump() {
     writing = true;
     stalledTicks = 0;
-    stalledLooks = 0;
     for (Object part = queue.peek(); part != null; part = queue.peek()) {
       if (part instanceof Runnable action) {
         queue.remove();
@@ -121,7 +83,7 @@ final class WriteQueue {
       }
       ChannelFuture written =
           context.writeAndFlush(part instanceof Tree tree ? nextPiece(tree) : queue.remove());
-      if (!written.isSuccess() || queue.peek() == part) {
+      if (!written.isSuccess() || queue.peek() == part || endOfTurn(part)) {
         written.addListener(this::goOn);
         return;
       }
@@ -129,11 +91,14 @@ final class WriteQueue {
     writing = false;
   }
 
-  // The next write is a new task, so that the loop's other sockets have their turn between two
-  // pieces.
+  private boolean endOfTurn(Object written) {
+    return written instanceof Tree && ++writes % WRITES_IN_A_TURN == 0;
+  }
+
+  // The next write is scheduled, since the loop would run a plain task before it reads any socket.
   private void goOn(Future<?> written) {
     if (written.isSuccess()) {
-      context.executor().execute(this::pump);
+      var unused = context.executor().schedule(this::pump, 0, TimeUnit.NANOSECONDS);
     } else {
       cutOff();
     }
@@ -143,17 +108,13 @@ final class WriteQueue {
     ByteBuf piece = buffer(tree.weight());
     try {
       tree.pieces().writeNext(piece);
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException e) {
       piece.release();
       cutOff(); // Half an answer may have gone out, so nothing can follow it.
       throw e;
     }
     if (tree.pieces().done()) {
       queue.remove();
-      waiting -= tree.weight();
-      if (tree.weight() > JsonPieces.PIECE) {
-        hold(-tree.weight());
-      }
     }
     return new DefaultHttpContent(piece);
   }

@@ -9,6 +9,7 @@ import static io.modelcontextprotocol.modern.McpSchema.METHOD_SAMPLING_CREATE_ME
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Downstream;
 import dev.toolgate.protocol.Protocol;
@@ -30,17 +31,19 @@ public abstract class BaseDownstream implements Downstream {
   private final CompletableFuture<@Nullable Void> cancellation = new CompletableFuture<>();
   private final ObjectNode capabilities;
   private final @Nullable String logLevel;
-  private final Executor executor;
+  private final @Nullable McpExchange exchange;
 
-  protected BaseDownstream(ObjectNode capabilities, @Nullable String logLevel, Executor executor) {
+  /** The exchange is the one that brought the request, and is charged for it. */
+  protected BaseDownstream(
+      ObjectNode capabilities, @Nullable String logLevel, @Nullable McpExchange exchange) {
     this.capabilities = capabilities;
     this.logLevel = logLevel;
-    this.executor = executor;
+    this.exchange = exchange;
   }
 
   /** The client of a request that Toolgate makes on a listener's behalf, and nobody watches. */
   public static Downstream absent() {
-    return new BaseDownstream(Json.object(), null, ForkJoinPool.commonPool()) {
+    return new BaseDownstream(Json.object(), null, null) {
       @Override
       public void notify(String method, ObjectNode params) {}
 
@@ -63,7 +66,17 @@ public abstract class BaseDownstream implements Downstream {
 
   @Override
   public final Executor executor() {
-    return executor;
+    return exchange == null ? ForkJoinPool.commonPool() : exchange.executor();
+  }
+
+  @Override
+  public final long cost() {
+    return exchange == null ? 0 : exchange.cost();
+  }
+
+  @Override
+  public final boolean keep(long bytes) {
+    return exchange == null || exchange.keep(bytes);
   }
 
   @Override

@@ -50,7 +50,7 @@ final class SessionCall extends BaseDownstream {
       RequestOrigin origin,
       String method,
       ObjectNode payload) {
-    super(session.capabilities(), session.logLevel(), exchange.executor());
+    super(session.capabilities(), session.logLevel(), exchange);
     this.exchange = exchange;
     this.session = session;
     this.gate = gate;
@@ -116,8 +116,11 @@ final class SessionCall extends BaseDownstream {
   }
 
   private void send(@Nullable Resume resume) {
+    // A cancelled call is answered at once, but is in memory until the gate is done with it.
+    Runnable letGo = exchange.hold();
     var unused =
         gate.handle(origin.request(method, payload, resume, this))
+            .doFinally(signal -> letGo.run())
             .toFuture()
             .whenComplete(
                 (reply, error) -> {

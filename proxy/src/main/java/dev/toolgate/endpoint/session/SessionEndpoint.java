@@ -7,6 +7,7 @@ import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.ServerDescription;
 import dev.toolgate.endpoint.rpc.ClientMessage;
@@ -119,14 +120,15 @@ public final class SessionEndpoint {
           "Revision " + session.revision() + " has no batches: send one message at a time");
     }
     List<CompletableFuture<@Nullable JsonNode>> parts = new ArrayList<>();
-    BatchBudget room = new BatchBudget();
+    if (!exchange.keep((long) MessageScanner.OVERHEAD * batch.size())) {
+      throw Rejection.unavailable("The connection has too many unanswered batches");
+    }
     for (JsonNode json : batch) {
       // A message's failure does not fail the batch, since the others may have run and their
       // results must not be lost.
       parts.add(
           CompletableFuture.completedFuture(json)
               .thenCompose(part -> methods.handle(exchange, session, ClientMessage.of(part)))
-              .thenApply(room::admit)
               .exceptionally(
                   error -> Rpc.response(ClientMessage.idOf(json), Rejection.of(error).reply())));
     }

@@ -3,6 +3,7 @@ package dev.toolgate.endpoint.stateless;
 import static io.modelcontextprotocol.modern.McpSchema.ErrorCodes.MISSING_REQUIRED_CLIENT_CAPABILITY;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.endpoint.http.McpExchange;
 import dev.toolgate.endpoint.relay.BaseDownstream;
 import dev.toolgate.endpoint.relay.RequestOrigin;
 import dev.toolgate.json.Json;
@@ -35,6 +36,8 @@ final class StatelessCall extends BaseDownstream {
   private final String method;
   private final ObjectNode payload;
   private final Map<String, Question> questions = new LinkedHashMap<>();
+  private final McpExchange exchange;
+  private Runnable letGo = () -> {};
   private int asked;
   private @Nullable RoundTrip roundTrip;
   private @Nullable Reply outcome;
@@ -47,7 +50,8 @@ final class StatelessCall extends BaseDownstream {
       RequestOrigin origin,
       String method,
       ObjectNode payload) {
-    super(capabilities, first.logLevel(), first.exchange().executor());
+    super(capabilities, first.logLevel(), first.exchange());
+    exchange = first.exchange();
     this.suspendedCalls = suspendedCalls;
     this.origin = origin;
     this.method = method;
@@ -107,6 +111,10 @@ final class StatelessCall extends BaseDownstream {
               ? undeclared
               : StatelessForms.of(method, reply, this);
       outcome = translated;
+      if (roundTrip == null) {
+        letGo = exchange.hold(); // The answer stays charged until the retry takes it.
+        onCancel(letGo);
+      }
       waiting = roundTrip;
       roundTrip = null;
     }
@@ -122,6 +130,7 @@ final class StatelessCall extends BaseDownstream {
       Reply reached = outcome;
       if (reached != null) {
         afterwards.add(() -> retry.finish(reached));
+        afterwards.add(letGo);
       } else {
         roundTrip = retry;
         questions.forEach(

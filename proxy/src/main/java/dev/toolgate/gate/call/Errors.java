@@ -2,7 +2,7 @@ package dev.toolgate.gate.call;
 
 import java.util.function.Supplier;
 
-/** Keeps a call from going unanswered when work on it overflows the stack or the heap. */
+/** Keeps a call from going unanswered when work on it overflows the stack. */
 public final class Errors {
   private Errors() {}
 
@@ -12,8 +12,8 @@ public final class Errors {
   public static <T> T asExceptions(Supplier<T> work) {
     try {
       return work.get();
-    } catch (StackOverflowError | OutOfMemoryError e) {
-      throw new IllegalStateException("the message is too large or too deep to examine", e);
+    } catch (StackOverflowError e) {
+      throw new IllegalStateException("the message is too deep to examine", e);
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.toolgate.gate.authorize.Clearance;
 import dev.toolgate.gate.authorize.Clearances;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallRecords;
+import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.call.Request;
 import dev.toolgate.json.Json;
@@ -40,6 +41,7 @@ public final class Forwarder {
   private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
 
   private final Upstreams upstreams;
+  private final CallScheduler scheduler;
   private final Connections connections;
   private final Clearances clearances;
   private final Audit audit;
@@ -56,7 +58,8 @@ public final class Forwarder {
       Audit audit,
       Database database,
       Settings settings,
-      Metrics metrics) {
+      Metrics metrics,
+      CallScheduler scheduler) {
     this.upstreams = upstreams;
     this.connections = connections;
     this.clearances = clearances;
@@ -64,6 +67,7 @@ public final class Forwarder {
     this.database = database;
     this.settings = settings;
     this.metrics = metrics;
+    this.scheduler = scheduler;
   }
 
   /**
@@ -105,7 +109,7 @@ public final class Forwarder {
     String id = run + calls.incrementAndGet();
     return clearances
         .use(clearance, id)
-        .publishOn(Schedulers.fromExecutor(client.executor()))
+        .publishOn(Schedulers.fromExecutor(scheduler.sender(permit.request())))
         .flatMap(
             won ->
                 won

@@ -95,10 +95,13 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
       channel.config().setAutoRead(false);
       taken.whenCompleteAsync(
           (done, error) -> {
-            if (error == null) {
-              channel.config().setAutoRead(true);
-            } else if (current.equals(exchange)) {
+            if (!current.equals(exchange)) {
+              return;
+            }
+            if (error != null) {
               fail("its response could not be handled");
+            } else if (current.caughtUp()) { // One read can bring many parts.
+              channel.config().setAutoRead(true);
             }
           },
           channel.eventLoop());

@@ -57,6 +57,11 @@ final class HttpExchange {
     return taken;
   }
 
+  /** Whether the receiver has taken all that it has been given. */
+  boolean caughtUp() {
+    return taken.isDone();
+  }
+
   /**
    * Notes that the whole response has arrived, so hanging up must no longer close the connection.
    */

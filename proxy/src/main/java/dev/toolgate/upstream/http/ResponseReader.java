@@ -13,7 +13,6 @@ import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.link.OutgoingMessage;
 import dev.toolgate.upstream.link.TransportEnding;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpUtil;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
@@ -32,7 +31,6 @@ abstract class ResponseReader implements ResponseReceiver {
 
   private final MessageReader reader;
   private @Nullable EventReader events;
-  private long length = -1;
   private byte[] complaint = {};
   private int status;
   private @Nullable String challenge;
@@ -56,8 +54,6 @@ abstract class ResponseReader implements ResponseReceiver {
     } else if (requireNonNullElse(response.headers().get("Content-Type"), "")
         .regionMatches(true, 0, ServerAddress.EVENTS, 0, ServerAddress.EVENTS.length())) {
       events = new EventReader(reader, this::endpoint);
-    } else {
-      length = HttpUtil.getContentLength(response, -1L);
     }
   }
 
@@ -71,8 +67,6 @@ abstract class ResponseReader implements ResponseReceiver {
     }
     if (events != null) {
       events.feed(bytes);
-    } else if (bytes.length == length) {
-      reader.finish(bytes, 0, bytes.length);
     } else {
       reader.append(bytes, 0, bytes.length);
     }

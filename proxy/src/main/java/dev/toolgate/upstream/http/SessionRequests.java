@@ -1,6 +1,6 @@
 package dev.toolgate.upstream.http;
 
-import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.link.OutgoingMessage;
@@ -18,7 +18,7 @@ public final class SessionRequests {
   private final UpstreamHttpClient http;
   private final Map<String, String> configured;
   private final Supplier<@Nullable String> accessToken;
-  private final ByteBudget budget;
+  private final Admission.Account account;
   private final Set<HttpExchange> streams = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
@@ -27,11 +27,11 @@ public final class SessionRequests {
       UpstreamHttpClient http,
       Map<String, String> configured,
       Supplier<@Nullable String> accessToken,
-      ByteBudget budget) {
+      Admission.Account account) {
     this.http = http;
     this.configured = configured;
     this.accessToken = accessToken;
-    this.budget = budget;
+    this.account = account;
   }
 
   /** Headers to add to. Names that differ only in case replace each other. */
@@ -48,7 +48,7 @@ public final class SessionRequests {
   }
 
   MessageReader reader(Inbox inbox, @Nullable OutgoingMessage cause) {
-    return new MessageReader(inbox, cause, budget);
+    return new MessageReader(inbox, cause, account);
   }
 
   void post(

@@ -1,52 +1,52 @@
 package dev.toolgate.upstream.link;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
-import dev.toolgate.limits.Headroom;
 import dev.toolgate.limits.Limits;
 import dev.toolgate.upstream.Outcome;
+import io.netty.util.internal.ThreadExecutorMap;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.List;
+import java.util.Enumeration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Turns one stream's bytes into messages for an {@link Inbox}, in order. Small messages are parsed
- * where they arrive, and large ones within the shared budget on another thread. One thread at a
- * time feeds it, and waits for {@link #backlog} before it reads on.
+ * Turns one stream's bytes into messages for an {@link Inbox}, in order, and charges them to their
+ * server until they have been delivered. One thread at a time feeds it, and waits for {@link
+ * #backlog} before it reads on.
  */
 public final class MessageReader {
-  private static final int SMALL = 128 << 10;
+  /** The cost up to which a message is parsed where it arrives, with no charge. */
+  private static final int SMALL = 64 << 10;
+
   private static final int ENVELOPE = 128;
-  private static final CompletableFuture<Void> IDLE = completedFuture(null);
   private static final Outcome OVER_LIMIT =
       new Outcome.TooLarge(
           "the result is larger than the limit of " + (Limits.RESULT_BYTES >> 20) + " MiB");
-  private static final Outcome NO_ROOM =
-      new Outcome.TooLarge("the result needs more memory than the gateway has free");
 
   private final Inbox inbox;
   private final @Nullable OutgoingMessage cause;
-  private final ByteBudget budget;
-  private CompletableFuture<Void> tail = IDLE;
+  private final Admission.Account account;
+  private CompletableFuture<Void> tail = completedFuture(null);
   private @Nullable Partial partial;
+  private long spentOnEventLoop;
 
   /** The cause is the request whose own stream this is, if any. */
-  public MessageReader(Inbox inbox, @Nullable OutgoingMessage cause, ByteBudget budget) {
+  public MessageReader(Inbox inbox, @Nullable OutgoingMessage cause, Admission.Account account) {
     this.inbox = inbox;
     this.cause = cause;
-    this.budget = budget;
+    this.account = account;
   }
 
   /** Adds to the current message. */
@@ -61,33 +61,28 @@ public final class MessageReader {
 
   /** Adds the last bytes of the current message. */
   public void finish(byte[] bytes, int offset, int length) {
-    if (partial != null || length > SMALL || !tail.isDone()) {
-      append(bytes, offset, length);
-      finish();
-    } else if (opensJson(bytes, offset, length)) {
-      try {
-        inbox.received(Json.read(bytes, offset, length), cause);
-      } catch (BadJson e) {
-        MessageScanner scanner = new MessageScanner();
-        scanner.feed(bytes, offset, length);
-        broken(scanner, e);
-      }
-    }
+    append(bytes, offset, length);
+    finish();
   }
 
   /** Ends the current message. */
   public void finish() {
     Partial message = partial;
     partial = null;
-    if (message == null) {
+    if (message == null || message.refused()) {
       return;
     }
-    if (message.size <= SMALL) {
-      then(message::parse);
-    } else {
-      Executor lane = ParserThreads.lane(message.scanner.heapNeeded());
-      tail = tail.whenCompleteAsync((unused, error) -> message.parseLarge(), lane);
+    long cost = message.scanner.resultCost();
+    // A stream of many small messages must not hold an event loop any more than one large message.
+    spentOnEventLoop += ThreadExecutorMap.currentExecutor() == null ? 0 : cost;
+    if (Math.max(cost, spentOnEventLoop) <= SMALL && tail.isDone()) {
+      message.deliver();
+      return;
     }
+    tail =
+        (cost <= SMALL ? tail : message.grow(cost).thenRun(message.charge::leaving))
+            .thenRunAsync(message::deliver, account.lane(cost))
+            .whenComplete((unused, error) -> message.drop());
   }
 
   /** Forgets the current message. */
@@ -105,61 +100,36 @@ public final class MessageReader {
 
   /**
    * Completes when the caller may feed more bytes. It fails if delivering a message has failed. The
-   * call itself asks the budget for room.
+   * call itself charges what has arrived, past the overhead that its request has paid for.
    */
   public Mono<Void> backlog() {
-    CompletableFuture<Void> room = awaitRoom();
+    Partial message = partial;
+    CompletableFuture<Void> room =
+        message == null || message.size <= MessageScanner.OVERHEAD || message.refused()
+            ? tail
+            : message.grow(message.size);
     return room.isDone() && !room.isCompletedExceptionally()
         ? Mono.empty()
         : Mono.fromFuture(room, true);
   }
 
-  private CompletableFuture<Void> awaitRoom() {
-    Partial message = partial;
-    if (message == null || message.size <= SMALL || message.refusal != null) {
-      return tail;
-    }
-    return tail.thenCompose(unused -> message.share.grow(message.size))
-        .thenAccept(
-            granted -> {
-              if (!granted) {
-                message.refuse(NO_ROOM);
-              }
-            });
-  }
-
-  private static boolean opensJson(byte[] bytes, int offset, int length) {
-    for (int i = offset; i < offset + length; i++) {
-      if (bytes[i] > ' ') { // Bytes of a byte order mark are negative.
-        return bytes[i] == '{' || bytes[i] == '[';
-      }
-    }
-    return false;
-  }
-
-  private void broken(MessageScanner scanner, BadJson why) {
-    if (scanner.answers() != 0) {
-      inbox.unreadable(
-          scanner.answers(),
-          why.syntax()
-              ? new Outcome.Unknown("the server's answer is not valid JSON")
-              : new Outcome.TooLarge("the result's " + why.getMessage()));
-    }
-  }
-
-  /** A message that has come in several pieces. */
-  private final class Partial {
-    private final Deque<byte[]> pieces = new ArrayDeque<>();
+  /** A message that has yet to be delivered. Any thread may refuse it while it is being fed. */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
+  private final class Partial implements Enumeration<InputStream> {
+    private final Deque<byte[]> pieces = new ArrayDeque<>(1);
     private final MessageScanner scanner = new MessageScanner();
-    private final ByteBudget.Share share = budget.share();
+    private final Admission.Charge charge = account.open();
+    private boolean charged;
+    private volatile boolean dropped;
     private long size;
-    private @Nullable Outcome refusal;
+    private volatile @Nullable Outcome refusal;
 
-    void add(byte[] bytes, int offset, int length) {
+    synchronized void add(byte[] bytes, int offset, int length) {
       scanner.feed(bytes, offset, length);
       size += length;
-      if (refusal != null || size > Limits.RESULT_BYTES + ENVELOPE) {
-        refuse(requireNonNullElse(refusal, OVER_LIMIT));
+      Outcome why = refusal;
+      if (why != null || size > Limits.RESULT_BYTES + ENVELOPE) {
+        refuse(why == null ? OVER_LIMIT : why);
       } else if (!pieces.isEmpty() && pieces.getLast().length + length <= 1024) {
         // A server that drips its answer would otherwise cost an array for each byte.
         byte[] last = pieces.removeLast();
@@ -171,50 +141,72 @@ public final class MessageReader {
       }
     }
 
-    // The id may be the message's last member, so a refused message is still scanned to its end.
-    void refuse(Outcome why) {
-      refusal = why;
-      drop();
-      inbox.unreadable(cause != null ? cause.id() : scanner.answers(), why);
+    /** It asks only after the stream's earlier messages, which must not wait for a later one. */
+    CompletableFuture<Void> grow(long total) {
+      charged = true;
+      return tail.thenCompose(unused -> charge.grow(total).toFuture())
+          .thenAccept(
+              granted -> {
+                if (!granted && !dropped) {
+                  refuse(new Outcome.TooLarge(charge.refusal()));
+                }
+              });
     }
 
-    void drop() {
+    boolean refused() {
+      return refusal != null;
+    }
+
+    // The id may be the message's last member, so a refused message is still scanned to its end.
+    private synchronized void refuse(Outcome why) {
+      Outcome first = refusal == null ? why : refusal;
+      refusal = first;
       pieces.clear();
-      if (size > SMALL) {
-        share.release();
+      inbox.unreadable(cause != null ? cause.id() : scanner.answers(), first);
+      drop();
+    }
+
+    // The pieces go with this object, so only the charge needs letting go.
+    void drop() {
+      dropped = true;
+      if (charged) {
+        charge.release();
       }
     }
 
-    void parseLarge() {
+    void deliver() {
       try {
-        if (refusal == null && !Headroom.await(scanner.heapNeeded())) {
-          refuse(NO_ROOM);
+        if (!refused()) {
+          JsonNode message =
+              pieces.size() == 1
+                  ? Json.read(pieces.remove())
+                  : Json.read(new SequenceInputStream(this));
+          if (message.isContainerNode()) {
+            inbox.received(message, cause);
+          }
         }
-        if (refusal == null) {
-          parse();
+      } catch (BadJson why) {
+        if (scanner.answers() != 0) {
+          inbox.unreadable(
+              scanner.answers(),
+              why.syntax()
+                  ? new Outcome.Unknown("the server's answer is not valid JSON")
+                  : new Outcome.TooLarge("the result's " + why.getMessage()));
         }
-      } catch (OutOfMemoryError e) {
-        refuse(NO_ROOM);
       } finally {
         drop();
       }
     }
 
-    private JsonNode read() {
-      if (pieces.size() == 1) {
-        return Json.read(pieces.remove());
-      }
-      List<ByteArrayInputStream> parts = pieces.stream().map(ByteArrayInputStream::new).toList();
-      pieces.clear();
-      return Json.read(new SequenceInputStream(Collections.enumeration(parts)));
+    @Override
+    public boolean hasMoreElements() {
+      return !pieces.isEmpty();
     }
 
-    void parse() {
-      try {
-        inbox.received(read(), cause);
-      } catch (BadJson e) {
-        broken(scanner, e);
-      }
+    /** Each piece is let go as the parser takes it. */
+    @Override
+    public InputStream nextElement() {
+      return new ByteArrayInputStream(pieces.remove());
     }
   }
 }

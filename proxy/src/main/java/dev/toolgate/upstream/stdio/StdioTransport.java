@@ -1,8 +1,7 @@
 package dev.toolgate.upstream.stdio;
 
+import dev.toolgate.admission.Admission;
 import dev.toolgate.concurrent.Threads;
-import dev.toolgate.limits.Limits;
-import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.link.OutgoingMessage;
@@ -16,16 +15,12 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A server that runs as a child process, a message a line. Threads of its own do all reading and
  * writing, so a child that stalls holds up nothing else.
  */
 public final class StdioTransport implements Transport {
-  // More than the endpoint admits at once, so that a server is not refused calls for being busy.
-  private static final long QUEUE_BYTES = Limits.LARGE_REQUESTS_BYTES + Limits.REQUEST_BYTES;
-  private static final int QUEUE_ENTRY_BYTES = 256;
   private static final int BUFFER = 32 << 10;
   private static final OutgoingMessage END = new OutgoingMessage(0, new byte[0], Map.of());
 
@@ -33,18 +28,17 @@ public final class StdioTransport implements Transport {
   private final Process process;
   private final Inbox inbox;
   private final BlockingQueue<OutgoingMessage> queue = new LinkedBlockingQueue<>();
-  private final AtomicLong queued = new AtomicLong();
   private final OutputTail errors = new OutputTail();
   private final CompletableFuture<Void> errorsRead = new CompletableFuture<>();
 
-  public StdioTransport(String name, Launch launch, Inbox inbox, ByteBudget budget)
+  public StdioTransport(String name, Launch launch, Inbox inbox, Admission.Account account)
       throws IOException {
     this.inbox = inbox;
     tree = new ProcessTree(launch);
     process = tree.root();
     Threads.start(name + "-stdin", this::write);
     Threads.start(name + "-stderr", this::readErrors);
-    Threads.start(name + "-stdout", () -> read(new MessageReader(inbox, null, budget)));
+    Threads.start(name + "-stdout", () -> read(new MessageReader(inbox, null, account)));
     // A grandchild may keep the output open after the server itself has gone.
     var unused =
         process
@@ -52,33 +46,21 @@ public final class StdioTransport implements Transport {
             .thenRunAsync(this::lost, CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS));
   }
 
+  /** The queue needs no limit, since each call in it is charged to its connection. */
   @Override
   public void send(OutgoingMessage message) {
-    // The limit counts only the messages already queued, since escaping can make this one longer
-    // than the admitted request.
-    if (queued.getAndAdd(weight(message)) > QUEUE_BYTES) {
-      queued.addAndGet(-weight(message));
-      message.fail("the server is not reading its input");
-    } else {
-      queue.add(message);
-      message.whenSettled(outcome -> dropIfWithdrawn(message));
-    }
-  }
-
-  private void dropIfWithdrawn(OutgoingMessage message) {
-    if (!message.sent() && queue.remove(message)) {
-      queued.addAndGet(-weight(message));
-    }
-  }
-
-  private static long weight(OutgoingMessage message) {
-    return message.body().length + (long) QUEUE_ENTRY_BYTES;
+    queue.add(message);
+    message.whenSettled(
+        outcome -> {
+          if (!message.sent()) {
+            queue.remove(message);
+          }
+        });
   }
 
   private void write() {
     try (OutputStream input = process.getOutputStream()) {
       for (OutgoingMessage message = queue.take(); message != END; message = queue.take()) {
-        queued.addAndGet(-weight(message));
         if (!process.isAlive()) {
           message.fail("the server has exited");
         } else if (message.depart()) {

@@ -1,6 +1,7 @@
 package dev.toolgate.upstream.supervision;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.ServerConfig;
@@ -8,7 +9,6 @@ import dev.toolgate.store.StoreException;
 import dev.toolgate.upstream.Notice;
 import dev.toolgate.upstream.catalog.Pins;
 import dev.toolgate.upstream.http.UpstreamHttpClient;
-import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.link.Deadlines;
 import dev.toolgate.upstream.link.TransportEnding;
 import dev.toolgate.upstream.oauth.Credentials;
@@ -58,7 +58,7 @@ final class ServerSupervisor {
       Pins pins,
       ServerGrants grants,
       UpstreamHttpClient http,
-      ByteBudget budget,
+      Admission admission,
       Redactor redactor) {}
 
   /** Takes over the subscriptions from the supervisor of the server's previous entry, if any. */
@@ -71,7 +71,13 @@ final class ServerSupervisor {
     router =
         new SessionRouter(
             server.name(), inventory, subscriptions, credentials, publisher.mentions());
-    opener = new SessionOpener(server, shared.http(), shared.budget(), credentials, this::heard);
+    opener =
+        new SessionOpener(
+            server,
+            shared.http(),
+            shared.admission().server(server.name()),
+            credentials,
+            this::heard);
     report = new HealthReport(server, text -> credentials.mask(shared.redactor().mask(text)));
   }
 

@@ -3,6 +3,7 @@ package dev.toolgate.upstream.supervision;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.sandbox.Confinement;
@@ -10,7 +11,6 @@ import dev.toolgate.upstream.http.SessionRequests;
 import dev.toolgate.upstream.http.SseTransport;
 import dev.toolgate.upstream.http.StreamableHttp;
 import dev.toolgate.upstream.http.UpstreamHttpClient;
-import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.oauth.Credentials;
 import dev.toolgate.upstream.session.Handshake;
 import dev.toolgate.upstream.session.ServerInfo;
@@ -35,7 +35,7 @@ final class SessionOpener {
 
   private final ServerConfig server;
   private final UpstreamHttpClient http;
-  private final ByteBudget budget;
+  private final Admission.Account account;
   private final Credentials credentials;
   private final BiConsumer<String, ObjectNode> news;
   private final Set<ServerSession> open = new HashSet<>();
@@ -48,12 +48,12 @@ final class SessionOpener {
   SessionOpener(
       ServerConfig server,
       UpstreamHttpClient http,
-      ByteBudget budget,
+      Admission.Account account,
       Credentials credentials,
       BiConsumer<String, ObjectNode> news) {
     this.server = server;
     this.http = http;
-    this.budget = budget;
+    this.account = account;
     this.credentials = credentials;
     this.news = news;
   }
@@ -64,7 +64,7 @@ final class SessionOpener {
     URI url = server.url();
     if (url == null) {
       Launch launch = launch();
-      return handshake(session(inbox -> new StdioTransport(server.name(), launch, inbox, budget)));
+      return handshake(session(inbox -> new StdioTransport(server.name(), launch, inbox, account)));
     }
     if (server.transport() == ServerConfig.Transport.SSE) {
       return sse(url);
@@ -110,7 +110,7 @@ final class SessionOpener {
   }
 
   private SessionRequests requests() {
-    return new SessionRequests(http, server.headers(), credentials::accessToken, budget);
+    return new SessionRequests(http, server.headers(), credentials::accessToken, account);
   }
 
   /**

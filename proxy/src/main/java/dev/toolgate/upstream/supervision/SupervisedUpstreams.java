@@ -3,6 +3,7 @@ package dev.toolgate.upstream.supervision;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.toolgate.admission.Admission;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ServerConfig;
@@ -16,11 +17,9 @@ import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.Upstreams;
 import dev.toolgate.upstream.catalog.Pins;
 import dev.toolgate.upstream.http.UpstreamHttpClient;
-import dev.toolgate.upstream.link.ByteBudget;
 import dev.toolgate.upstream.oauth.ServerGrants;
 import io.micronaut.context.annotation.Context;
 import jakarta.annotation.PreDestroy;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,16 +52,10 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
       Pins pins,
       ServerGrants grants,
       UpstreamHttpClient http,
+      Admission admission,
       Redactor redactor) {
     this.settings = settings;
-    shared =
-        new ServerSupervisor.Shared(
-            publisher,
-            pins,
-            grants,
-            http,
-            new ByteBudget(32 << 20, Duration.ofSeconds(60)),
-            redactor);
+    shared = new ServerSupervisor.Shared(publisher, pins, grants, http, admission, redactor);
     pins.listen(server -> named(server).forEach(supervisor -> supervisor.inventory().pinsMoved()));
     grants.listen(server -> named(server).forEach(ServerSupervisor::grantChanged));
     settings.listen(config -> follow());
@@ -150,7 +143,7 @@ public final class SupervisedUpstreams implements Upstreams, AutoCloseable {
     }
     try {
       return supervisor.router().forward(permit, client).exceptionally(SupervisedUpstreams::broke);
-    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+    } catch (RuntimeException | StackOverflowError e) {
       return completedFuture(broke(e));
     }
   }

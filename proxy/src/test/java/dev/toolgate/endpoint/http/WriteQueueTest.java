@@ -12,28 +12,21 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class WriteQueueTest {
   private static final int ANSWER = 20 * JsonPieces.PIECE;
 
-  private boolean roomWanted;
-  private final WriteBacklog backlog = new WriteBacklog(ANSWER + 1, () -> roomWanted);
-
   /** A client that is being sent a large answer, and reads only when told to. */
-  private final class Reader extends ChannelOutboundHandlerAdapter {
+  private static final class Reader extends ChannelOutboundHandlerAdapter {
     final Queue<ChannelPromise> unread = new ArrayDeque<>();
     final EmbeddedChannel socket = new EmbeddedChannel(this, new ChannelOutboundHandlerAdapter());
 
-    Reader() {
-      this(new TextNode("x".repeat(ANSWER)));
-    }
+    final WriteQueue queue = new WriteQueue(socket.pipeline().lastContext());
 
     Reader(JsonNode answer) {
-      socket.freezeTime();
-      new WriteQueue(socket.pipeline().lastContext(), backlog)
-          .add(new JsonPieces(new byte[0], answer, new byte[0]), ANSWER);
+      queue.add(new JsonPieces(new byte[0], answer, new byte[0]), ANSWER);
     }
 
     @Override
@@ -46,37 +39,20 @@ class WriteQueueTest {
       unread.remove().setSuccess();
       socket.runPendingTasks();
     }
+  }
 
-    void pass(int steps, int secondsEach) {
-      for (int i = 0; i < steps; i++) {
-        socket.advanceTimeBy(secondsEach, TimeUnit.SECONDS);
-        socket.runPendingTasks();
-      }
+  @Test
+  void aSlowClientGetsOnePieceAtATimeAndOnlyAStallIsCounted() {
+    Reader reader = new Reader(new TextNode("x".repeat(ANSWER)));
+    AtomicBoolean written = new AtomicBoolean();
+    reader.queue.then(() -> written.set(true));
+    while (!written.get()) {
+      assertThat(reader.unread).hasSize(1);
+      assertThat(reader.queue.tick()).isEqualTo(1);
+      assertThat(reader.queue.tick()).isEqualTo(2);
+      reader.read();
     }
-  }
-
-  @Test
-  void aStalledClientIsCutOffOnlyWhileMemoryIsShort() {
-    Reader stalled = new Reader();
-    stalled.pass(2 * WriteQueue.PATIENCE, 1);
-    assertThat(stalled.socket.isOpen()).isTrue();
-
-    Reader fresh = new Reader();
-    stalled.pass(1, 1);
-    fresh.pass(1, 1);
-    assertThat(stalled.socket.isOpen()).isFalse();
-    assertThat(fresh.socket.isOpen()).isTrue();
-  }
-
-  @Test
-  void aStalledClientMakesWayForAResultThatWaitsForRoom() {
-    Reader stalled = new Reader();
-    stalled.pass(2 * WriteQueue.PATIENCE, 1);
-    roomWanted = true;
-    Reader fresh = new Reader();
-    stalled.pass(1, 1);
-    assertThat(stalled.socket.isOpen()).isFalse();
-    assertThat(fresh.socket.isOpen()).isTrue();
+    assertThat(reader.queue.tick()).isZero();
   }
 
   @Test
@@ -86,28 +62,5 @@ class WriteQueueTest {
       reader.read();
     }
     assertThat(reader.socket.isOpen()).isFalse();
-  }
-
-  @Test
-  void aPauseOfTheGatewayIsNotHeldAgainstAClient() {
-    backlog.change(ANSWER);
-    Reader reader = new Reader();
-    reader.pass(1, 60);
-    assertThat(reader.socket.isOpen()).isTrue();
-    reader.pass(WriteQueue.PATIENCE - 1, 1);
-    assertThat(reader.socket.isOpen()).isFalse();
-  }
-
-  @Test
-  void aSlowClientGetsItsWholeAnswerAndFreesItsShare() {
-    backlog.change(ANSWER);
-    Reader reader = new Reader();
-    while (!reader.unread.isEmpty()) {
-      reader.pass(WriteQueue.PATIENCE - 1, 1);
-      reader.read();
-    }
-    assertThat(reader.socket.isOpen()).isTrue();
-    assertThat(backlog.memoryIsShort()).isFalse();
-    assertThat(reader.socket.runScheduledPendingTasks()).as("the next look").isEqualTo(-1);
   }
 }

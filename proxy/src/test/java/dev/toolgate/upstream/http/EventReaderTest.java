@@ -3,10 +3,9 @@ package dev.toolgate.upstream.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.upstream.link.ByteBudget;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.upstream.link.FakeInbox;
 import dev.toolgate.upstream.link.MessageReader;
-import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,7 +47,7 @@ class EventReaderTest {
       FakeInbox inbox = new FakeInbox();
       EventReader reader =
           new EventReader(
-              new MessageReader(inbox, null, new ByteBudget(0, Duration.ZERO)), inbox.heard::add);
+              new MessageReader(inbox, null, new Admission().server("up")), inbox.heard::add);
       for (int at = 0; at < bytes.length; at += size) {
         reader.feed(Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + size)));
       }

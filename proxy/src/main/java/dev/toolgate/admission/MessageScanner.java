@@ -1,10 +1,17 @@
-package dev.toolgate.upstream.link;
+package dev.toolgate.admission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.limits.Limits;
+import java.util.Map;
 
 /**
  * Learns what it can of a message in constant memory: which request it answers, and how much memory
  * its tree would take. That is all that can be known of one that is too large or broken to parse.
  */
-final class MessageScanner {
+public final class MessageScanner {
+  /** What a request takes whatever it says: its socket, its headers and its state in the gate. */
+  public static final int OVERHEAD = 8 << 10;
+
   private static final int BYTES_PER_VALUE = 72;
   private static final int WORD = 18;
 
@@ -15,14 +22,17 @@ final class MessageScanner {
   private boolean escaped;
   private boolean answer;
   private long id;
+  private boolean wide;
   private long values;
   private long bytes;
   private long stringStart;
   private long longestString;
 
-  void feed(byte[] chunk, int offset, int length) {
+  public void feed(byte[] chunk, int offset, int length) {
     for (int i = offset; i < offset + length; i++, bytes++) {
-      if (inString) {
+      if (chunk[i] == 0) {
+        values++; // Only UTF-16 and UTF-32 have these bytes, and their strings cannot be told here.
+      } else if (inString) {
         inString(chunk[i]);
       } else {
         between(chunk[i]);
@@ -35,6 +45,7 @@ final class MessageScanner {
       inString = false;
       longestString = Math.max(longestString, bytes - stringStart);
     } else {
+      wide |= b < 0 || (escaped && b == 'u');
       escaped = b == '\\' && !escaped;
       note(b);
     }
@@ -89,15 +100,51 @@ final class MessageScanner {
   }
 
   /** The id of the request that this answers, or 0 if that is not known yet. */
-  long answers() {
+  public long answers() {
     return answer ? id : 0;
   }
 
   /**
-   * Roughly the heap that parsing takes. While it reads a string, the parser holds three copies of
-   * it, some with wider characters.
+   * The heap that a request takes, with the copies that are made to record and to send it, once it
+   * has at least this length.
    */
-  long heapNeeded() {
-    return bytes + 4 * longestString + BYTES_PER_VALUE * values;
+  public long requestCost(long length) {
+    return OVERHEAD + (wide ? 6 : 4) * Math.max(bytes, length) + nodes(Limits.REQUEST_JSON_TOKENS);
+  }
+
+  /**
+   * The heap that parsing a result takes. The parser holds two more copies of the string that it is
+   * reading, and one character past Latin-1 doubles the size of a string.
+   */
+  public long resultCost() {
+    return (wide ? 2 * bytes + 4 * longestString : bytes + 3 * longestString)
+        + nodes(Limits.RESULT_JSON_TOKENS);
+  }
+
+  /** The heap that a tree takes. */
+  public static long cost(JsonNode node) {
+    long cost = BYTES_PER_VALUE + (node.isTextual() ? cost(node.textValue()) : 0);
+    cost += node.isNumber() ? node.asText().length() : 0;
+    for (Map.Entry<String, JsonNode> member : node.properties()) {
+      cost += BYTES_PER_VALUE + cost(member.getKey());
+    }
+    for (JsonNode child : node) {
+      cost += cost(child);
+    }
+    return cost;
+  }
+
+  private static long cost(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 0xff) {
+        return 2L * text.length();
+      }
+    }
+    return text.length();
+  }
+
+  /** The parser gives up at the limit, so more values than that cost nothing. */
+  private long nodes(int limit) {
+    return BYTES_PER_VALUE * Math.min(values, limit);
   }
 }

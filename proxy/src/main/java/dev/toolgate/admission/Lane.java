@@ -1,0 +1,59 @@
+package dev.toolgate.admission;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+
+/**
+ * Runs one owner's tasks in order, one at a time, on the shared worker threads. After each task the
+ * lane goes to the back of their queue, so a long lane delays no other.
+ */
+public final class Lane implements Executor {
+  private static final ThreadLocal<Boolean> WORKING = ThreadLocal.withInitial(() -> false);
+
+  private final Executor workers;
+  private final Queue<Runnable> tasks = new ArrayDeque<>();
+  private boolean scheduled;
+
+  Lane(Executor workers) {
+    this.workers = workers;
+  }
+
+  /** Whether this thread is running a task of some lane. */
+  public static boolean isCurrent() {
+    return WORKING.get();
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    synchronized (this) {
+      tasks.add(task);
+      if (scheduled) {
+        return;
+      }
+      scheduled = true;
+    }
+    workers.execute(this::runOne);
+  }
+
+  private void runOne() {
+    WORKING.set(true);
+    try {
+      take().run();
+    } finally {
+      WORKING.set(false);
+      if (hasMore()) {
+        workers.execute(this::runOne);
+      }
+    }
+  }
+
+  private synchronized Runnable take() {
+    return tasks.remove();
+  }
+
+  private synchronized boolean hasMore() {
+    scheduled = !tasks.isEmpty();
+    return scheduled;
+  }
+}

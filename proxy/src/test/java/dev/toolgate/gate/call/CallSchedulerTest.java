@@ -1,0 +1,81 @@
+package dev.toolgate.gate.call;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolgate.access.Connection;
+import dev.toolgate.access.Connections;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.admission.Lane;
+import dev.toolgate.endpoint.relay.BaseDownstream;
+import dev.toolgate.json.Json;
+import dev.toolgate.settings.Settings;
+import dev.toolgate.testing.TestGateway;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
+
+class CallSchedulerTest {
+  private static TestGateway gateway;
+  private long now;
+  private final CallScheduler scheduler =
+      new CallScheduler(new Admission(1 << 30, Duration.ZERO, Runnable::run), () -> now);
+
+  @BeforeAll
+  static void start() {
+    gateway =
+        TestGateway.start(
+            """
+            mcpServers:
+              near: {command: unused, disabled: true}
+              far: {command: unused, remote: true, disabled: true}
+            policies:
+              agent: {mode: auto}
+              other: {mode: auto}
+            """);
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+  }
+
+  /** Whether a judgment that takes so long runs in a lane. */
+  private boolean inLane(String name, String server, long micros) {
+    Connection connection = gateway.bean(Connections.class).byToken(TestGateway.token(name));
+    Request request =
+        new Request(
+            connection, null, null, "", Json.object(), null, BaseDownstream.absent(), Map.of());
+    return scheduler
+        .judge(
+            request,
+            gateway.bean(Settings.class).current().servers().get(server),
+            () -> {
+              now += TimeUnit.MICROSECONDS.toNanos(micros);
+              return Mono.just(Lane.isCurrent());
+            })
+        .block();
+  }
+
+  @Test
+  void onlyAServerOnThisDiskMovesAQuickCallOffItsThread() {
+    assertThat(inLane("agent", "near", 10)).isTrue();
+    assertThat(inLane("agent", "far", 10)).isFalse();
+  }
+
+  @Test
+  void slowJudgmentsMoveTheirConnectionAloneUntilTheyStop() {
+    assertThat(inLane("agent", "far", 3000)).isFalse();
+    assertThat(inLane("agent", "far", 3000)).as("after one pause").isFalse();
+    for (int call = 0; call < 100; call++) {
+      assertThat(inLane("agent", "far", 3000)).isTrue();
+    }
+    assertThat(inLane("other", "far", 10)).isFalse();
+
+    now += TimeUnit.SECONDS.toNanos(1);
+    assertThat(inLane("agent", "far", 10)).isFalse();
+  }
+}
