@@ -69,9 +69,9 @@ export class Client {
   }
 
   /** A call that no other repeats, so that no cache can help. Resolves to its time in milliseconds. */
-  async timed(line, bytes) {
+  async timed(line, bytes, content) {
     const note = `note ${serial}:`.padEnd(200, ' a line of ordinary text');
-    const args = bytes ? { note, bytes } : { note, command: `cd web && rg -n widget${serial} 2>/dev/null | sort | head -5` };
+    const args = bytes ? { note, bytes, content } : { note, command: `cd web && rg -n widget${serial} 2>/dev/null | sort | head -5` };
     const start = performance.now();
     const reply = await this.call(line, this.prefix + (bytes ? 'bulk' : 'shell'), args);
     const took = performance.now() - start;

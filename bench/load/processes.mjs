@@ -17,8 +17,8 @@ process.on('exit', () => {
   fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
-export function start(command, args, env = {}) {
-  const child = spawn(command, args.map(String), { env: { ...process.env, ...env }, stdio: ['pipe', 'ignore', 'pipe'] });
+export function start(command, args, env = {}, ...channels) {
+  const child = spawn(command, args.map(String), { env: { ...process.env, ...env }, stdio: ['pipe', 'ignore', 'pipe', ...channels] });
   child.errors = '';
   child.stderr.on('data', text => (child.errors = (child.errors + text).slice(-2000)));
   started.push(child);
@@ -49,8 +49,8 @@ export async function whenUp(child, attempt) {
 }
 
 /** The upstream on HTTP; resolves to its port. */
-export async function httpUpstream() {
+export async function httpUpstream(server = SERVER) {
   const port = await sparePort();
-  await whenUp(start(process.execPath, [SERVER, port]), () => fetch(`http://127.0.0.1:${port}`));
+  await whenUp(start(process.execPath, [server, port]), () => fetch(`http://127.0.0.1:${port}`));
   return port;
 }
