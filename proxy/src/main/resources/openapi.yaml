@@ -58,7 +58,16 @@ paths:
       x-needs: user
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/BatchApproval"}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ApprovalPage"}}}}
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/BatchOutcome"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/deny:
+    post:
+      operationId: denyBatch
+      summary: Deny several requests with one reason
+      x-needs: user
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/BatchDenial"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/BatchOutcome"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /approvals/passkey-options:
     post:
@@ -615,6 +624,7 @@ components:
         sender: {type: [string, "null"]}
         server: {type: string}
         tool: {type: string}
+        toolDescription: {type: [string, "null"], description: "The server's own words, if the facts tell nothing of the call."}
         arguments: {type: object}
         rule: {type: string}
         reason: {type: string}
@@ -625,10 +635,14 @@ components:
         secondFactor: {type: boolean}
         quorum: {type: integer}
         approvers: {type: array, items: {type: string}}
-        approvedBy: {type: array, items: {type: string}}
+        approvedBy: {type: array, items: {type: string}, description: "A deleted user's name ends in /deleted."}
+        lapsedVotes: {type: array, items: {type: string}, description: Those who agreed to a pending request and may no longer approve it.}
         facts: {type: object}
         decidedBy: {type: [string, "null"]}
-        note: {type: [string, "null"]}
+        decidedAt: {type: [string, "null"], format: date-time}
+        remember: {enum: [once, session, always, null]}
+        covers: {type: [string, "null"], description: The calls that a remembered yes lifts.}
+        note: {type: [string, "null"], description: "The reason for a denial, or why it expired."}
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
         url: {type: string}
@@ -659,6 +673,18 @@ components:
       type: object
       properties:
         reason: {type: string}
+    BatchDenial:
+      type: object
+      required: [ids]
+      properties:
+        ids: {type: array, items: {type: string}}
+        reason: {type: string}
+    BatchOutcome:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+        next: {type: "null"}
+        skipped: {type: array, items: {type: string}, description: "The ids that were settled already. If all were, the status is 409."}
     Allowance:
       type: object
       properties:

@@ -1,17 +1,19 @@
+@import dev.toolgate.approval.FormerPeople
 @import dev.toolgate.console.view.*
+@import dev.toolgate.policy.model.Risk
 @param Viewer viewer
 @param Card card
-!{Item item = card.item();}
-<article class="panel request" tabindex="-1" data-id="${card.id()}" data-status="${item.text("status")}" data-factor="${item.is("secondFactor")}" aria-labelledby="title-${card.id()}">
+!{var head = card.head();}
+<article class="panel request" tabindex="-1" data-id="${card.id()}" data-status="${card.status()}" data-version="${card.version()}" data-factor="${head.secondFactor()}" aria-labelledby="title-${card.id()}">
   <header>
     @if(!card.alone())<input type="checkbox" data-select aria-label="Select request ${card.id()}" disabled="${!card.pending()}">@endif
     <div>
       <h2 id="title-${card.id()}">@if(card.alone())${card.headline()}@else<a href="/approvals/${card.id()}">${card.headline()}</a>@endif</h2>
-      <p class="muted"><code>${Text.line(card.tool())}</code> on <strong>${item.text("server")}</strong>, asked by <strong>${item.text("connection")}</strong> for <strong>${item.text("requester")}</strong>@if(item.has("sender")) (chat sender <bdi>${Text.line(item.text("sender"))}</bdi>)@endif</p>
+      <p class="muted"><code>${Text.line(card.tool())}</code> on <strong>${head.server()}</strong>, asked by <strong>${head.connection()}</strong> for <strong>${FormerPeople.shown(head.requester())}</strong>@if(head.sender() != null) (chat sender <bdi>${Text.line(head.sender())}</bdi>)@endif, @template.ui.time(at = head.createdAt())</p>
     </div>
     <p class="standing">
-      <span class="badge ${item.text("risk")}">${item.text("risk").equals("none") ? "no" : item.text("risk")} risk</span>
-      @if(card.pending())<span class="left" role="timer" data-until="${item.text("expiresAt")}"></span>@endif
+      <span class="badge ${head.risk().toString()}">${head.risk() == Risk.NONE ? "no" : head.risk().toString()} risk</span>
+      @if(card.pending())<span class="left" role="timer" data-until="${head.expiresAt().toString()}"></span>@endif
     </p>
   </header>
   <div class="call">
@@ -22,9 +24,15 @@
           @for(int part = 1; part <= card.sheets(); part++)<a href="?part=${part}" aria-label="Part ${part}">${part}</a> @endfor
         </p>
       @endif
+      @if(card.view().toolDescription() != null)
+        <section>
+          <h3>The server's own words for this tool <span>Toolgate has not checked them</span></h3>
+          <blockquote>${card.view().toolDescription()}</blockquote>
+        </section>
+      @endif
       @template.approval.fields(fields = card.fields())
-      @if(card.masked())<p class="note">Parts that look like secrets are masked here. The server gets them as the agent sent them.</p>@endif
-      @template.approval.facts(facts = card.facts())
+      @if(card.view().masked())<p class="note">Parts that look like secrets are masked here. The server gets them as the agent sent them.</p>@endif
+      @template.approval.facts(facts = card.view().facts())
     @else
       <pre class="value">${card.glimpse()}</pre>
       <p class="note warn">This call is too long to show in a list. <a href="/approvals/${card.id()}">Open it</a> to read all of it and to allow it.</p>

@@ -10,12 +10,12 @@
   @else
     <ul class="panel rows">
       @for(Card card : cards)
-        <li>
+        <li data-id="${card.id()}" data-status="${card.status()}" data-version="${card.version()}">
           <div>
             <a href="/approvals/${card.id()}"><code>${card.glimpse()}</code></a>
-            <small>${Text.line(card.tool())} on ${card.item().text("server")} · ${card.item().text("connection")} · @template.ui.time(at = card.item().time("createdAt"))</small>
+            <small>${Text.line(card.tool())} on ${card.head().server()} · ${card.head().connection()} · @template.ui.time(at = card.head().createdAt())<span data-live="decision">@if(!card.decision().isEmpty()) · ${card.decision()}@endif</span></small>
           </div>
-          <span class="badge ${card.item().text("status")}">${card.item().text("status")}</span>
+          <span data-live="status"><span class="badge ${card.status()}">${card.status()}</span></span>
         </li>
       @endfor
     </ul>

@@ -8,11 +8,13 @@
   <div id="inbox">
     <div id="batch" role="group" aria-label="Several requests at once">
       <label class="tick"><input type="checkbox" data-all aria-label="Select all"> <span data-count>Select all</span></label>
-      <p class="keys"><kbd>j</kbd> <kbd>k</kbd> move <kbd>x</kbd> select <kbd>a</kbd> allow <kbd>d</kbd> deny</p>
-      <div class="buttons">
-        <button data-deny disabled>Deny</button>
-        <button data-allow class="primary" disabled>Allow once</button>
-      </div>
+      <form class="refuse" data-deny>
+        <input name="reason" placeholder="Reason (optional)" aria-label="Reason for denying the selected requests, which the agent is told" maxlength="2000" autocomplete="off">
+        <button disabled aria-describedby="batch-hint">Deny</button>
+      </form>
+      <form data-allow><button class="primary" disabled aria-describedby="batch-hint">Allow once</button></form>
+      <p id="batch-hint" role="status"></p>
+      <p class="keys"><kbd>j</kbd> <kbd>k</kbd> move <kbd>x</kbd> select <kbd>d</kbd> deny <kbd>Ctrl+Enter</kbd> go to Allow</p>
     </div>
     <div id="cards">@for(Card card : cards)@template.approval.card(viewer = viewer, card = card)@endfor</div>
     @if(serverless && viewer.can(dev.toolgate.config.Permission.SERVERS_MANAGE))

@@ -1,6 +1,5 @@
 @import dev.toolgate.console.view.*
 @param dev.toolgate.trial.Trial trial
-@param Item facts
 !{var evaluation = trial.evaluation();}
 <div class="note ${evaluation.verdict().toString()}">
   <strong>${switch (evaluation.verdict()) {
@@ -18,4 +17,4 @@
   @endif
   The guardian, allowances and escalation are not consulted.
 </small>
-@template.approval.facts(facts = facts)
+@template.approval.facts(facts = evaluation.facts())

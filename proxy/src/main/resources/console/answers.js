@@ -1,45 +1,40 @@
 // Allowing and denying, by pointer and by key. What an answer covers is fixed when it is given.
 import { json, report } from './http.js';
 import { prove } from './factors.js';
+import { follow } from './requests.js';
 
-const ARMING = 700;
 const API = '/api/v1/approvals';
 const batch = document.getElementById('batch');
-const OUTCOMES = { approved: 'Allowed', used: 'Allowed', denied: 'Denied', expired: 'Expired' };
+const { factors, origin } = document.body.dataset;
 let answering = false;
+let news = null;
 
-export const open = () => [...document.querySelectorAll('.request[data-status=pending]:not(.settled)')];
+export const open = () => [...document.querySelectorAll('.request[data-status=pending]')];
 const box = card => card.querySelector('[data-select]');
 const selectable = () => open().filter(card => !card.inert);
 const selected = () => open().filter(card => box(card)?.checked);
-const allowable = card => card.querySelector('form[data-allow]');
+const allowButton = scope => scope?.querySelector('form[data-allow] button');
 
-/** A request that has only just appeared takes no click or key that was meant for something else. */
-export function arm(card) {
-  card.inert = true;
-  setTimeout(() => { card.inert = false; }, ARMING);
-}
-
-export function settle(card, item) {
-  const outcome = card.querySelector('.outcome');
-  outcome.textContent = item.status === 'pending'
-    ? `You agreed. It needs ${item.quorum - item.approvedBy.length} more.`
-    : OUTCOMES[item.status] + (item.decidedBy ? ` by ${item.decidedBy}` : '');
-  outcome.classList.add(item.status);
-  if (card.contains(document.activeElement)) card.focus({ preventScroll: true });
-  card.classList.add('settled');
-  card.querySelector('[data-until]').replaceChildren();
-  if (box(card)) Object.assign(box(card), { checked: false, disabled: true });
-  showSelection();
-}
-
-export function showSelection() {
+/** Brings the controls in line with the requests and the selection. */
+export function showControls() {
+  if (factors === 'passkey' && location.origin !== origin) {
+    for (const form of document.querySelectorAll('.request[data-factor] form[data-allow]')) {
+      const textContent = `Allowing this takes your passkey, which works only at ${origin}. Open the console there.`;
+      form.replaceWith(Object.assign(document.createElement('p'), { className: 'muted', textContent }));
+    }
+  }
   if (!batch) return;
   const cards = selected();
+  const barred = cards.filter(card => !allowButton(card)).length;
   batch.querySelector('[data-count]').textContent = cards.length ? `${cards.length} selected` : 'Select all';
   batch.querySelector('[data-all]').checked = cards.length > 0 && cards.length === open().length;
-  batch.querySelector('[data-deny]').disabled = !cards.length;
-  batch.querySelector('[data-allow]').disabled = !cards.length || !cards.every(allowable);
+  batch.querySelector('[data-deny] button').disabled = !cards.length;
+  allowButton(batch).disabled = !cards.length || barred > 0;
+  const why = barred ? `You cannot allow ${barred} of these. Each says why.` : 'Select requests to answer them together.';
+  const hint = document.getElementById('batch-hint');
+  const text = news?.text ?? (allowButton(batch).disabled ? why : '');
+  if (hint.textContent !== text) hint.textContent = text;
+  hint.className = news?.tone ?? '';
 }
 
 async function allow(cards, { remember = 'once', pathPrefix }) {
@@ -49,38 +44,65 @@ async function allow(cards, { remember = 'once', pathPrefix }) {
   const proof = cards.some(card => 'factor' in card.dataset)
     ? await prove(`Allow ${what} ${remember === 'session' ? 'for the session' : remember}`, () => json(`${API}/passkey-options`, yes))
     : {};
-  if (!proof) return;
-  const { items } = await json(`${API}/approve`, { ...yes, ...proof });
-  for (const item of items) settle(cards[ids.indexOf(item.id)], item);
+  return proof && json(`${API}/approve`, { ...yes, ...proof });
 }
 
+/** A reason that was typed beside a request stands, unless the batch has one. */
 async function deny(cards, { reason }) {
-  for (const card of cards) {
-    const typed = reason ?? card.querySelector('[name=reason]').value;
-    settle(card, await json(`${API}/${card.dataset.id}/deny`, { reason: typed }));
-  }
+  const reasonFor = card => reason || card.querySelector('[name=reason]').value;
+  const groups = [...Map.groupBy(cards, reasonFor)];
+  const replies = await Promise.allSettled(groups.map(([reason, group]) =>
+    json(`${API}/deny`, { ids: group.map(card => card.dataset.id), reason })));
+  const done = { items: replies.flatMap(reply => reply.value?.items ?? []), skipped: replies.flatMap(reply => reply.value?.skipped ?? []) };
+  const failure = replies.find(reply => reply.reason)?.reason;
+  if (failure && !done.items.length) throw failure;
+  return { ...done, failure };
 }
 
-async function answer(control, cards, fields) {
+function summary(verb, { items, skipped, failure }) {
+  const passed = items.filter(item => skipped.includes(item.id)).map(item =>
+    `Skipped the call to ${item.tool.replace(`mcp__${item.server}__`, '')} (${item.id}), which was already ${item.status}.`);
+  const text = [`You ${verb} ${items.length - skipped.length}.`, ...passed, failure?.message ?? ''].join(' ').trim();
+  return { text, tone: passed.length || failure ? 'warn' : '' };
+}
+
+async function answer(form) {
   if (answering) return;
   answering = true;
-  report(control);
-  await ('allow' in control.dataset ? allow : deny)(cards, fields).catch(error => report(control, error));
+  const card = form.closest('.request');
+  const cards = card ? [card] : selected();
+  const yes = 'allow' in form.dataset;
+  news = null;
+  if (card) report(form);
+  try {
+    const reply = await (yes ? allow : deny)(cards, Object.fromEntries(new FormData(form)));
+    if (reply && !card) {
+      news = summary(yes ? 'agreed to' : 'denied', reply);
+      form.reset();
+      cards.filter(each => reply.items.some(item => item.id === each.dataset.id)).forEach(each => { box(each).checked = false; });
+    }
+  } catch (error) {
+    if (card) report(form, error);
+    else news = { text: error.message, tone: 'bad' };
+  }
+  // The regular poll reports a gateway that cannot be reached, and tries again.
+  await Promise.allSettled(cards.map(follow));
+  if (!card && batch.contains(document.activeElement) && !selected().length) cards.at(-1)?.focus({ preventScroll: true });
   answering = false;
+  showControls();
 }
 
 document.addEventListener('submit', event => {
-  const card = event.target.closest('.request');
-  if (!card) return;
+  if (!event.target.matches('[data-allow], [data-deny]')) return;
   event.preventDefault();
-  answer(event.target, [card], Object.fromEntries(new FormData(event.target)));
+  answer(event.target);
 });
 
-batch?.addEventListener('click', ({ target }) => target.matches('button') && answer(target, selected(), {}));
-
 document.addEventListener('change', ({ target }) => {
+  if (!target.matches('[data-all], [data-select]')) return;
   if (target.matches('[data-all]')) selectable().forEach(card => { box(card).checked = target.checked; });
-  showSelection();
+  news = null;
+  showControls();
 });
 
 document.addEventListener('focusin', ({ target }) => {
@@ -95,18 +117,27 @@ function move(from, step) {
   to?.scrollIntoView();
 }
 
-// "a" only goes to the button: a letter typed into the wrong window must not allow anything.
+// No text, typed into the wrong place or window, may allow anything. So no letter leads to Allow, a letter
+// leads away from it, and Enter allows only on the button itself.
 document.addEventListener('keydown', event => {
   const { key, target } = event;
+  if (document.querySelector('dialog[open]')) return;
   const typing = target.matches('textarea, select, input:not([type=checkbox], [type=radio])');
-  if (typing && key === 'Escape') target.closest('.request')?.focus({ preventScroll: true });
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
+  const inAllow = target.closest('form[data-allow]');
   const card = batch ? target.closest('.request') : open()[0];
   const scope = selected().length ? batch : card;
-  if (key === 'j' || key === 'k') move(card, key === 'j' ? 1 : -1);
+  const leave = () => card ? card.focus({ preventScroll: true }) : target.blur();
+  if (inAllow && key === 'Enter' && (event.repeat || !target.matches('button'))) return event.preventDefault();
+  if (typing) return key === 'Escape' && leave();
+  if (inAllow && /^\S$/u.test(key)) leave();
+
+  if (key === 'Enter' && (event.ctrlKey || event.metaKey)) {
+    if (target.matches('a') || !scope) return;
+    allowButton(scope)?.focus();
+  } else if (event.ctrlKey || event.metaKey || event.altKey) return;
+  else if (key === 'j' || key === 'k') move(card, key === 'j' ? 1 : -1);
   else if (key === 'x') card && box(card)?.click();
-  else if (key === 'a') scope?.querySelector('button[data-allow], [data-allow] button')?.focus();
-  else if (key === 'd') scope?.querySelector('button[data-deny], [name=reason]')?.focus();
+  else if (key === 'd') scope?.querySelector('[name=reason]')?.focus();
   else return;
   event.preventDefault();
 });

@@ -180,7 +180,7 @@ on('keydown', event => {
   target.form.requestSubmit();
 });
 
-function localise(root) {
+export function localise(root) {
   for (const time of root.querySelectorAll('time')) {
     const at = new Date(time.dateTime);
     const year = at.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';

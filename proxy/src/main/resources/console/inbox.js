@@ -1,13 +1,18 @@
 // Keeps the requests on a page current. A new one goes at the end and a settled one keeps its place
 // and size, so nothing moves under the pointer.
-import { json, send, toast } from './http.js';
-import { arm, open, settle, showSelection } from './answers.js';
+import { json, toast } from './http.js';
+import { open, showControls } from './answers.js';
+import { arm, follow, load, remember } from './requests.js';
 
 const POLL = 1500;
 const MOST_OPEN = 50;
+const MOST_WATCHED = 200;
 const list = document.getElementById('cards');
 const title = document.title;
 const clockError = Date.parse(document.body.dataset.now) - Date.now();
+
+const watched = () =>
+  [...document.querySelectorAll('[data-version]:is([data-status=pending], [data-status=approved])')].slice(-MOST_WATCHED);
 
 function countDown() {
   for (const left of document.querySelectorAll('.request:not(.settled) [data-until]')) {
@@ -21,20 +26,24 @@ function countDown() {
 }
 
 async function add(id) {
-  const html = await (await send(`/inbox/card?id=${id}`)).text();
-  list.insertAdjacentHTML('beforeend', html);
-  arm(list.lastElementChild);
+  const card = await load(id);
+  list.append(card);
+  arm(card);
   countDown();
-  showSelection();
+  showControls();
 }
 
 async function refresh() {
-  const { ids } = await json('/inbox/waiting');
+  const requests = watched();
+  const { ids, versions } = await json(`/inbox/waiting?shown=${requests.map(each => each.dataset.id)}`);
   document.getElementById('waiting').textContent = ids.length || '';
   document.title = ids.length ? `(${ids.length}) ${title}` : title;
-  for (const card of open().filter(card => !ids.includes(card.dataset.id))) {
-    settle(card, await json(`/api/v1/approvals/${card.dataset.id}`));
+  for (const each of requests) {
+    // A request without a version is no longer this person's to see.
+    if (!versions[each.dataset.id]) return location.reload();
+    if (versions[each.dataset.id] !== each.dataset.version) await follow(each);
   }
+  showControls();
   if (!list) return;
   const shown = new Set([...list.children].map(card => card.dataset.id));
   const arrived = ids.filter(id => !shown.has(id)).slice(0, Math.max(0, MOST_OPEN - open().length));
@@ -44,9 +53,11 @@ async function refresh() {
 
 async function poll() {
   await refresh().catch(error => toast(error.message));
-  setTimeout(poll, list || open().length ? POLL : 4 * POLL);
+  setTimeout(poll, list || watched().length ? POLL : 4 * POLL);
 }
 
+watched().forEach(remember);
+showControls();
 countDown();
 setInterval(countDown, 1000);
 poll();

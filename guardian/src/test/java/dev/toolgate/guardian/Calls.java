@@ -9,6 +9,7 @@ import dev.toolgate.policy.model.PathUse;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.ToolKind;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Calls to review. */
@@ -27,6 +28,7 @@ final class Calls {
         List.of(),
         List.of(),
         List.of(new PathUse("/srv/app/a", Access.WRITE, true)),
+        Map.of(),
         List.of(),
         true,
         true,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     client
  * @param fingerprint what a call must have in common with the approved one; null if nothing
  * @param covers that, in words
+ * @param orphaned whether its session has ended, and no other can take it over by repeating the call
  */
 public record Allowance(
     String id,
@@ -31,7 +32,8 @@ public record Allowance(
     String covers,
     String grantedBy,
     Instant createdAt,
-    Instant activeAt) {
+    Instant activeAt,
+    boolean orphaned) {
 
   /** Refuses a way of remembering that the request does not permit. */
   static void check(Approval approval, Remember remember, @Nullable String pathPrefix) {

@@ -31,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class Allowances {
   private static final Duration IDLE = Duration.ofMinutes(30);
   private static final long NOTE_ACTIVITY_EVERY = Duration.ofSeconds(10).toMillis();
+  private static final String ORPHANED =
+      """
+      CASE WHEN session IS NULL
+        OR EXISTS (SELECT 1 FROM mcp_session s WHERE s.id = allowances.session)
+        OR EXISTS (SELECT 1 FROM approvals a WHERE a.id = allowances.approval_id AND a.status = 'APPROVED')
+      THEN 0 ELSE 1 END AS orphaned
+      """;
 
   private final Database database;
   private final Connections connections;
@@ -107,7 +114,7 @@ public final class Allowances {
   }
 
   public void sessionEnded(String session) {
-    database.background(() -> select("session = ?", session).forEach(this::forget));
+    database.background(() -> select("session = ?", session).stream().filter(Allowance::orphaned).forEach(this::forget));
   }
 
   /** The person's own, or all for one who may decide requests; newest first. */
@@ -142,7 +149,8 @@ public final class Allowances {
         });
   }
 
-  void grant(
+  /** Returns what the allowance covers, in words. */
+  String grant(
       Handle handle, Approval approval, Actor by, Remember scope, @Nullable String pathPrefix) {
     Fingerprint print = Fingerprint.of(approval.details().facts(), approval.arguments());
     boolean exact = print.runs() || (scope == Remember.ALWAYS && pathPrefix == null);
@@ -154,8 +162,8 @@ public final class Allowances {
     handle.execute(
         """
         INSERT INTO allowances (id, scope, connection, connection_id, requester, sender, session, server, tool,
-          fingerprint, path_prefix, covers, granted_by, created_at, active_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+          fingerprint, path_prefix, covers, granted_by, created_at, active_at, approval_id)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         Hashes.randomId(6),
         scope.name(),
@@ -171,7 +179,21 @@ public final class Allowances {
         covers,
         by.name(),
         clock.millis(),
-        clock.millis());
+        clock.millis(),
+        approval.id());
+    return covers;
+  }
+
+  /**
+   * Gives a request's session allowance to the session that repeats its call, which is not the one
+   * that asked if the client has reconnected.
+   */
+  void follow(Handle handle, Approval used, @Nullable String session) {
+    handle.execute(
+        "UPDATE allowances SET session = ?, active_at = ? WHERE approval_id = ? AND scope = 'SESSION'",
+        session,
+        clock.millis(),
+        used.id());
   }
 
   List<Allowance> all() {
@@ -179,7 +201,7 @@ public final class Allowances {
   }
 
   /**
-   * False once its connection, requester or granter is gone, or its stateless client has gone idle.
+   * False once its connection, session, requester or granter is gone, or its stateless client has gone idle.
    */
   boolean stands(Allowance allowance) {
     Actor granter = people.find(allowance.grantedBy());
@@ -188,6 +210,7 @@ public final class Allowances {
             && allowance.session() == null
             && !allowance.activeAt().plus(IDLE).isAfter(clock.instant());
     return !idle
+        && !allowance.orphaned()
         && granter != null
         && mayManage(granter, allowance)
         && people.find(allowance.requester()) != null
@@ -208,7 +231,7 @@ public final class Allowances {
         handle ->
             handle
                 .select(
-                    "SELECT * FROM allowances WHERE " + where + " ORDER BY created_at DESC, id",
+                    "SELECT *, " + ORPHANED + " FROM allowances WHERE " + where + " ORDER BY created_at DESC, id",
                     values)
                 .map(
                     (row, context) ->
@@ -226,7 +249,8 @@ public final class Allowances {
                             row.getString("covers"),
                             row.getString("granted_by"),
                             Instant.ofEpochMilli(row.getLong("created_at")),
-                            Instant.ofEpochMilli(row.getLong("active_at"))))
+                            Instant.ofEpochMilli(row.getLong("active_at")),
+ row.getInt("orphaned") == 1))
                 .list());
   }
 }

@@ -20,6 +20,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,14 @@ public final class Answers {
 
   /** A yes to the requests that the person was shown. */
   public record Yes(List<String> ids, Remember remember, @Nullable String pathPrefix) {}
+
+  /**
+   * What came of answering several requests.
+   *
+   * @param requests all that were named, as they then stand
+   * @param skipped the ids of those that had been settled already
+   */
+  public record Batch(List<Approval> requests, List<String> skipped) {}
 
   Answers(
       Database database,
@@ -66,24 +77,27 @@ public final class Answers {
         actor, digest(database.read(handle -> approvable(handle, actor, yes)), yes));
   }
 
-  /** Approves all of the requests or none, on one proof, and returns them as they then stand. */
-  public List<Approval> approve(Actor actor, Yes yes, Proof proof) {
+  /** Approves, on one proof, all of the requests that are still pending, or none. */
+  public Batch approve(Actor actor, Yes yes, Proof proof) {
     // Checked before the proof too, so that a refusal does not cost the person their code.
     List<Approval> shown = database.read(handle -> approvable(handle, actor, yes));
-    boolean proven = shown.stream().anyMatch(Approval::secondFactor);
+    boolean proven = shown.stream().filter(Answers::isPending).anyMatch(Approval::secondFactor);
     if (proven) {
       secondFactor.verify(actor, proof, digest(shown, yes));
     }
+    // A request that only seemed void a moment ago was not counted above, so it stays skipped.
+    List<String> skipped = settled(shown);
     String factor = !proven ? "none" : proof.passkey() == null ? "code" : "passkey";
     return database.write(
         handle ->
-            approvable(handle, actor, yes).stream()
-                .map(approval -> vote(handle, actor, approval, yes, factor))
-                .toList());
+            answer(
+                approvable(handle, actor, yes),
+                skipped,
+                pending -> vote(handle, actor, pending, yes, factor)));
   }
 
-  /** Anyone who can see a request may deny it. */
-  public Approval deny(Actor actor, String id, @Nullable String reason) {
+  /** Denies all of the requests that are still pending. Anyone who can see one may deny it. */
+  public Batch deny(Actor actor, List<String> ids, @Nullable String reason) {
     if (reason != null && reason.length() > LONGEST_REASON) {
       throw Problem.invalid("A reason has at most " + LONGEST_REASON + " characters.");
     }
@@ -92,24 +106,39 @@ public final class Answers {
             ? null
             : Visible.of(redactor.mask(reason.strip().replace("\r\n", "\n")));
     return database.write(
-        handle -> {
-          Approval pending = pending(visible(handle, actor, id));
-          Approval denied =
-              pending.with(
-                  Status.DENIED, pending.expiresAt(), pending.approvedBy(), actor.name(), note);
-          lifecycle.move(
-              handle,
-              Status.PENDING,
-              denied,
-              denied.event(
-                  Event.Type.PERMISSION_DENIED,
-                  Json.object().put("by", actor.name()).put("reason", note)));
-          Connection connection = connections.byIdentity(denied.subject().identity());
-          if (connection != null) {
-            escalations.apply(connection, Escalations.Conduct.FAILURE);
-          }
-          return denied;
-        });
+        handle ->
+            answer(
+                named(handle, actor, ids),
+                List.of(),
+                pending -> refuse(handle, actor, pending, note)));
+  }
+
+  public Approval deny(Actor actor, String id, @Nullable String reason) {
+    return deny(actor, List.of(id), reason).requests().get(0);
+  }
+
+  private static Batch answer(
+      List<Approval> requests, List<String> leftOut, UnaryOperator<Approval> how) {
+    List<String> skipped =
+        Stream.concat(settled(requests).stream(), leftOut.stream()).distinct().toList();
+    return new Batch(
+        requests.stream().map(each -> skipped.contains(each.id()) ? each : how.apply(each)).toList(),
+        skipped);
+  }
+
+  private Approval refuse(Handle handle, Actor actor, Approval pending, @Nullable String note) {
+    Approval denied =
+        pending
+            .with(Status.DENIED, pending.expiresAt(), pending.approvedBy(), actor.name(), note)
+            .answered(new Approval.Answer(now(), Remember.ONCE, null));
+    ObjectNode detail = Json.object().put("by", actor.name()).put("reason", note);
+    lifecycle.move(
+        handle, Status.PENDING, denied, denied.event(Event.Type.PERMISSION_DENIED, detail));
+    Connection connection = connections.byIdentity(denied.subject().identity());
+    if (connection != null) {
+      escalations.apply(connection, Escalations.Conduct.FAILURE);
+    }
+    return denied;
   }
 
   Approval visible(Handle handle, Actor actor, String id) {
@@ -121,35 +150,49 @@ public final class Answers {
     return approval;
   }
 
-  private List<Approval> approvable(Handle handle, Actor actor, Yes yes) {
-    if (yes.ids().isEmpty() || yes.ids().size() > LARGEST_BATCH) {
+  /** The requests that an answer names, of which at least one is pending. */
+  private List<Approval> named(Handle handle, Actor actor, List<String> ids) {
+    if (ids.isEmpty() || ids.size() > LARGEST_BATCH) {
       throw Problem.invalid("Name from 1 to " + LARGEST_BATCH + " requests.");
     }
-    return yes.ids().stream()
-        .distinct()
-        .map(
-            id -> {
-              Approval approval = visible(handle, actor, id);
-              if (!Eligibility.mayApprove(actor, approval)) {
-                throw Problem.forbidden(
-                    "Request "
-                        + id
-                        + " must be approved by an admin"
-                        + (approval.terms().approval().approvers() == PolicyConfig.Approvers.OTHER
-                            ? " who is not its requester."
-                            : "."));
-              }
-              Allowance.check(pending(approval), yes.remember(), yes.pathPrefix());
-              return approval;
-            })
-        .toList();
+    List<Approval> requests =
+        ids.stream().distinct().map(id -> visible(handle, actor, id)).toList();
+    if (requests.stream().noneMatch(Answers::isPending)) {
+      throw Problem.conflict(
+          requests.stream()
+              .map(each -> "Request " + each.id() + " is already " + each.status() + ".")
+              .collect(Collectors.joining(" ")));
+    }
+    return requests;
   }
 
-  private static Approval pending(Approval approval) {
-    if (approval.status() != Status.PENDING) {
-      throw Problem.conflict("Request " + approval.id() + " is already " + approval.status() + ".");
+  private List<Approval> approvable(Handle handle, Actor actor, Yes yes) {
+    List<Approval> requests = named(handle, actor, yes.ids());
+    for (Approval pending : requests.stream().filter(Answers::isPending).toList()) {
+      if (!Eligibility.mayApprove(actor, pending)) {
+        throw Problem.forbidden(
+            "Request "
+                + pending.id()
+                + " must be approved by an admin"
+                + (pending.terms().approval().approvers() == PolicyConfig.Approvers.OTHER
+                    ? " who is not its requester."
+                    : "."));
+      }
+      Allowance.check(pending, yes.remember(), yes.pathPrefix());
     }
-    return approval;
+    return requests;
+  }
+
+  private static boolean isPending(Approval approval) {
+    return approval.status() == Status.PENDING;
+  }
+
+  private static List<String> settled(List<Approval> requests) {
+    return requests.stream().filter(each -> !isPending(each)).map(Approval::id).toList();
+  }
+
+  private Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MILLIS);
   }
 
   private Approval vote(Handle handle, Actor actor, Approval pending, Yes yes, String factor) {
@@ -159,11 +202,17 @@ public final class Answers {
     }
     votes.add(actor.name());
     PolicyConfig.Approval how = pending.terms().approval();
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    Instant now = now();
+    String covers =
+        yes.remember() == Remember.ONCE
+            ? null
+            : allowances.grant(handle, pending, actor, yes.remember(), yes.pathPrefix());
     Approval next =
         votes.size() < how.quorum()
             ? pending.with(Status.PENDING, pending.expiresAt(), votes, null, null)
-            : pending.with(Status.APPROVED, now.plus(how.timeout()), votes, actor.name(), null);
+            : pending
+                .with(Status.APPROVED, now.plus(how.timeout()), votes, actor.name(), null)
+                .answered(new Approval.Answer(now, yes.remember(), covers));
     ObjectNode detail =
         Json.object()
             .put("by", actor.name())
@@ -173,9 +222,6 @@ public final class Answers {
             .put("remember", yes.remember().toString())
             .put("pathPrefix", yes.pathPrefix());
     lifecycle.move(handle, Status.PENDING, next, next.event(Event.Type.PERMISSION_GRANTED, detail));
-    if (yes.remember() != Remember.ONCE) {
-      allowances.grant(handle, next, actor, yes.remember(), yes.pathPrefix());
-    }
     return next;
   }
 

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param approvedBy who has agreed so far, which is fewer than the quorum while it is pending
  * @param expiresAt until when it can be answered, or once approved, used
+ * @param answer null until it is approved or denied, and if 0.1.0 stored that
  * @param note the approver's reason for a denial, or why the request is void
  */
 public record Approval(
@@ -39,7 +41,15 @@ public record Approval(
     Instant expiresAt,
     List<String> approvedBy,
     @Nullable String decidedBy,
+    @Nullable Answer answer,
     @Nullable String note) {
+
+  /**
+   * When a request was approved or denied, and how a yes is remembered.
+   *
+   * @param covers the calls that its allowance lifts, in words; null if there is none
+   */
+  public record Answer(Instant at, Remember remember, @Nullable String covers) {}
 
   /** Where a request stands. A void one is expired. */
   public enum Status {
@@ -113,6 +123,7 @@ public record Approval(
                 List.of(),
                 List.of(),
                 List.of(),
+                Map.of(),
                 List.of(),
                 false,
                 false,
@@ -211,6 +222,7 @@ public record Approval(
         created.plus(terms.approval().timeout()),
         List.of(),
         null,
+        null,
         null);
   }
 
@@ -221,7 +233,11 @@ public record Approval(
 
   Approval with(
       Status next, Instant expiry, List<String> votes, @Nullable String by, @Nullable String why) {
-    return new Approval(id, seq, next, subject, terms, details, createdAt, expiry, votes, by, why);
+    return new Approval(id, seq, next, subject, terms, details, createdAt, expiry, votes, by, answer, why);
+  }
+
+  Approval answered(Answer given) {
+    return new Approval(id, seq, status, subject, terms, details, createdAt, expiresAt, approvedBy, decidedBy, given, note);
   }
 
   /** For holding on to, since the details may be large. */
@@ -237,11 +253,20 @@ public record Approval(
         expiresAt,
         approvedBy,
         decidedBy,
+        answer,
         note);
   }
 
   Approval expired(@Nullable String why) {
     return with(Status.EXPIRED, expiresAt, approvedBy, decidedBy, why);
+  }
+
+  /** Why an expired request is so. */
+  String expiryReason() {
+    if (note != null) {
+      return note;
+    }
+    return decidedBy == null ? "Nobody answered in time." : "The approval was not used in time.";
   }
 
   /** Whether it can still be answered or used. */

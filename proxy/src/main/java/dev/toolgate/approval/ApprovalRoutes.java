@@ -7,6 +7,7 @@ import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.approval.Answers.Yes;
+import dev.toolgate.json.Json;
 import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
@@ -65,7 +66,7 @@ final class ApprovalRoutes {
   HttpResponse<byte[]> approve(Actor actor, String id, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "code", "passkey", "remember", "pathPrefix");
     return Bodies.ok(
-        approvals.item(answers.approve(actor, yes(List.of(id), json), Proof.in(json)).get(0)));
+        approvals.item(answers.approve(actor, yes(List.of(id), json), Proof.in(json)).requests().get(0)));
   }
 
   @Post("/{id}/deny")
@@ -78,15 +79,24 @@ final class ApprovalRoutes {
   @Post("/approve")
   HttpResponse<byte[]> approveAll(Actor actor, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "ids", "code", "passkey", "remember", "pathPrefix");
-    return Bodies.ok(
-        new Page<>(answers.approve(actor, yes(ids(json), json), Proof.in(json)), null)
-            .toJson(approvals::item));
+    return reply(answers.approve(actor, yes(ids(json), json), Proof.in(json)));
+  }
+
+  @Post("/deny")
+  HttpResponse<byte[]> denyAll(Actor actor, @Body @Nullable String body) {
+    ObjectNode json = Bodies.object(body, "ids", "reason");
+    return reply(answers.deny(actor, ids(json), Bodies.text(json, "reason")));
   }
 
   @Post("/passkey-options")
   HttpResponse<byte[]> passkeyOptions(Actor actor, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "ids", "remember", "pathPrefix");
     return Bodies.ok(answers.passkeyOptions(actor, yes(ids(json), json)));
+  }
+
+  private HttpResponse<byte[]> reply(Answers.Batch batch) {
+    ObjectNode page = new Page<>(batch.requests(), null).toJson(approvals::item);
+    return Bodies.ok(page.set("skipped", Json.array(batch.skipped())));
   }
 
   private static List<String> ids(ObjectNode json) {

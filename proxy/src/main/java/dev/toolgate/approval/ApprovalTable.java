@@ -31,7 +31,7 @@ final class ApprovalTable {
       """
       seq, id, status, connection, connection_id, requester, sender, channel, session, server, tool, digest, basis,
       definition, rule, risk, hard, approvers, quorum, timeout, second_factor, created_at, expires_at, approved_by,
-      decided_by, note
+      decided_by, decided_at, remember, covers, note
       """;
   private static final String OPEN = "status IN ('PENDING', 'APPROVED')";
 
@@ -62,9 +62,14 @@ final class ApprovalTable {
     return heads(handle, OPEN + " ORDER BY seq DESC");
   }
 
+  /** The head of this request, or none if it is unknown. */
+  List<Approval> head(Handle handle, String id) {
+    return heads(handle, "id = ?", id.replace('\0', '?'));
+  }
+
   /** The head of this request, or none if it is not open. */
   List<Approval> openHead(Handle handle, String id) {
-    return heads(handle, "id = ?", id).stream().filter(Approval::open).toList();
+    return head(handle, id).stream().filter(Approval::open).toList();
   }
 
   /** The heads of the open ones whose time is up. */
@@ -160,13 +165,21 @@ final class ApprovalTable {
 
   /** Stores a request's new state, provided that its stored status is still {@code from}. */
   boolean move(Handle handle, Status from, Approval to) {
+    Approval.Answer answer = to.answer();
     return 1
         == handle.execute(
-            "UPDATE approvals SET status = ?, expires_at = ?, approved_by = ?, decided_by = ?, note = ? WHERE id = ? AND status = ?",
+            """
+            UPDATE approvals SET status = ?, expires_at = ?, approved_by = ?, decided_by = ?,
+              decided_at = CAST(? AS BIGINT), remember = ?, covers = ?, note = ?
+            WHERE id = ? AND status = ?
+            """,
             to.status().name(),
             to.expiresAt().toEpochMilli(),
             Json.text(Json.array(to.approvedBy())),
             to.decidedBy(),
+            answer == null ? null : answer.at().toEpochMilli(),
+            answer == null ? null : answer.remember().name(),
+            answer == null ? null : answer.covers(),
             to.note(),
             to.id(),
             from.name());
@@ -259,6 +272,12 @@ final class ApprovalTable {
         Instant.ofEpochMilli(row.getLong("expires_at")),
         Json.read(row.getString("approved_by")).valueStream().map(JsonNode::asText).toList(),
         row.getString("decided_by"),
+        row.getString("remember") == null
+            ? null
+            : new Approval.Answer(
+                Instant.ofEpochMilli(row.getLong("decided_at")),
+                Remember.valueOf(row.getString("remember")),
+                row.getString("covers")),
         row.getString("note"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.toolgate.approval;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.People;
 import dev.toolgate.actor.Actor;
@@ -11,6 +12,11 @@ import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.upstream.Tool;
+import dev.toolgate.upstream.Upstreams;
+import dev.toolgate.text.Visible;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Clock;
@@ -25,12 +31,14 @@ public final class Approvals {
 
   private static final int MOST_PAGE_BYTES = 8 << 20;
   private static final int MOST_SCANNED = 5000;
+  private static final int LONGEST_DESCRIPTION = 1000;
 
   private final Database database;
   private final ApprovalTable table;
   private final Lifecycle lifecycle;
   private final Answers answers;
   private final People people;
+  private final Upstreams upstreams;
   private final Settings settings;
   private final Redactor redactor;
   private final Clock clock;
@@ -41,6 +49,7 @@ public final class Approvals {
       Lifecycle lifecycle,
       Answers answers,
       People people,
+      Upstreams upstreams,
       Settings settings,
       Redactor redactor,
       Clock clock) {
@@ -49,6 +58,7 @@ public final class Approvals {
     this.lifecycle = lifecycle;
     this.answers = answers;
     this.people = people;
+    this.upstreams = upstreams;
     this.settings = settings;
     this.redactor = redactor;
     this.clock = clock;
@@ -67,6 +77,16 @@ public final class Approvals {
   public List<Approval> pending() {
     return database.read(table::openHeads).stream()
         .filter(head -> lifecycle.current(head).status() == Status.PENDING)
+        .toList();
+  }
+
+  /** Those of these requests that the person may see, without their details. */
+  public List<Approval> heads(Actor actor, List<String> ids) {
+    return database
+        .read(handle -> ids.stream().flatMap(id -> table.head(handle, id).stream()).toList())
+        .stream()
+        .filter(head -> Eligibility.maySee(actor, head))
+        .map(lifecycle::current)
         .toList();
   }
 
@@ -115,6 +135,17 @@ public final class Approvals {
         .toList();
   }
 
+  public Quorum quorum(Approval approval) {
+    List<String> votes = approval.approvedBy();
+    List<String> agreed =
+        approval.status() == Status.PENDING ? lifecycle.validVotes(approval) : votes;
+    return new Quorum(
+        approval.terms().approval().quorum(),
+        approvers(approval),
+        agreed,
+        votes.stream().filter(name -> !agreed.contains(name)).toList());
+  }
+
   public boolean mayApprove(Actor actor, Approval approval) {
     return Eligibility.mayApprove(actor, approval);
   }
@@ -131,35 +162,42 @@ public final class Approvals {
             + approval.id());
   }
 
-  /** The request as the API, the console and hooks show it, with secrets masked. */
+  public ApprovalView view(Approval approval) {
+    Approval.Details details = approval.details();
+    CallMask mask = CallMask.of(details.facts());
+    JsonNode arguments = redactor.arguments(details.arguments(), mask);
+    return new ApprovalView(
+        approval.withoutDetails(),
+        quorum(approval),
+        arguments,
+        !arguments.equals(details.arguments()),
+        details.facts().withTextsOf(redactor.derived(details.facts().toJson(), mask)),
+        redactor.mask(details.reason()),
+        masked(details.guardianReason()),
+        description(approval),
+        mayRemember(approval),
+        url(approval));
+  }
+
+  /** The {@link #view} as JSON. */
   public ObjectNode item(Approval approval) {
-    ObjectNode item =
-        Json.object()
-            .put("id", approval.id())
-            .put("status", approval.status().toString())
-            .put("connection", approval.connection())
-            .put("requester", approval.requester())
-            .put("sender", approval.sender())
-            .put("server", approval.server())
-            .put("tool", approval.tool());
-    CallMask mask = CallMask.of(approval.details().facts());
-    item.set("arguments", redactor.arguments(approval.arguments(), mask));
-    item.put("rule", approval.rule())
-        .put("reason", masked(approval.details().reason()))
-        .put("risk", approval.risk().toString())
-        .put("guardianReason", masked(approval.details().guardianReason()))
-        .put("hard", approval.hard())
-        .put("mayRemember", mayRemember(approval))
-        .put("secondFactor", approval.secondFactor())
-        .put("quorum", approval.terms().approval().quorum());
-    item.set("approvers", Json.array(approvers(approval)));
-    item.set("approvedBy", Json.array(approval.approvedBy()));
-    item.set("facts", redactor.derived(approval.details().facts().toJson(), mask));
-    return item.put("decidedBy", approval.decidedBy())
-        .put("note", approval.note())
-        .put("createdAt", approval.createdAt().toString())
-        .put("expiresAt", approval.expiresAt().toString())
-        .put("url", url(approval).toString());
+    return view(approval).toJson();
+  }
+
+  /** Only of the definition under which the request was made. */
+  private @Nullable String description(Approval approval) {
+    Facts facts = approval.details().facts();
+    boolean understood =
+        facts.kind() != ToolKind.OTHER
+            && !(facts.commands().isEmpty() && facts.paths().isEmpty() && facts.urls().isEmpty());
+    Tool tool = upstreams.catalog().tool(approval.tool());
+    if (understood || tool == null || !tool.digest().equals(approval.subject().definition())) {
+      return null;
+    }
+    String text = redactor.mask(tool.listed().path("description").asText("")).strip();
+    return text.isEmpty()
+        ? null
+        : Visible.shortened(text.replaceAll("\\s+", " "), LONGEST_DESCRIPTION);
   }
 
   private @Nullable String masked(@Nullable String text) {

@@ -1,7 +1,5 @@
 package dev.toolgate.approval;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -178,16 +176,8 @@ final class Lifecycle {
 
   /** Stores that an open request is out of time, or void for the given reason. */
   void expire(Handle handle, Approval stored, @Nullable String flaw) {
-    String reason =
-        requireNonNullElse(
-            flaw,
-            stored.status() == Status.PENDING
-                ? "Nobody answered in time."
-                : "The approval was not used in time.");
-    move(
-        handle,
-        stored.status(),
-        stored.expired(flaw),
-        stored.event(Event.Type.PERMISSION_TIMEOUT, Json.object().put("reason", reason)));
+    Approval expired = stored.expired(flaw);
+    ObjectNode detail = Json.object().put("reason", expired.expiryReason());
+    move(handle, stored.status(), expired, stored.event(Event.Type.PERMISSION_TIMEOUT, detail));
   }
 }

@@ -24,6 +24,7 @@ public final class Requests {
   private final Database database;
   private final ApprovalTable table;
   private final Lifecycle lifecycle;
+  private final Allowances allowances;
   private final Clock clock;
 
   /** What came of asking. */
@@ -35,10 +36,11 @@ public final class Requests {
     record Full(int limit, Duration soonest) implements Opened {}
   }
 
-  Requests(Database database, ApprovalTable table, Lifecycle lifecycle, Clock clock) {
+  Requests(Database database, ApprovalTable table, Lifecycle lifecycle, Allowances allowances, Clock clock) {
     this.database = database;
     this.table = table;
     this.lifecycle = lifecycle;
+    this.allowances = allowances;
     this.clock = clock;
   }
 
@@ -98,12 +100,20 @@ public final class Requests {
   /**
    * Uses an approval up and records the forwarding, both or neither. Of any number of callers, on
    * any replicas, one gets true.
+   *
+   * @param session the MCP session in which the call was repeated
    */
-  public boolean use(Approval approved, Event forwarded) {
+  public boolean use(Approval approved, @Nullable String session, Event forwarded) {
     return database.write(
-        handle ->
-            lifecycle.current(approved).status() == Status.APPROVED
-                && lifecycle.move(handle, Status.APPROVED, at(approved, Status.USED), forwarded));
+        handle -> {
+          boolean won =
+              lifecycle.current(approved).status() == Status.APPROVED
+                  && lifecycle.move(handle, Status.APPROVED, at(approved, Status.USED), forwarded);
+          if (won) {
+            allowances.follow(handle, approved, session);
+          }
+          return won;
+        });
   }
 
   /** Gives back an approval whose call was certainly not sent. */

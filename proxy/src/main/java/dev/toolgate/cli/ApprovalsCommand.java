@@ -47,7 +47,7 @@ final class ApprovalsCommand implements Callable<Integer> {
   @Command(
       description =
           "Approves requests, all on one code. It asks for that where it is needed and not given.")
-  void approve(
+  int approve(
       @Parameters(paramLabel = "ID", arity = "1..*") List<String> ids,
       @Option(names = "--code", paramLabel = "CODE", description = "Your authenticator's code.")
           @Nullable String code,
@@ -62,30 +62,25 @@ final class ApprovalsCommand implements Callable<Integer> {
               description = "Remember it only for paths under this directory.")
           @Nullable String pathPrefix) {
     ApiClient api = ApiClient.fromEnvironment();
-    List<JsonNode> items = ids.stream().map(id -> api.get(route(id))).toList();
+    List<JsonNode> items = ids.stream().map(id -> api.get(route(id))).filter(item -> item.path("status").asText().equals("pending")).toList();
     ObjectNode body =
         Json.object().put("code", code).put("remember", remember).put("pathPrefix", pathPrefix);
     body.set("ids", Json.array(ids));
     if (code == null
-        && items.stream().anyMatch(item -> item.path("secondFactor").asBoolean())
-        && items.stream().allMatch(item -> item.path("status").asText().equals("pending"))) {
+        && items.stream().anyMatch(item -> item.path("secondFactor").asBoolean())) {
       items.forEach(item -> System.err.print(RequestView.of(item)));
       body.put("code", Terminal.ask("Authenticator code: "));
     }
-    api.call("POST", "/approvals/approve", body)
-        .path("items")
-        .forEach(item -> System.out.println(RequestView.outcome(item)));
+    return outcomes(api.call("POST", "/approvals/approve", body));
   }
 
-  @Command(description = "Denies a request.")
-  void deny(
-      @Parameters(paramLabel = "ID") String id,
+  @Command(description = "Denies requests.")
+  int deny(
+      @Parameters(paramLabel = "ID", arity = "1..*") List<String> ids,
       @Option(names = "--reason", paramLabel = "TEXT", description = "What the agent is told.")
           @Nullable String reason) {
-    System.out.println(
-        RequestView.outcome(
-            ApiClient.fromEnvironment()
-                .call("POST", route(id) + "/deny", Json.object().put("reason", reason))));
+    ObjectNode body = Json.object().put("reason", reason).set("ids", Json.array(ids));
+    return outcomes(ApiClient.fromEnvironment().call("POST", "/approvals/deny", body));
   }
 
   @Command(description = "Shows each request as it comes, and asks: once, session, always or no.")
@@ -120,6 +115,19 @@ final class ApprovalsCommand implements Callable<Integer> {
   void reset(@Parameters(paramLabel = "CONNECTION") String connection) {
     ApiClient.fromEnvironment().call("DELETE", "/escalations/" + Urls.encode(connection), null);
     System.out.println("Reset " + connection + ".");
+  }
+
+  /** Prints how each request stands, and gives exit code 1 if one had been settled already. */
+  private static int outcomes(JsonNode batch) {
+    for (JsonNode item : batch.path("items")) {
+      boolean skipped = batch.path("skipped").valueStream().anyMatch(item.path("id")::equals);
+      System.out.println(
+          skipped
+              ? "Request %s was skipped: it is already %s."
+                  .formatted(item.path("id").asText(), item.path("status").asText())
+              : RequestView.outcome(item));
+    }
+    return batch.path("skipped").isEmpty() ? 0 : 1;
   }
 
   static String route(String id) {

@@ -3,6 +3,7 @@ package dev.toolgate.cli;
 import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Part;
+import dev.toolgate.policy.model.PathUse;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.text.Visible;
@@ -51,9 +52,15 @@ final class Explanation {
     if (!facts.paths().isEmpty() || !facts.urls().isEmpty()) {
       lines.add("");
     }
-    facts.paths().forEach(use -> lines.add(String.format("%-6s  %s", use.access(), use.path())));
+    facts.paths().forEach(use -> lines.add(String.format("%-6s  %s", facts.effect(use), path(facts, use))));
     facts.urls().forEach(url -> lines.add("url     " + url));
     return lines.stream().map(Visible::line).collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  /** A path, with any doubts about it. */
+  static String path(Facts facts, PathUse use) {
+    String caveat = facts.caveat(use);
+    return use.path() + (caveat.isEmpty() ? "" : "  (" + caveat + ")");
   }
 
   /** A line for each word, but one for a whole inner command, which is a part of its own. */

@@ -3,6 +3,10 @@ package dev.toolgate.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.text.Visible;
+import dev.toolgate.approval.FormerPeople;
+import dev.toolgate.approval.Quorum;
+import dev.toolgate.policy.model.Facts;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -20,14 +24,20 @@ final class RequestView {
           .append(Visible.line(argument.getKey()))
           .append(": ")
           .append(
-              Visible.of(value.isTextual() ? value.textValue() : Json.text(value))
+              Visible.of(Json.isPlainText(value) ? value.textValue() : Json.text(value))
                   .replace("\n", "\n  |   "))
           .append('\n');
     }
+    if (item.hasNonNull("toolDescription")) {
+      row(view, "about", "in the server's own words: " + item.get("toolDescription").asText());
+    }
     // What matters most comes last, where long arguments cannot push it off the screen.
-    item.path("facts")
-        .path("paths")
-        .forEach(use -> row(view, use.path("access").asText(), use.path("path").asText()));
+    Facts facts = Facts.fromJson(item.path("facts"));
+    facts.paths().forEach(use -> row(view, facts.effect(use), Explanation.path(facts, use)));
+    facts.urls().forEach(url -> row(view, "address", url));
+    if (!facts.analysed()) {
+      row(view, "note", "Part of this call could not be worked out, so it may do more.");
+    }
     row(view, "why", item.path("reason").asText() + " (" + item.path("rule").asText() + ")");
     row(
         view,
@@ -40,14 +50,53 @@ final class RequestView {
     row(
         view,
         "from",
-        item.path("requester").asText() + ", through " + item.path("connection").asText());
+        FormerPeople.shown(item.path("requester").asText())
+            + ", through "
+            + item.path("connection").asText()
+            + time(", at ", item, "createdAt"));
+    standing(view, item);
+    return "Request " + item.path("id").asText() + "\n" + view;
+  }
+
+  private static void standing(StringBuilder view, JsonNode item) {
+    String status = item.path("status").asText();
+    Quorum quorum =
+        new Quorum(
+            item.path("quorum").asInt(),
+            texts(item.path("approvers")),
+            texts(item.path("approvedBy")),
+            texts(item.path("lapsedVotes")));
+    if (status.equals("pending")) {
+      if (quorum.needed() > 1) {
+        row(view, "quorum", quorum.needed() + " people must agree. " + quorum.progress());
+      }
+      quorum.warnings().forEach(warning -> row(view, "note", warning));
+    } else if (item.hasNonNull("decidedBy")) {
+      boolean denied = status.equals("denied");
+      List<String> by = denied ? List.of(item.get("decidedBy").asText()) : quorum.agreed();
+      row(
+          view,
+          denied ? "denied" : "allowed",
+          "by " + Quorum.names(by) + time(", at ", item, "decidedAt"));
+    }
+    if (item.hasNonNull("covers")) {
+      row(view, item.path("remember").asText(), item.get("covers").asText());
+    }
+    boolean open = status.equals("pending") || status.equals("approved");
     row(
         view,
         "status",
-        item.path("status").asText()
-            + ", until "
-            + item.path("expiresAt").asText().replaceFirst("\\.\\d+", ""));
-    return "Request " + item.path("id").asText() + "\n" + view;
+        status
+            + (open ? time(", until ", item, "expiresAt") : "")
+            + (item.hasNonNull("note") ? ": " + item.get("note").asText() : ""));
+  }
+
+  private static String time(String lead, JsonNode item, String key) {
+    return item.hasNonNull(key) ? lead + item.get(key).asText().replaceFirst("\\.\\d+", "") : "";
+  }
+
+  private static List<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
   }
 
   static String outcome(JsonNode item) {

@@ -9,7 +9,6 @@ import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Escalations;
 import dev.toolgate.console.view.Card;
-import dev.toolgate.console.view.Item;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import io.micronaut.http.HttpResponse;
@@ -21,6 +20,7 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The inbox and each request's page. They only show: the script answers through the API. */
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class ApprovalPages {
   private static final int PAGE = 50;
+  private static final int MOST_WATCHED = 200;
 
   private final Pages pages;
   private final Approvals approvals;
@@ -57,7 +58,7 @@ final class ApprovalPages {
             .limit(PAGE)
             .map(approvals::find)
             .filter(Objects::nonNull)
-            .map(approval -> card(actor, approval, Card.IN_A_LIST))
+            .map(approval -> card(approval, Card.IN_A_LIST))
             .toList();
     return pages
         .of("approval/inbox")
@@ -66,16 +67,23 @@ final class ApprovalPages {
         .showTo(actor);
   }
 
+  /** Gives the ids that wait for the person, and the versions of the requests that a page shows. */
   @Get("/inbox/waiting")
-  HttpResponse<byte[]> poll(Actor actor) {
-    return Bodies.ok(Json.object().set("ids", Json.array(waiting(actor))));
+  HttpResponse<byte[]> poll(Actor actor, @QueryValue(defaultValue = "") String shown) {
+    ObjectNode reply = Json.object().set("ids", Json.array(waiting(actor)));
+    ObjectNode versions = reply.putObject("versions");
+    for (Approval head :
+        approvals.heads(actor, Stream.of(shown.split(",")).limit(MOST_WATCHED).toList())) {
+      versions.put(head.id(), Card.version(head, approvals.quorum(head)));
+    }
+    return Bodies.ok(reply);
   }
 
   @Get("/inbox/card")
   HttpResponse<String> arrival(Actor actor, @QueryValue String id) {
     return pages
         .of("approval/card")
-        .with("card", card(actor, approvals.get(actor, id), Card.IN_A_LIST))
+        .with("card", card(approvals.get(actor, id), Card.IN_A_LIST))
         .showTo(actor);
   }
 
@@ -86,7 +94,7 @@ final class ApprovalPages {
         .of("approval/history")
         .with(
             "cards",
-            page.items().stream().map(approval -> card(actor, approval, Card.IN_A_LIST)).toList())
+            page.items().stream().map(approval -> card(approval, Card.IN_A_LIST)).toList())
         .with("next", page.next())
         .showTo(actor);
   }
@@ -95,7 +103,7 @@ final class ApprovalPages {
   HttpResponse<String> request(Actor actor, String id, @QueryValue(defaultValue = "1") int part) {
     return pages
         .of("approval/page")
-        .with("card", card(actor, approvals.get(actor, id), Math.max(1, part)))
+        .with("card", card(approvals.get(actor, id), Math.max(1, part)))
         .showTo(actor);
   }
 
@@ -116,12 +124,7 @@ final class ApprovalPages {
         .toList();
   }
 
-  private Card card(Actor actor, Approval approval, int sheet) {
-    ObjectNode item = approvals.item(approval);
-    return Card.of(
-        new Item(item),
-        approvals.mayApprove(actor, approval) && !approval.approvedBy().contains(actor.name()),
-        !item.path("arguments").equals(approval.arguments()),
-        sheet);
+  private Card card(Approval approval, int sheet) {
+    return Card.of(approvals.view(approval), sheet);
   }
 }

@@ -136,7 +136,6 @@ final class PolicyPages {
     return pages
         .of("policy/verdict")
         .with("trial", trial)
-        .with("facts", new Item(trial.evaluation().facts().toJson()))
         .show();
   }
 

@@ -25,6 +25,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Json {
   private static final int WRAPPING_DEPTH = 8;
+  private static final Pattern LIKE_JSON =
+      Pattern.compile("|true|false|null|-?\\d[\\d.eE+-]*|\".*\"|\\[.*]|\\{.*}");
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   // Callers limit a message's size, so Jackson's limits on its parts are lifted.
@@ -108,6 +111,14 @@ public final class Json {
   /** One line of text, in which control characters and surrogates are escaped. */
   public static String text(JsonNode node) {
     return new String(bytes(node), UTF_8);
+  }
+
+  /**
+   * Whether people can be shown a value without quotes: a string that is not blank, and cannot be
+   * taken for a number, a list or other JSON.
+   */
+  public static boolean isPlainText(JsonNode node) {
+    return node.isTextual() && !LIKE_JSON.matcher(node.textValue().strip()).matches();
   }
 
   /** A hash that is equal for two trees only if they differ in nothing but the order of keys. */

@@ -8,6 +8,9 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolgate.access.People;
+import dev.toolgate.access.Proof;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
@@ -18,6 +21,7 @@ import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -288,23 +292,91 @@ abstract class ApprovalContract {
   }
 
   @Test
-  void aBatchIsApprovedWholeOrNotAtAll() {
+  void aBatchGoesOnPastASettledRequestAndSaysWhich() {
     TestClient agent = agent();
     List<String> ids =
-        List.of(
-            agent.pending(ECHO, say("one")),
-            agent.pending(ECHO, say("two")),
-            agent.pending(ECHO, say("three")));
-    gateway.api("POST", "/approvals/" + ids.get(2) + "/deny", null);
-    assertThat(
-            gateway
-                .api("POST", "/approvals/approve", "{\"ids\": " + Json.array(ids) + "}")
-                .status())
-        .isEqualTo(409);
-    assertThat(waited(agent, ids.get(0))).isEqualTo("pending");
-    gateway.api("POST", "/approvals/approve", "{\"ids\": " + Json.array(ids.subList(0, 2)) + "}");
+        Stream.of("one", "two", "three", "four").map(n -> agent.pending(ECHO, say(n))).toList();
+    gateway.api("POST", "/approvals/" + ids.get(0) + "/deny", null);
+
+    assertThat(batch("approve", List.of(ids.get(1), "unknown")).status()).isEqualTo(404);
+    assertThat(batch("approve", ids.subList(0, 2)).json().path("skipped"))
+        .isEqualTo(Json.array(ids.subList(0, 1)));
+    assertThat(batch("approve", ids.subList(0, 2)).status()).isEqualTo(409);
+    assertThat(batch("deny", ids.subList(1, 4)).json().path("skipped"))
+        .isEqualTo(Json.array(ids.subList(1, 2)));
     assertThat(ids.stream().map(id -> waited(agent, id)))
-        .containsExactly("approved", "approved", "denied");
+        .containsExactly("denied", "approved", "denied", "denied");
+  }
+
+  private Http.Response batch(String answer, List<String> ids) {
+    return gateway.api("POST", "/approvals/" + answer, "{\"ids\": " + Json.array(ids) + "}");
+  }
+
+  private JsonNode shown(String id) {
+    return gateway.api("GET", "/approvals/" + id, null).json();
+  }
+
+  @Test
+  void aDeletedVotersVoteLapsesAndDoesNotPassToTheNamesNextHolder() {
+    String voter = "{\"role\": \"admin\"}";
+    gateway.api("PUT", "/users/voter", voter);
+    TestClient agent =
+        gateway.client(
+            connection("{\"approval\": {\"secondFactor\": \"optional\", \"quorum\": 2}}"));
+    String id = agent.pending(ECHO, say("vote"));
+    String refused = agent.pending(ECHO, say("refused"));
+    Actor actor = gateway.bean(People.class).find("voter");
+    Answers answers = gateway.bean(Answers.class);
+    answers.approve(actor, new Answers.Yes(List.of(id), Remember.ONCE, null), Proof.NONE);
+    answers.deny(actor, refused, null);
+
+    gateway.api("DELETE", "/users/voter", null);
+    gateway.api("PUT", "/users/voter", voter);
+
+    assertThat(shown(refused).path("decidedBy").asText()).isEqualTo("voter/deleted");
+    assertThat(shown(id).path("approvedBy")).isEmpty();
+    assertThat(shown(id).path("lapsedVotes")).containsExactly(TextNode.valueOf("voter/deleted"));
+    assertThat(gateway.approve(id).json().path("status").asText()).isEqualTo("pending");
+    gateway.api("DELETE", "/users/voter", null);
+  }
+
+  @Test
+  void aRequestKeepsWhenAndHowItWasAnsweredAndWhyItExpired() {
+    TestClient agent = agent();
+    String answered = agent.pending(ECHO, say("answered"));
+    String ignored = agent.pending(ECHO, say("ignored"));
+    gateway.clock().advance(Duration.ofMinutes(2));
+    remember(answered, "{\"remember\": \"always\"}");
+    gateway.clock().advance(Duration.ofMinutes(10));
+
+    JsonNode item = shown(answered);
+    assertThat(Instant.parse(item.path("decidedAt").asText()))
+        .isAfterOrEqualTo(Instant.parse(item.path("createdAt").asText()).plusSeconds(120));
+    assertThat(Stream.of("remember", "covers", "note").map(key -> item.path(key).asText()))
+        .containsExactly("always", "{\"text\":\"answered\"}", "The approval was not used in time.");
+    assertThat(shown(ignored).path("note").asText()).isEqualTo("Nobody answered in time.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"before the answer", "after the answer", "never"})
+  void aSessionAllowanceGoesToTheSessionThatRepeatsTheCall(String firstSessionEnds) {
+    String name = connection(PLAIN);
+    TestClient first = gateway.client(name);
+    String id = first.pending(ECHO, say("asked"));
+    if (firstSessionEnds.startsWith("before")) {
+      first.endSession();
+    }
+    remember(id, "{\"remember\": \"session\"}");
+    if (firstSessionEnds.startsWith("after")) {
+      first.endSession();
+    }
+
+    TestClient second = gateway.client(name);
+    assertThat(second.status(ECHO, say("asked"))).isEqualTo("ran");
+    assertThat(second.status(ECHO, say("further"))).isEqualTo("ran");
+    assertThat(gateway.client(name).status(ECHO, say("elsewhere"))).isEqualTo("pending");
+    second.endSession();
+    await().until(() -> !gateway.api("GET", "/allowances", null).text().contains('"' + name + '"'));
   }
 
   @Test
@@ -325,9 +397,9 @@ abstract class ApprovalContract {
         .isEqualTo(422);
     remember(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/src/\"}");
     assertThat(
-            Stream.of("src/b", "src/../b", "src2/b", "src/.env")
+            Stream.of("src/a", "src/b", "src/../b", "src2/b", "src/.env")
                 .map(path -> agent.status(SAVE, "{\"path\": \"/srv/app/" + path + "\"}")))
-        .containsExactly("ran", "pending", "pending", "denied");
+        .containsExactly("ran", "ran", "pending", "pending", "denied");
     assertThat(gateway.client(name).status(SAVE, "{\"path\": \"/srv/app/src/c\"}"))
         .isEqualTo("pending");
     agent.endSession();

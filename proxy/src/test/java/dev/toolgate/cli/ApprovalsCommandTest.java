@@ -49,13 +49,31 @@ class ApprovalsCommandTest {
         .contains("always", "mcp__up__echo");
     assertThat(
             Peers.cli(
-                    GATEWAY, "boss", "", "audit", "--type", "permission_denied", "--format", "csv")
+                    GATEWAY, "boss", "", "audit", "--type", "permission_denied", "--text", second, "--format", "csv")
                 .out()
                 .lines())
         .hasSize(2)
         .last()
         .asString()
         .contains("not today");
+  }
+
+  @Test
+  void aBatchGoesOnPastASettledRequestWhichThenShowsItsAnswer() {
+    TestClient agent = GATEWAY.client("agent");
+    String settled = agent.pending("mcp__up__echo", "{\"text\": \"5\", \"n\": 5}");
+    String waiting = agent.pending("mcp__up__echo", "{\"text\": \"waiting\"}");
+    GATEWAY.approve(settled);
+
+    Peers.Run run = Peers.cli(GATEWAY, "dev", "", "approvals", "deny", settled, waiting);
+
+    assertThat(run.exit()).isOne();
+    assertThat(run.out().lines())
+        .containsExactly(
+            "Request " + settled + " was skipped: it is already approved.",
+            "Request " + waiting + " is denied.");
+    assertThat(Peers.cli(GATEWAY, "dev", "", "approvals", "show", settled).out())
+        .contains("text: \"5\"", "n: 5", "server's own words: The echo", "allowed by boss, at 2");
   }
 
   @Test

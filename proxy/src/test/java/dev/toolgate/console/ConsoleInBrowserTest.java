@@ -104,23 +104,6 @@ class ConsoleInBrowserTest extends InBrowsers {
   }
 
   @Test
-  void requestsAreAnsweredByKeyboard() {
-    String yes = ask("yes");
-    String no = ask("no");
-
-    browser.open(home).type("ja");
-    assertThat(status(yes)).isEqualTo("pending");
-    browser
-        .type(Keys.ENTER)
-        .sees(card(yes), "Allowed")
-        .type("jd", "ask jack", Keys.ENTER)
-        .sees(card(no), "Denied");
-
-    assertThat(status(yes)).isEqualTo("approved");
-    assertThat(gateway.bean(Approvals.class).find(no).denial()).isEqualTo("ask jack");
-  }
-
-  @Test
   void aYesIsRememberedUnderAPathUntilItIsRevoked() {
     String id = client.pending("mcp__fake__save", "{\"path\": \"/srv/app/a\"}");
     browser

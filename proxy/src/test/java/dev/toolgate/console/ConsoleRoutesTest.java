@@ -124,7 +124,7 @@ class ConsoleRoutesTest {
               policies: {role: d}
               users: {role: e}
             policies:
-              coding: {offeredTo: [dev, users], deny: ["/srv/hidden"]}
+              coding: {offeredTo: [dev, users], deny: ["/srv/hidden"], approval: {secondFactor: optional}}
             """);
     gateway.api("PUT", "/connections/own", "{\"policy\": \"coding\"}", "dev");
     request = gateway.client("coding").pending("mcp__fake__echo", "{}");

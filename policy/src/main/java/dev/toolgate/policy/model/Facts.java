@@ -5,10 +5,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.text.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commands the commands as the call gave them
  * @param parts the simple commands found in them
+ * @param notes of those paths that have any
  * @param analysed false if some part of the call could not be worked out
  * @param parsed false if a command has a syntax error
  * @param risk the call's own risk, before any review
@@ -27,11 +32,56 @@ public record Facts(
     List<String> commands,
     List<Part> parts,
     List<PathUse> paths,
+    Map<PathUse, Set<PathNote>> notes,
     List<String> urls,
     boolean analysed,
     boolean parsed,
     Set<Hazard> hazards,
     Risk risk) {
+
+  /** One word for what the call does to a path. */
+  public String effect(PathUse use) {
+    return has(use, PathNote.GUESS)
+        ? "named"
+        : has(use, PathNote.APPEND) ? "append" : use.access().toString();
+  }
+
+  /** The doubts about a path, in words; empty if there are none. */
+  public String caveat(PathUse use) {
+    List<String> doubts = new ArrayList<>();
+    if (has(use, PathNote.GUESS)) {
+      doubts.add("a guess: the program may read, change or ignore it");
+    }
+    if (has(use, PathNote.IF_CD_FAILS)) {
+      doubts.add("only if a cd fails and the command goes on where it was");
+    }
+    return String.join("; ", doubts);
+  }
+
+  private boolean has(PathUse use, PathNote note) {
+    return notes.getOrDefault(use, Set.of()).contains(note);
+  }
+
+  /** The same with each text that came from the call rewritten, as for masking secrets. */
+  public Facts withTexts(UnaryOperator<String> rewrite) {
+    UnaryOperator<PathUse> path =
+        use -> new PathUse(rewrite.apply(use.path()), use.access(), use.inWorkspace());
+    Map<PathUse, Set<PathNote>> noted = new HashMap<>();
+    notes.forEach((use, each) -> noted.put(path.apply(use), each));
+    return new Facts(
+        kind,
+        workspace == null ? null : rewrite.apply(workspace),
+        cwd == null ? null : rewrite.apply(cwd),
+        commands.stream().map(rewrite).toList(),
+        parts.stream().map(part -> part.withTexts(rewrite)).toList(),
+        paths.stream().map(path).toList(),
+        noted,
+        urls.stream().map(rewrite).toList(),
+        analysed,
+        parsed,
+        hazards,
+        risk);
+  }
 
   /** The form shown to the guardian's model, the API and the console. Secrets are not masked. */
   public ObjectNode toJson() {
@@ -42,11 +92,14 @@ public record Facts(
     parts.forEach(part -> describe(part, partList.addObject()));
     ArrayNode pathList = json.putArray("paths");
     for (PathUse use : paths) {
-      pathList
+      ObjectNode path = pathList
           .addObject()
           .put("path", use.path())
           .put("access", use.access().toString())
           .put("inWorkspace", use.inWorkspace());
+      notes.getOrDefault(use, Set.of()).stream()
+          .sorted()
+          .forEach(note -> path.withArrayProperty("notes").add(note.toString()));
     }
     urls.forEach(json.putArray("urls")::add);
     ArrayNode hazardList = json.putArray("hazards");
@@ -59,24 +112,33 @@ public record Facts(
    * reasons.
    */
   public static Facts fromJson(JsonNode json) {
+    Map<PathUse, Set<PathNote>> notes = new HashMap<>();
+    for (JsonNode use : json.path("paths")) {
+      if (use.has("notes")) {
+        notes.put(
+            use(use), Set.copyOf(list(use.get("notes"), note -> constant(PathNote.class, note))));
+      }
+    }
     return new Facts(
         constant(ToolKind.class, json.path("kind")),
         json.path("workspace").textValue(),
         json.path("cwd").textValue(),
         list(json.path("commands"), JsonNode::asText),
         list(json.path("parts"), Facts::part),
-        list(
-            json.path("paths"),
-            use ->
-                new PathUse(
-                    use.path("path").asText(),
-                    constant(Access.class, use.path("access")),
-                    use.path("inWorkspace").asBoolean())),
+        list(json.path("paths"), Facts::use),
+        notes,
         list(json.path("urls"), JsonNode::asText),
         json.path("analysed").asBoolean(),
         json.path("parsed").asBoolean(),
         Set.copyOf(list(json.path("hazards"), hazard -> constant(Hazard.class, hazard))),
         constant(Risk.class, json.path("risk")));
+  }
+
+  private static PathUse use(JsonNode json) {
+    return new PathUse(
+        json.path("path").asText(),
+        constant(Access.class, json.path("access")),
+        json.path("inWorkspace").asBoolean());
   }
 
   private static Part part(JsonNode json) {

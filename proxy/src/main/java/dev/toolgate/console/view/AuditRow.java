@@ -31,7 +31,7 @@ public record AuditRow(Item item) {
   }
 
   public List<Field> fields(String key) {
-    return Field.of(item.json().path(key), new Item(Json.object()));
+    return Field.of(item.json().path(key), java.util.Set.of(), false);
   }
 
   private String json(String key) {

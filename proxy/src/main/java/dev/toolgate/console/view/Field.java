@@ -3,6 +3,8 @@ package dev.toolgate.console.view;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.ToolKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One value among a call's arguments. Together the fields of a call hold every key and value in it.
  *
  * @param name where it stands, such as {@code edits[0].oldText}
- * @param text a string as it is, and anything else as JSON
+ * @param text a string as it is, and anything else, or a string that could pass for it, as JSON
  * @param diff for an edit or a patch, which it shows in place of the text
  */
 public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
@@ -51,12 +53,15 @@ public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
   }
 
   /** The arguments, in their order. Facts say which of them are commands, and whether they edit. */
-  public static List<Field> of(JsonNode arguments, Item facts) {
+  public static List<Field> of(JsonNode arguments, Facts facts) {
+    return of(arguments, Set.copyOf(facts.commands()), facts.kind() == ToolKind.EDIT);
+  }
+
+  static List<Field> of(JsonNode arguments, Set<String> commands, boolean edits) {
     Walk walk =
         new Walk(
             new ArrayList<>(),
-            Set.copyOf(facts.texts("commands")),
-            facts.text("kind").equals("edit"));
+commands, edits);
     walk.members("", arguments);
     return walk.fields;
   }
@@ -103,8 +108,10 @@ public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
         fields.add(new Field(name, Kind.PATCH, "", Diff.ofPatch(value.asText())));
       } else if (edits && comparable(value) && CONTENTS.contains(key)) {
         fields.add(new Field(name, Kind.EDIT, "", Diff.between("", value.asText())));
-      } else {
+      } else if (Json.isPlainText(value)) {
         fields.add(new Field(name, Kind.STRING, value.asText(), null));
+      } else {
+        fields.add(new Field(name, Kind.JSON, Json.text(value), null));
       }
     }
 

@@ -46,7 +46,7 @@ public final class Clearances {
     if (clearance.basis() instanceof Clearance.Approved approved) {
       Approval approval = approved.approval();
       detail.put("approval", approval.id()).set("approvedBy", Json.array(approval.approvedBy()));
-      return database.async(() -> requests.use(approval, forwarded));
+      return database.async(() -> requests.use(approval, call.request().session(), forwarded));
     }
     if (clearance.basis() instanceof Clearance.Continued continued) {
       detail.put("continues", continued.ticket().id());

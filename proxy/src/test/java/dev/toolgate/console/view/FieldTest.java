@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.toolgate.json.Json;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class FieldTest {
   private static List<String> shown(String kind, String arguments) {
-    Item facts = new Item(Json.read("{\"kind\": \"" + kind + "\", \"commands\": [\"ls\"]}"));
-    return Field.of(Json.read(arguments), facts).stream()
+    return Field.of(Json.read(arguments), Set.of("ls"), kind.equals("edit")).stream()
         .map(
             field ->
                 field.name()
@@ -32,12 +32,13 @@ class FieldTest {
             shown(
                 "shell",
                 """
-        {"run": "ls", "n": 1.10, "s": "1.10", "a.b": null, "a": {"b": "", "c": {}}, "list": [[], {"x": ["p", "q"]}]}
+        {"run": "ls", "n": 1.10, "s": "1.10", "v": "1.10 or so", "a.b": null, "a": {"b": "", "c": {}}, "list": [[], {"x": ["p", "q"]}]}
         """))
         .containsExactly(
             "run COMMAND ls",
             "n JSON 1.10",
-            "s STRING 1.10",
+            "s JSON \"1.10\"",
+"v STRING 1.10 or so",
             "\"a.b\" JSON null",
             "a.b JSON \"\"",
             "a.c JSON {}",
