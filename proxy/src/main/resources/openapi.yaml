@@ -128,6 +128,7 @@ paths:
         - $ref: "#/components/parameters/connection"
         - $ref: "#/components/parameters/tool"
         - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/text"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -144,6 +145,7 @@ paths:
         - $ref: "#/components/parameters/connection"
         - $ref: "#/components/parameters/tool"
         - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/text"
         - $ref: "#/components/parameters/format"
       responses:
@@ -600,8 +602,9 @@ components:
     status: {name: status, in: query, schema: {enum: [pending, approved, denied, expired, used]}}
     type: {name: type, in: query, schema: {type: string}}
     connection: {name: connection, in: query, schema: {type: string}}
-    tool: {name: tool, in: query, schema: {type: string}}
+    tool: {name: tool, in: query, description: "A full or short name, in any case.", schema: {type: string}}
     since: {name: since, in: query, schema: {type: string}}
+    until: {name: until, in: query, description: The first moment to leave out., schema: {type: string}}
     text: {name: text, in: query, schema: {type: string}}
     format: {name: format, in: query, schema: {enum: [jsonl, csv]}}
   schemas:

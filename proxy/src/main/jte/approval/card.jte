@@ -26,7 +26,7 @@
       @endif
       @if(card.view().toolDescription() != null)
         <section>
-          <h3>The server's own words for this tool <span>Toolgate has not checked them</span></h3>
+          <h3>The server's own words for this tool <span>(not verified)</span></h3>
           <blockquote>${card.view().toolDescription()}</blockquote>
         </section>
       @endif

@@ -15,7 +15,7 @@
           <div class="words">
             @for(Part.Term word : part.words().stream().limit(mostWords).toList())
               !{String role = word.role().toString();}
-              <span class="word ${role}" title="${role}"><code>${Text.line(word.text().isEmpty() ? "''" : word.text())}</code>@if(java.util.Set.of("read", "write", "append", "delete", "named", "cwd", "url").contains(role))<small>${role}</small>@endif</span>
+              <span class="word ${role}" title="${role}"><code>${Text.line(word.text().isEmpty() ? "''" : word.text())}</code>@if(java.util.Set.of("read", "write", "delete", "named", "cwd", "url").contains(role))<small>${role}</small>@endif</span>
             @endfor
             !{int further = part.words().size() - mostWords;}
             @if(further > 0)<small>and ${Text.count(further, "more word")}</small>@endif

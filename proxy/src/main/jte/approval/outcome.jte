@@ -20,5 +20,5 @@
   @elseif(answer != null)
     <p>For this call only.</p>
   @endif
-  @if(status == Status.APPROVED)<p>The agent has yet to repeat the call.</p>@elseif(status == Status.USED)<p>The call has been sent.</p>@endif
+  @if(status == Status.APPROVED)<p>It has not been sent yet.</p>@elseif(status == Status.USED)<p>The call has been sent.</p>@endif
 </div>

@@ -1,52 +1,41 @@
 @import dev.toolgate.console.view.*
 @param Viewer viewer
+@param AuditSearch search
 @param Chart chart
-@param Item search
-@param String query
-@param java.util.List<AuditRow> records
+@param java.util.List<AuditRow> rows
 @param String next = null
+!{var filter = search.filter(); boolean custom = search.range() == TimeRange.CUSTOM;}
 @template.ui.page(viewer = viewer, title = "Audit", section = "Audit", about = "Every call and change, in a hash chain.", actions = @`
   <button hx-get="/audit/verify" hx-target="#sheet-body">Verify the chain</button>
 `, content = @`
-  @template.audit.chart(chart = chart, query = query)
-  <form class="inline" action="/audit" role="search">
-    <input type="hidden" name="span" value="${chart.span().toString()}">
-    <label>Text <input type="search" name="text" value="${search.text("text")}"></label>
-    @template.ui.select(label = "Type", name = "type", options = java.util.stream.Stream.of(dev.toolgate.audit.Event.Type.values()).map(Object::toString).toList(), chosen = search.text("type"), none = "any")
-    <label>Connection <input name="connection" value="${search.text("connection")}" autocapitalize="none"></label>
-    <label>Tool <input name="tool" value="${search.text("tool")}" placeholder="mcp__server__tool" autocapitalize="none"></label>
-    <label>Since <small>UTC</small> <input type="date" name="since" value="${search.text("since")}"></label>
+  <form id="search" class="inline" action="/audit" role="search">
+    <label>Time
+      <select name="range">@for(TimeRange range : TimeRange.values())<option value="${range.toString()}" selected="${range == search.range()}">${range.label()}</option>@endfor</select>
+    </label>
+    <label>Connection <input name="connection" value="${AuditSearch.value(filter.connection())}" autocapitalize="none"></label>
+    <label>Tool <input name="tool" value="${AuditSearch.value(filter.tool())}" placeholder="write_file" autocapitalize="none"></label>
+    <label>Text <input type="search" name="text" value="${AuditSearch.value(filter.text())}"></label>
+    @template.ui.select(label = "Has a record of", name = "type", options = java.util.stream.Stream.of(dev.toolgate.audit.Event.Type.values()).map(Object::toString).toList(), chosen = AuditSearch.value(filter.type()), none = "any type")
     <button class="primary">Search</button>
+    <fieldset class="between" disabled="${!custom}">
+      <label>From <small data-zone></small> <input type="datetime-local" name="since" max="9999-12-31T23:59" data-at="${AuditSearch.value(filter.since())}"></label>
+      <label>To <small data-zone></small> <input type="datetime-local" name="until" max="9999-12-31T23:59" data-at="${AuditSearch.value(filter.until())}"></label>
+    </fieldset>
   </form>
-  @if(records.isEmpty())
-    @template.ui.empty(icon = "audit", title = next == null ? "No records match" : "None among these records", content = @`
-      <p>${next == null ? "Every call that an agent makes, and every change by an admin, is recorded here." : "A search looks through part of the log at a time. Go on to older records."}</p>
+  @template.audit.chart(chart = chart)
+  @if(rows.isEmpty())
+    @template.ui.empty(icon = "audit", title = next == null ? "Nothing matches" : "None among these records", content = @`
+      <p>${next != null ? "A search looks through part of the log at a time. Go on to older records." : search.range() == TimeRange.ALL ? "Every call that an agent makes, and every change by an admin, is recorded here." : "Choose a longer time to look further."}</p>
     `)
   @else
     <div class="panel records">
-      <h2 class="unseen">Records</h2>
-      @for(AuditRow each : records)
-        <details>
-          <summary>
-            <small>@template.ui.time(at = each.item().time("time"))</small>
-            <span class="badge ${each.tone()}">${each.item().text("type")}</span>
-            <span>@if(each.item().has("connection"))<small>${each.item().text("connection")}</small> @endif<code>${each.glimpse()}</code></span>
-          </summary>
-          <div class="stack">
-            @for(String key : java.util.List.of("arguments", "detail"))
-              @if(each.item().has(key))
-                @if(each.tooLong(key))<p class="note">Too long to show here: ${key}. The export has all of it.</p>
-                @else<section><h3>${key.equals("detail") ? "Detail" : "Arguments"}</h3>@template.approval.fields(fields = each.fields(key))</section>@endif
-              @endif
-            @endfor
-            <small>Record ${each.item().text("seq")} · ${each.item().text("time")} · <code>${each.item().text("hash")}</code></small>
-          </div>
-        </details>
-      @endfor
+      <h2 class="unseen">Calls and changes</h2>
+      @for(AuditRow row : rows)@template.audit.row(viewer = viewer, row = row)@endfor
     </div>
   @endif
   <div class="heading">
-    <div>@if(next != null)<a class="button" href="/audit?${query}span=${chart.span().toString()}&amp;cursor=${next}">Older</a>@endif</div>
-    <p>Export every match as <a href="/api/v1/audit/export?${query}format=jsonl">JSON lines</a> or <a href="/api/v1/audit/export?${query}format=csv">CSV</a></p>
+    <div>@if(next != null)<a class="button" href="/audit?${search.query()}range=${search.range().toString()}&amp;cursor=${next}">Older</a>@endif</div>
+    <p>Export every matching record as <a href="/api/v1/audit/export?${search.query()}format=jsonl">JSON lines</a> or <a href="/api/v1/audit/export?${search.query()}format=csv">CSV</a></p>
   </div>
+  <script src="/assets/audit.js" type="module"></script>
 `)

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *     client
  * @param fingerprint what a call must have in common with the approved one; null if nothing
  * @param covers that, in words
- * @param orphaned whether its session has ended, and no other can take it over by repeating the call
+ * @param orphaned whether its session has ended, and no other can take it over by repeating the
+ *     call
  */
 public record Allowance(
     String id,

@@ -114,7 +114,11 @@ public final class Allowances {
   }
 
   public void sessionEnded(String session) {
-    database.background(() -> select("session = ?", session).stream().filter(Allowance::orphaned).forEach(this::forget));
+    database.background(
+        () ->
+            select("session = ?", session).stream()
+                .filter(Allowance::orphaned)
+                .forEach(this::forget));
   }
 
   /** The person's own, or all for one who may decide requests; newest first. */
@@ -201,7 +205,8 @@ public final class Allowances {
   }
 
   /**
-   * False once its connection, session, requester or granter is gone, or its stateless client has gone idle.
+   * False once its connection, session, requester or granter is gone, or its stateless client has
+   * gone idle.
    */
   boolean stands(Allowance allowance) {
     Actor granter = people.find(allowance.grantedBy());
@@ -231,7 +236,11 @@ public final class Allowances {
         handle ->
             handle
                 .select(
-                    "SELECT *, " + ORPHANED + " FROM allowances WHERE " + where + " ORDER BY created_at DESC, id",
+                    "SELECT *, "
+                        + ORPHANED
+                        + " FROM allowances WHERE "
+                        + where
+                        + " ORDER BY created_at DESC, id",
                     values)
                 .map(
                     (row, context) ->
@@ -250,7 +259,7 @@ public final class Allowances {
                             row.getString("granted_by"),
                             Instant.ofEpochMilli(row.getLong("created_at")),
                             Instant.ofEpochMilli(row.getLong("active_at")),
- row.getInt("orphaned") == 1))
+                            row.getInt("orphaned") == 1))
                 .list());
   }
 }

@@ -122,7 +122,9 @@ public final class Answers {
     List<String> skipped =
         Stream.concat(settled(requests).stream(), leftOut.stream()).distinct().toList();
     return new Batch(
-        requests.stream().map(each -> skipped.contains(each.id()) ? each : how.apply(each)).toList(),
+        requests.stream()
+            .map(each -> skipped.contains(each.id()) ? each : how.apply(each))
+            .toList(),
         skipped);
   }
 

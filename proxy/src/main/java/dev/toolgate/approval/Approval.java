@@ -233,11 +233,24 @@ public record Approval(
 
   Approval with(
       Status next, Instant expiry, List<String> votes, @Nullable String by, @Nullable String why) {
-    return new Approval(id, seq, next, subject, terms, details, createdAt, expiry, votes, by, answer, why);
+    return new Approval(
+        id, seq, next, subject, terms, details, createdAt, expiry, votes, by, answer, why);
   }
 
   Approval answered(Answer given) {
-    return new Approval(id, seq, status, subject, terms, details, createdAt, expiresAt, approvedBy, decidedBy, given, note);
+    return new Approval(
+        id,
+        seq,
+        status,
+        subject,
+        terms,
+        details,
+        createdAt,
+        expiresAt,
+        approvedBy,
+        decidedBy,
+        given,
+        note);
   }
 
   /** For holding on to, since the details may be large. */

@@ -66,7 +66,8 @@ final class ApprovalRoutes {
   HttpResponse<byte[]> approve(Actor actor, String id, @Body @Nullable String body) {
     ObjectNode json = Bodies.object(body, "code", "passkey", "remember", "pathPrefix");
     return Bodies.ok(
-        approvals.item(answers.approve(actor, yes(List.of(id), json), Proof.in(json)).requests().get(0)));
+        approvals.item(
+            answers.approve(actor, yes(List.of(id), json), Proof.in(json)).requests().get(0)));
   }
 
   @Post("/{id}/deny")

@@ -36,7 +36,12 @@ public final class Requests {
     record Full(int limit, Duration soonest) implements Opened {}
   }
 
-  Requests(Database database, ApprovalTable table, Lifecycle lifecycle, Allowances allowances, Clock clock) {
+  Requests(
+      Database database,
+      ApprovalTable table,
+      Lifecycle lifecycle,
+      Allowances allowances,
+      Clock clock) {
     this.database = database;
     this.table = table;
     this.lifecycle = lifecycle;

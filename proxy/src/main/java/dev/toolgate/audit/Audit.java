@@ -1,6 +1,7 @@
 package dev.toolgate.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.crypto.Hashes;
@@ -30,11 +31,13 @@ public final class Audit implements AutoCloseable {
 
   private static final TextRewriter CLIP = (owner, key, text) -> clip(text);
 
+  private final Settings settings;
   private final Clock clock;
   private final Redactor redactor;
   private final GroupCommit writer;
 
   public Audit(Database database, Settings settings, Redactor redactor, Clock clock) {
+    this.settings = settings;
     this.clock = clock;
     this.redactor = redactor;
     writer = new GroupCommit(database, settings.current().audit().fullSync());
@@ -76,8 +79,14 @@ public final class Audit implements AutoCloseable {
 
   /** The record of a change, to run in the transaction that makes it. */
   public Consumer<Handle> adminChange(Actor actor, String what) {
-    ObjectNode detail = Json.object().put("by", actor.name()).put("change", what);
-    return handle -> record(handle, new Event(Event.Type.ADMIN_CHANGE, null, null, null, detail));
+    return handle -> {
+      ObjectNode detail = Json.object().put("by", actor.name()).put("change", what);
+      ArrayNode changes = settings.takeChanges(handle);
+      if (!changes.isEmpty()) {
+        detail.set("changes", changes);
+      }
+      record(handle, new Event(Event.Type.ADMIN_CHANGE, null, null, null, detail));
+    };
   }
 
   /** Whether the last commit failed, or the database is out of reach. */

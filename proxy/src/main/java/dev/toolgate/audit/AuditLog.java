@@ -1,25 +1,17 @@
 package dev.toolgate.audit;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.api.Page;
-import dev.toolgate.json.Json;
-import dev.toolgate.problem.Problem;
 import dev.toolgate.store.Database;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Searches and counts the log. A summary of each full block of records stands in for indexes, which
@@ -28,100 +20,46 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class AuditLog {
   static final int BLOCK = 1024;
-  private static final long HOUR = Duration.ofHours(1).toMillis();
 
   /** The most blocks that one page searches before it returns a cursor. */
-  private static final int MOST_BLOCKS = 48;
+  static final int MOST_BLOCKS = 48;
 
   private static final int SUMMARISED_AT_ONCE = 64;
-  private static final int MOST_PAGE_SIZE = 8 << 20;
+  static final int MOST_PAGE_SIZE = 8 << 20;
 
   private final Database database;
 
+  /** How many records of a type fall into the step of time with this number, from 0. */
+  public record Count(int step, String type, long records) {}
+
   /**
-   * Which records; null means any.
+   * A filter's matches, counted in equal steps of time.
    *
-   * @param text what the tool, arguments or detail contain, in any case of ASCII letters
+   * @param complete false if there are older records that were not looked through
    */
-  public record Filter(
-      Event.@Nullable Type type,
-      @Nullable String connection,
-      @Nullable String tool,
-      @Nullable Instant since,
-      @Nullable String text) {
-    /** Reads a request's parameters, of which an empty one is absent. */
-    public static Filter of(
-        @Nullable String type,
-        @Nullable String connection,
-        @Nullable String tool,
-        @Nullable String since,
-        @Nullable String text) {
-      return new Filter(
-          given(type, Filter::type),
-          given(connection, name -> name),
-          given(tool, name -> name),
-          given(since, Filter::time),
-          given(text, word -> word));
-    }
-
-    private static <T> @Nullable T given(@Nullable String value, Function<String, T> read) {
-      return value == null || value.isEmpty() ? null : read.apply(value.replace('\0', ' '));
-    }
-
-    private static Event.Type type(String word) {
-      return Stream.of(Event.Type.values())
-          .filter(type -> type.toString().equals(word))
-          .findFirst()
-          .orElseThrow(
-              () -> Problem.invalid("type must be one of " + List.of(Event.Type.values()) + "."));
-    }
-
-    private static Instant time(String text) {
-      try {
-        // In a query, an offset's plus sign arrives as a space.
-        Instant time =
-            text.length() == 10
-                ? LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC)
-                : OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
-        return Instant.ofEpochMilli(time.toEpochMilli());
-      } catch (DateTimeParseException | ArithmeticException e) {
-        throw Problem.invalid(
-            "since must be a date or an RFC 3339 time, such as 2026-01-31T09:00:00Z.");
-      }
-    }
-  }
-
-  /** How many records of a type an hour has. */
-  public record Count(Instant hour, String type, long records) {}
+  public record Counts(List<Count> counts, boolean complete) {}
 
   public AuditLog(Database database) {
     this.database = database;
   }
 
   /** Newest first. A page may be short, even empty, and still have a next. */
-  public Page<AuditRecord> search(Filter filter, int limit, long before) {
+  public Page<AuditRecord> search(AuditFilter filter, int limit, long before) {
     return database.read(
         handle -> {
           List<AuditRecord> found = new ArrayList<>();
           List<Long> blocks = blocks(handle, filter, before);
           long size = 0;
           for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
-            Conditions where =
-                new Conditions(filter)
+            try (var records =
+                filter
+                    .onRecords(database.shared())
                     .and("seq >= ?", block * BLOCK)
                     .and("seq < ?", Math.min(before, (block + 1) * BLOCK))
-                    .and("time >= ?", filter.since() == null ? null : filter.since().toEpochMilli())
-                    .containing(filter.text(), database.shared());
-            try (var records =
-                handle
                     .select(
-                        "SELECT "
-                            + AuditEntry.COLUMNS
-                            + " FROM audit WHERE "
-                            + where.sql
-                            + " ORDER BY seq DESC LIMIT "
-                            + (limit + 1 - found.size()),
-                        where.values.toArray())
+                        handle,
+                        AuditEntry.COLUMNS + " FROM audit",
+                        "ORDER BY seq DESC LIMIT " + (limit + 1 - found.size()))
                     .map((row, context) -> AuditRecord.read(row))
                     .iterator()) {
               while (records.hasNext()) {
@@ -142,29 +80,58 @@ public final class AuditLog {
         });
   }
 
-  /** From the hour in which {@code since} falls, oldest first. */
-  public List<Count> counts(Instant since) {
-    long hour = since.toEpochMilli() / HOUR;
+  /** The time of the oldest record that is kept, if there is one. */
+  public Optional<Instant> start() {
     return database.read(
         handle ->
             handle
-                .select(
-                    """
-        SELECT hour, type, SUM(records) FROM (
-          SELECT hour, type, records FROM audit_summary WHERE hour >= ?
-          UNION ALL SELECT time / 3600000, type, 1 FROM audit
-          WHERE seq >= (SELECT (COALESCE(MAX(block), -1) + 1) * 1024 FROM audit_summary) AND time >= ?
-        ) AS counted GROUP BY hour, type ORDER BY hour, type
-        """,
-                    hour,
-                    hour * HOUR)
-                .map(
-                    (row, context) ->
-                        new Count(
-                            Instant.ofEpochMilli(row.getLong(1) * HOUR),
-                            row.getString(2),
-                            row.getLong(3)))
-                .list());
+                .select("SELECT time FROM audit ORDER BY seq LIMIT 1")
+                .mapTo(Long.class)
+                .findFirst()
+                .map(Instant::ofEpochMilli));
+  }
+
+  /**
+   * Counts the matches in steps of time from {@code start} to {@code end}. It reads as many blocks
+   * as a page does, and takes older ones from their summaries where those will do: without a text
+   * to look for, and with steps of an hour or more.
+   */
+  public Counts count(AuditFilter filter, Instant start, Instant end, Duration step) {
+    AuditFilter within = filter.between(start, end);
+    boolean postgres = database.shared();
+    String place =
+        "(%s - (" + start.toEpochMilli() + ")) / " + step.toMillis() + " AS step, type, ";
+    RowMapper<Count> count =
+        (row, context) -> new Count(Math.max(0, row.getInt(1)), row.getString(2), row.getLong(3));
+    return database.read(
+        handle -> {
+          List<Long> blocks = blocks(handle, within, Long.MAX_VALUE);
+          List<Count> counts = new ArrayList<>();
+          for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
+            within
+                .onRecords(postgres)
+                .inBlock(block)
+                .select(handle, place.formatted("time") + "COUNT(*) FROM audit", "GROUP BY 1, 2")
+                .map(count)
+                .forEach(counts::add);
+          }
+          if (blocks.size() <= MOST_BLOCKS) {
+            return new Counts(counts, true);
+          }
+          if (filter.text() != null || step.toMillis() < AuditFilter.HOUR) {
+            return new Counts(counts, false);
+          }
+          within
+              .onSummaries(postgres)
+              .and("block <= ?", blocks.get(MOST_BLOCKS))
+              .select(
+                  handle,
+                  place.formatted("hour * " + AuditFilter.HOUR) + "SUM(records) FROM audit_summary",
+                  "GROUP BY 1, 2")
+              .map(count)
+              .forEach(counts::add);
+          return new Counts(counts, blocks.get(MOST_BLOCKS) < firstUnsummarised(handle));
+        });
   }
 
   /** Summarises some of the full blocks that have no summary. True if there are more. */
@@ -208,38 +175,32 @@ public final class AuditLog {
   }
 
   /** The blocks that may hold a match, newest first, and one more than a page looks through. */
-  private static List<Long> blocks(Handle handle, Filter filter, long before) {
+  private List<Long> blocks(Handle handle, AuditFilter filter, long before) {
     long top = Math.min(before - 1, newest(handle)) / BLOCK;
     long unsummarised = firstUnsummarised(handle);
     List<Long> blocks = new ArrayList<>();
     for (long block = top; block >= unsummarised && blocks.size() <= MOST_BLOCKS; block--) {
       blocks.add(block);
     }
-    Conditions where =
-        new Conditions(filter)
-            .and("block <= ?", Math.min(top, unsummarised - 1))
-            .and(
-                "hour + 0 >= ?",
-                filter.since() == null ? null : filter.since().toEpochMilli() / HOUR);
     blocks.addAll(
-        handle
+        filter
+            .onSummaries(database.shared())
+            .and("block <= ?", Math.min(top, unsummarised - 1))
             .select(
-                "SELECT DISTINCT block FROM audit_summary WHERE "
-                    + where.sql
-                    + " ORDER BY block DESC LIMIT "
-                    + (MOST_BLOCKS + 1),
-                where.values.toArray())
+                handle,
+                "DISTINCT block FROM audit_summary",
+                "ORDER BY block DESC LIMIT " + (MOST_BLOCKS + 1))
             .mapTo(Long.class)
             .list());
     return blocks;
   }
 
-  private static long newest(Handle handle) {
+  static long newest(Handle handle) {
     return handle.select("SELECT COALESCE(MAX(seq), 0) FROM audit").mapTo(Long.class).one();
   }
 
   /** The block of the oldest record that no summary covers. */
-  private static long firstUnsummarised(Handle handle) {
+  static long firstUnsummarised(Handle handle) {
     return handle
         .select(
             """
@@ -248,42 +209,5 @@ public final class AuditLog {
         """)
         .mapTo(Long.class)
         .one();
-  }
-
-  /**
-   * Builds a WHERE clause. It starts with the conditions on the columns that records and summaries
-   * share.
-   */
-  private static final class Conditions {
-    final StringBuilder sql = new StringBuilder("1 = 1");
-    final List<Object> values = new ArrayList<>();
-
-    Conditions(Filter filter) {
-      and("type = ?", filter.type() == null ? null : filter.type().toString());
-      and("connection = ?", filter.connection());
-      and("tool = ?", filter.tool());
-    }
-
-    Conditions and(String condition, @Nullable Object value) {
-      if (value != null) {
-        sql.append(" AND ").append(condition);
-        values.add(value);
-      }
-      return this;
-    }
-
-    Conditions containing(@Nullable String text, boolean postgres) {
-      if (text == null) {
-        return this;
-      }
-      // The columns hold JSON, so the text is looked for as JSON would write it.
-      String quoted = Json.text(TextNode.valueOf(text));
-      String literal = quoted.substring(1, quoted.length() - 1).replaceAll("[!%_]", "!$0");
-      return and(
-          "COALESCE(tool, '') || ' ' || COALESCE(arguments, '') || detail "
-              + (postgres ? "ILIKE" : "LIKE")
-              + " ? ESCAPE '!'",
-          "%" + literal + "%");
-    }
   }
 }

@@ -5,13 +5,12 @@ import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Permission;
 import dev.toolgate.json.Json;
-import io.micronaut.http.HttpParameters;
-import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Produces;
 import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.http.annotation.RequestBean;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import org.jspecify.annotations.Nullable;
@@ -34,19 +33,19 @@ final class AuditRoutes {
   @Get
   HttpResponse<byte[]> search(
       Actor actor,
-      HttpRequest<?> request,
+      @RequestBean AuditQuery query,
       @QueryValue @Nullable String limit,
       @QueryValue @Nullable String cursor) {
     return Bodies.ok(
-        log.search(filter(actor, request), Page.limit(limit), Page.before(cursor))
+        log.search(filter(actor, query), Page.limit(limit), Page.before(cursor))
             .toJson(AuditRecord::toJson));
   }
 
   @Get("/export")
   @Produces("*/*")
   HttpResponse<Flux<byte[]>> export(
-      Actor actor, HttpRequest<?> request, @QueryValue @Nullable String format) {
-    AuditLog.Filter filter = filter(actor, request);
+      Actor actor, @RequestBean AuditQuery query, @QueryValue @Nullable String format) {
+    AuditFilter filter = filter(actor, query);
     return Export.of(format).download(log, filter);
   }
 
@@ -63,15 +62,9 @@ final class AuditRoutes {
             .put("message", finding.message()));
   }
 
-  private AuditLog.Filter filter(Actor actor, HttpRequest<?> request) {
+  private AuditFilter filter(Actor actor, AuditQuery query) {
     actor.require(Permission.AUDIT_READ);
     audit.catchUp();
-    HttpParameters query = request.getParameters();
-    return AuditLog.Filter.of(
-        query.get("type"),
-        query.get("connection"),
-        query.get("tool"),
-        query.get("since"),
-        query.get("text"));
+    return query.filter();
   }
 }

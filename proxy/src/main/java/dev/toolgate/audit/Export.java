@@ -58,7 +58,7 @@ public enum Export {
   public abstract String line(JsonNode item);
 
   /** Every match, newest first, read a page at a time as the client takes it. */
-  public MutableHttpResponse<Flux<byte[]>> download(AuditLog log, AuditLog.Filter filter) {
+  public MutableHttpResponse<Flux<byte[]>> download(AuditLog log, AuditFilter filter) {
     Flux<String> pages =
         Flux.<String, Long>generate(
                 () -> Long.MAX_VALUE,

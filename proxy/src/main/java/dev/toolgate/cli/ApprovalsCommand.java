@@ -62,12 +62,15 @@ final class ApprovalsCommand implements Callable<Integer> {
               description = "Remember it only for paths under this directory.")
           @Nullable String pathPrefix) {
     ApiClient api = ApiClient.fromEnvironment();
-    List<JsonNode> items = ids.stream().map(id -> api.get(route(id))).filter(item -> item.path("status").asText().equals("pending")).toList();
+    List<JsonNode> items =
+        ids.stream()
+            .map(id -> api.get(route(id)))
+            .filter(item -> item.path("status").asText().equals("pending"))
+            .toList();
     ObjectNode body =
         Json.object().put("code", code).put("remember", remember).put("pathPrefix", pathPrefix);
     body.set("ids", Json.array(ids));
-    if (code == null
-        && items.stream().anyMatch(item -> item.path("secondFactor").asBoolean())) {
+    if (code == null && items.stream().anyMatch(item -> item.path("secondFactor").asBoolean())) {
       items.forEach(item -> System.err.print(RequestView.of(item)));
       body.put("code", Terminal.ask("Authenticator code: "));
     }

@@ -33,16 +33,19 @@ final class AuditCommand implements Callable<Integer> {
   @Option(names = "--connection", paramLabel = "NAME", description = "One connection's records.")
   private String connection = "";
 
-  @Option(names = "--tool", paramLabel = "NAME", description = "A tool's full name.")
+  @Option(names = "--tool", paramLabel = "NAME", description = "A tool's full or short name.")
   private String tool = "";
 
   @Option(names = "--since", paramLabel = "TIME", description = "A date, or an RFC 3339 time.")
   private String since = "";
 
+  @Option(names = "--until", paramLabel = "TIME", description = "The first moment to leave out.")
+  private String until = "";
+
   @Option(
       names = "--text",
       paramLabel = "TEXT",
-      description = "What the tool, arguments or detail contain.")
+      description = "What the connection, tool, arguments or detail contain.")
   private String text = "";
 
   @Option(
@@ -80,7 +83,19 @@ final class AuditCommand implements Callable<Integer> {
 
   private void search(ApiClient api, long most, Consumer<JsonNode> reader) {
     String query =
-        Map.of("type", type, "connection", connection, "tool", tool, "since", since, "text", text)
+        Map.of(
+                "type",
+                type,
+                "connection",
+                connection,
+                "tool",
+                tool,
+                "since",
+                since,
+                "until",
+                until,
+                "text",
+                text)
             .entrySet()
             .stream()
             .map(filter -> filter.getKey() + "=" + Urls.encode(filter.getValue()))

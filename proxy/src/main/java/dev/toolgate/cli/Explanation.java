@@ -52,7 +52,9 @@ final class Explanation {
     if (!facts.paths().isEmpty() || !facts.urls().isEmpty()) {
       lines.add("");
     }
-    facts.paths().forEach(use -> lines.add(String.format("%-6s  %s", facts.effect(use), path(facts, use))));
+    facts
+        .paths()
+        .forEach(use -> lines.add(String.format("%-6s  %s", facts.effect(use), path(facts, use))));
     facts.urls().forEach(url -> lines.add("url     " + url));
     return lines.stream().map(Visible::line).collect(Collectors.joining("\n", "", "\n"));
   }

@@ -1,11 +1,11 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.json.Json;
-import dev.toolgate.text.Visible;
 import dev.toolgate.approval.FormerPeople;
 import dev.toolgate.approval.Quorum;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Facts;
+import dev.toolgate.text.Visible;
 import java.util.List;
 import java.util.Map;
 

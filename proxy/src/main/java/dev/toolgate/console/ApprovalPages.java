@@ -93,8 +93,7 @@ final class ApprovalPages {
     return pages
         .of("approval/history")
         .with(
-            "cards",
-            page.items().stream().map(approval -> card(approval, Card.IN_A_LIST)).toList())
+            "cards", page.items().stream().map(approval -> card(approval, Card.IN_A_LIST)).toList())
         .with("next", page.next())
         .showTo(actor);
   }

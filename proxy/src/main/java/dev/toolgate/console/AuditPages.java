@@ -1,72 +1,76 @@
 package dev.toolgate.console;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
+import dev.toolgate.audit.AuditFilter;
 import dev.toolgate.audit.AuditLog;
-import dev.toolgate.audit.AuditRecord;
+import dev.toolgate.audit.AuditQuery;
+import dev.toolgate.audit.CallTrails;
 import dev.toolgate.audit.Verifier;
 import dev.toolgate.config.Permission;
 import dev.toolgate.console.view.AuditRow;
+import dev.toolgate.console.view.AuditSearch;
 import dev.toolgate.console.view.Chart;
-import dev.toolgate.console.view.Item;
-import dev.toolgate.console.view.Text;
-import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.http.annotation.RequestBean;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.time.Clock;
-import java.util.stream.Collectors;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The log: a chart, a search and the check of its chain. Exports are the API's. */
 @SignedIn
 @Controller("/audit")
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class AuditPages {
-  private static final int PAGE = 50;
+  private static final int PAGE = 100;
 
   private final Pages pages;
   private final AuditLog log;
+  private final CallTrails trails;
   private final Verifier verifier;
   private final Clock clock;
 
-  AuditPages(Pages pages, AuditLog log, Verifier verifier, Clock clock) {
+  AuditPages(Pages pages, AuditLog log, CallTrails trails, Verifier verifier, Clock clock) {
     this.pages = pages;
     this.log = log;
+    this.trails = trails;
     this.verifier = verifier;
     this.clock = clock;
   }
 
   @Get
-  HttpResponse<String> page(Actor actor, HttpRequest<?> request) {
+  HttpResponse<String> page(
+      Actor actor,
+      @RequestBean AuditQuery query,
+      @QueryValue @Nullable String range,
+      @QueryValue @Nullable String cursor) {
     actor.require(Permission.AUDIT_READ);
-    Form form = new Form(request.getParameters().asMap());
-    AuditLog.Filter filter =
-        AuditLog.Filter.of(
-            form.text("type"),
-            form.text("connection"),
-            form.text("tool"),
-            form.text("since"),
-            form.text("text"));
-    ObjectNode search = form.entry("type", "connection", "tool", "since", "text");
-    Page<AuditRecord> found = log.search(filter, PAGE, Page.before(form.optional("cursor")));
+    // A range ends just after now, since it leaves its end out.
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS).plusMillis(1);
+    AuditSearch search = AuditSearch.of(query.filter(), range, now);
+    Page<CallTrails.Trail> found = trails.search(search.filter(), PAGE, Page.before(cursor));
     return pages
         .of("audit/page")
-        .with("chart", Chart.of(Chart.Span.of(form.text("span")), clock.instant(), log::counts))
-        .with("search", new Item(search))
-        .with(
-            "query",
-            search
-                .propertyStream()
-                .map(each -> each.getKey() + "=" + Text.inUrl(each.getValue().asText()) + "&")
-                .collect(Collectors.joining()))
-        .with(
-            "records",
-            found.items().stream().map(record -> new AuditRow(new Item(record.toJson()))).toList())
+        .with("search", search)
+        .with("chart", chart(search, now))
+        .with("rows", found.items().stream().map(AuditRow::new).toList())
         .with("next", found.next())
         .showTo(actor);
+  }
+
+  private Chart chart(AuditSearch search, Instant now) {
+    AuditFilter filter = search.filter();
+    Instant end = requireNonNullElse(filter.until(), now);
+    Instant start = filter.since() != null ? filter.since() : log.start().orElse(end);
+    return Chart.of(start, end, search.range().bars(), step -> log.count(filter, start, end, step));
   }
 
   @Get("/verify")

@@ -133,10 +133,7 @@ final class PolicyPages {
             ? trials.operation(
                 policy.policy(), operation.get(), TextNode.valueOf(form.exact("value")), null)
             : trials.tool(policy.policy(), action, arguments(form), null);
-    return pages
-        .of("policy/verdict")
-        .with("trial", trial)
-        .show();
+    return pages.of("policy/verdict").with("trial", trial).show();
   }
 
   /** Only the person's own servers, since a verdict tells something of a server's disk. */

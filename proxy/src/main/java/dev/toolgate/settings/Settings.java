@@ -2,11 +2,13 @@ package dev.toolgate.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.read.ConfigException;
+import dev.toolgate.json.Json;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
 import dev.toolgate.store.Signals;
@@ -35,6 +37,12 @@ public final class Settings {
   private final StoredEntries entries;
   private final Map<String, ObjectNode> launched;
   private final List<Consumer<Config>> listeners = new CopyOnWriteArrayList<>();
+
+  /** While a thread edits: the stored entries as they were when its changes were last taken. */
+  @SuppressWarnings("ThreadLocalUsage") // Each gateway in a process has its own.
+  private final ThreadLocal<@Nullable Map<Section, Map<String, ObjectNode>>> unrecorded =
+      new ThreadLocal<>();
+
   private volatile Config current;
   private volatile Config file;
   private Map<Section, Map<String, ObjectNode>> stored = Map.of();
@@ -78,12 +86,35 @@ public final class Settings {
     return database.write(
         handle -> {
           Edit edit = new Edit(handle);
-          T result = work.apply(edit);
+          // An edit inside another is part of it.
+          boolean outermost = unrecorded.get() == null;
+          if (outermost) {
+            unrecorded.set(entries.all(handle));
+          }
+          T result;
+          try {
+            result = work.apply(edit);
+          } finally {
+            if (outermost) {
+              unrecorded.remove();
+            }
+          }
           if (edit.changed) {
             signals.publish(TOPIC, "");
           }
           return result;
         });
+  }
+
+  /** What this thread's edit has changed since this was last called, with secrets masked. */
+  public ArrayNode takeChanges(Handle handle) {
+    Map<Section, Map<String, ObjectNode>> before = unrecorded.get();
+    if (before == null) {
+      return Json.array();
+    }
+    Map<Section, Map<String, ObjectNode>> after = entries.all(handle);
+    unrecorded.set(after);
+    return EntryChanges.between(before, after, this::merged);
   }
 
   /** Stores an entry that the caller has validated. {@code also} runs in the same transaction. */

@@ -3,9 +3,11 @@ package dev.toolgate.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConfigFile;
+import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -34,7 +37,7 @@ import reactor.core.Disposable;
 /** How the log behaves, on whichever database a subclass opens. */
 abstract class AuditContract {
   private static final String SECRET = "a-configured-secret";
-  private static final AuditLog.Filter ANY = AuditLog.Filter.of(null, null, null, null, null);
+  private static final AuditFilter ANY = AuditFilter.ANY;
 
   private final Path dir = Scratch.directory();
   private final TestClock clock = new TestClock();
@@ -129,7 +132,34 @@ abstract class AuditContract {
     return new Verifier(database).verify();
   }
 
-  private List<AuditRecord> all(AuditLog.Filter filter, int limit) {
+  private static AuditFilter filter(
+      String type, String connection, String tool, String since, String text) {
+    return new AuditQuery(type, connection, tool, since, null, text).filter();
+  }
+
+  private AuditLog.Counts counts(AuditFilter filter) {
+    Instant end = clock.instant().plusSeconds(1);
+    return log.count(filter, end.minus(Duration.ofDays(30)), end, Duration.ofDays(1));
+  }
+
+  private long counted(AuditFilter filter) {
+    return counts(filter).counts().stream().mapToLong(AuditLog.Count::records).sum();
+  }
+
+  private void step(Event.Type type, String tool, String detail) {
+    Event event = new Event(type, "agent", tool, null, Json.readObject(detail.replace('\'', '"')));
+    database.update(handle -> audit.record(handle, event));
+  }
+
+  private Page<CallTrails.Trail> trails(AuditFilter filter, int limit, long before) {
+    return new CallTrails(database, audit, log).search(filter, limit, before);
+  }
+
+  private static List<Event.Type> types(CallTrails.Trail trail) {
+    return trail.records().stream().map(LinkedRecord::type).toList();
+  }
+
+  private List<AuditRecord> all(AuditFilter filter, int limit) {
     List<AuditRecord> found = new ArrayList<>();
     for (Page<AuditRecord> page = log.search(filter, limit, Long.MAX_VALUE);
         ;
@@ -199,20 +229,122 @@ abstract class AuditContract {
           .hasSize(2102)
           .doesNotHaveDuplicates()
           .isSortedAccordingTo(Comparator.reverseOrder());
-      assertThat(all(AuditLog.Filter.of("call_forwarded", "agent", "rare", null, null), 1))
+      assertThat(all(filter("call_forwarded", "agent", "rare", null, null), 1))
           .extracting(AuditRecord::seq)
           .containsExactly(2102L, 1L);
-      assertThat(all(AuditLog.Filter.of(null, null, null, null, "0%_sure \"q"), 10)).hasSize(1);
+      assertThat(all(filter(null, null, null, null, "0%_sure \"q"), 10)).hasSize(1);
       assertThat(
-              all(
-                  AuditLog.Filter.of(
-                      null, null, null, clock.instant().minusSeconds(600).toString(), null),
-                  10))
+              all(filter(null, null, null, clock.instant().minusSeconds(600).toString(), null), 10))
           .hasSize(1);
-      assertThat(log.counts(Instant.EPOCH).stream().mapToLong(AuditLog.Count::records).sum())
-          .isEqualTo(2102);
+      assertThat(counted(AuditFilter.ANY)).isEqualTo(2102);
+      assertThat(counted(filter(null, "AGENT", "Rare", null, null))).isEqualTo(2);
       assertThat(log.summarise()).isFalse();
     }
+  }
+
+  @Test
+  void namesAndTextMatchInAnyCaseAndAToolByItsShortName() {
+    audit.note(
+        new Event(
+            Event.Type.CALL_FORWARDED,
+            "Laptop",
+            "mcp__files__write_file",
+            Json.object().put("path", "Été [1]*.txt"),
+            Json.object()));
+    audit.catchUp();
+    for (String tool : List.of("Write_File ", "files__write_file", "MCP__files__write_file")) {
+      assertThat(all(filter("Call_Forwarded", "laptop", tool, null, "éTÉ [1]*"), 10)).hasSize(1);
+    }
+    assertThat(all(filter(null, "lap", null, null, null), 10)).isEmpty();
+    assertThat(all(filter(null, null, "file", null, null), 10)).isEmpty();
+    assertThat(all(filter(null, null, null, null, "é*txt"), 10)).isEmpty();
+    assertThat(all(AuditFilter.ANY.between(null, clock.instant().minusSeconds(60)), 10)).isEmpty();
+  }
+
+  @Test
+  void anyRecordOfACallFindsAllOfThemAcrossBlocksAndOnOnePageOnly() {
+    step(Event.Type.APPROVAL_REQUESTED, "held", "{'approval': 'a1'}");
+    step(Event.Type.APPROVAL_REQUESTED, "held", "{'approval': 'a2'}");
+    write(1100);
+    step(Event.Type.PERMISSION_GRANTED, "held", "{'approval': 'a1', 'by': 'ann'}");
+    step(Event.Type.CALL_FORWARDED, "held", "{'approval': 'a1', 'call': 'c1'}");
+    write(1100);
+    step(Event.Type.CALL_FINISHED, "held", "{'call': 'c1', 'outcome': 'ok'}");
+    List<Event.Type> whole =
+        List.of(
+            Event.Type.APPROVAL_REQUESTED,
+            Event.Type.PERMISSION_GRANTED,
+            Event.Type.CALL_FORWARDED,
+            Event.Type.CALL_FINISHED);
+
+    for (int round = 0; round < 2; round++, log.summarise()) {
+      for (String text : List.of("a1", "ann", "outcome")) {
+        assertThat(trails(filter(null, null, "held", null, text), 10, Long.MAX_VALUE).items())
+            .map(AuditContract::types)
+            .containsExactly(whole);
+      }
+      AuditFilter held = filter(null, null, "held", null, null);
+      Page<CallTrails.Trail> first = trails(held, 1, Long.MAX_VALUE);
+      assertThat(first.items()).map(AuditContract::types).containsExactly(whole);
+      assertThat(trails(held, 10, Page.before(first.next())).items())
+          .map(AuditContract::types)
+          .containsExactly(List.of(Event.Type.APPROVAL_REQUESTED));
+    }
+  }
+
+  @Test
+  void pastItsBoundAPageSaysWhatItLeftOutAndCountsFromSummaries() {
+    int blocks = AuditLog.MOST_BLOCKS + 3;
+    // One record in each block stands for a long log.
+    database.update(
+        handle -> {
+          for (long block = 0; block < blocks; block++) {
+            handle.execute(
+                AuditEntry.INSERT,
+                block * AuditLog.BLOCK + 1,
+                clock.millis(),
+                block == 0 ? "call_forwarded" : "call_finished",
+                "agent",
+                "slow",
+                null,
+                "{\"call\":\"c" + block + "\"}",
+                "");
+          }
+        });
+    log.summarise();
+
+    assertThat(counted(AuditFilter.ANY)).isEqualTo(blocks);
+    assertThat(counts(AuditFilter.ANY).complete()).isTrue();
+    assertThat(counts(filter(null, null, null, null, "call")).complete()).isFalse();
+    assertThat(trails(filter("call_forwarded", null, null, null, null), 10, Long.MAX_VALUE).items())
+        .singleElement()
+        .matches(CallTrails.Trail::cut);
+  }
+
+  @Test
+  void anAdminsChangeListsTheKeysThatDifferWithoutTheirSecrets() {
+    Actor ann = new Actor("ann", "admin", Set.of());
+    for (String entry :
+        List.of(
+            "{'command': 'one', 'env': {'KEY': 'first-value', 'SAME': 'kept'}}",
+            "{'command': 'two', 'env': {'KEY': 'second-value', 'SAME': 'kept'}, 'args': ['--token', 'in-an-argument']}")) {
+      settings.put(
+          Section.SERVERS,
+          "up",
+          Json.readObject(entry.replace('\'', '"')),
+          audit.adminChange(ann, "set up"));
+    }
+
+    List<AuditRecord> records = all(AuditFilter.ANY, 10);
+    assertThat(records.toString()).doesNotContain("-value", "kept", "in-an-argument");
+    assertThat(records.get(0).toJson().at("/detail/changes"))
+        .map(
+            change ->
+                change.get("key").asText() + " " + change.path("from") + " " + change.get("to"))
+        .containsExactly(
+            "args  [\"--token\",\"********\"]",
+            "command \"one\" \"two\"",
+            "env.KEY \"********\" \"********\"");
   }
 
   @Test
@@ -220,8 +352,8 @@ abstract class AuditContract {
     audit.note(new Event(Event.Type.ADMIN_CHANGE, null, null, null, Json.object()));
     write(1100);
     log.summarise();
-    assertThat(all(AuditLog.Filter.of("admin_change", null, null, null, null), 10)).hasSize(1);
-    assertThat(all(AuditLog.Filter.of(null, "agent", "common", null, null), 1000)).hasSize(1100);
+    assertThat(all(filter("admin_change", null, null, null, null), 10)).hasSize(1);
+    assertThat(all(filter(null, "agent", "common", null, null), 1000)).hasSize(1100);
     assertThat(
             database.<Long>read(
                 handle ->
@@ -244,7 +376,7 @@ abstract class AuditContract {
     assertThat(verify().message()).contains("broken at record 15");
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'common' WHERE seq = 15"));
     maintenance.prune();
-    assertThat(all(AuditLog.Filter.of("call_forwarded", null, null, null, null), 100))
+    assertThat(all(filter("call_forwarded", null, null, null, null), 100))
         .extracting(AuditRecord::seq)
         .containsExactly(23L, 22L, 21L);
     assertThat(verify().intact()).isTrue();

@@ -49,7 +49,16 @@ class ApprovalsCommandTest {
         .contains("always", "mcp__up__echo");
     assertThat(
             Peers.cli(
-                    GATEWAY, "boss", "", "audit", "--type", "permission_denied", "--text", second, "--format", "csv")
+                    GATEWAY,
+                    "boss",
+                    "",
+                    "audit",
+                    "--type",
+                    "permission_denied",
+                    "--text",
+                    second,
+                    "--format",
+                    "csv")
                 .out()
                 .lines())
         .hasSize(2)

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
 
 /** The console as its first owner uses it, from the set-up link on. */
 class ConsoleInBrowserTest extends InBrowsers {
@@ -61,6 +60,7 @@ class ConsoleInBrowserTest extends InBrowsers {
     browser
         .open(home + "/audit?type=permission_granted&text=" + id)
         .click(".records summary")
+        .press("permission_granted")
         .sees(".fields", "passkey")
         .press("Verify the chain")
         .sees("The chain is intact");

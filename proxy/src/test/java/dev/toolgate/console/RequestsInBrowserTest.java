@@ -116,7 +116,11 @@ class RequestsInBrowserTest extends InBrowsers {
   }
 
   private void toAllow() {
-    new Actions(browser.driver).keyDown(Keys.CONTROL).sendKeys(Keys.ENTER).keyUp(Keys.CONTROL).perform();
+    new Actions(browser.driver)
+        .keyDown(Keys.CONTROL)
+        .sendKeys(Keys.ENTER)
+        .keyUp(Keys.CONTROL)
+        .perform();
   }
 
   /** A client whose requests take no second factor, so that a stray key would be enough. */

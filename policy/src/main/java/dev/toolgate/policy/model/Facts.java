@@ -92,11 +92,12 @@ public record Facts(
     parts.forEach(part -> describe(part, partList.addObject()));
     ArrayNode pathList = json.putArray("paths");
     for (PathUse use : paths) {
-      ObjectNode path = pathList
-          .addObject()
-          .put("path", use.path())
-          .put("access", use.access().toString())
-          .put("inWorkspace", use.inWorkspace());
+      ObjectNode path =
+          pathList
+              .addObject()
+              .put("path", use.path())
+              .put("access", use.access().toString())
+              .put("inWorkspace", use.inWorkspace());
       notes.getOrDefault(use, Set.of()).stream()
           .sorted()
           .forEach(note -> path.withArrayProperty("notes").add(note.toString()));

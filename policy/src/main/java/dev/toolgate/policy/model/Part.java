@@ -27,7 +27,9 @@ public record Part(
 
   Part withTexts(UnaryOperator<String> rewrite) {
     return new Part(
-        words.stream().map(word -> new Term(rewrite.apply(word.text), word.role, word.known)).toList(),
+        words.stream()
+            .map(word -> new Term(rewrite.apply(word.text), word.role, word.known))
+            .toList(),
         verdict,
         rule == null ? null : rewrite.apply(rule),
         reason == null ? null : rewrite.apply(reason),

@@ -1,40 +1,191 @@
 package dev.toolgate.console.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.audit.CallTrails.Trail;
+import dev.toolgate.audit.Event.Type;
+import dev.toolgate.audit.LinkedRecord;
 import dev.toolgate.json.Json;
 import dev.toolgate.text.Visible;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An audit record as a row of the search. */
-public record AuditRow(Item item) {
+/** A row of the audit page: a call from its request to its outcome, or a change. */
+public record AuditRow(Trail trail) {
   private static final int LONGEST = 4000;
-  private static final int GLIMPSE = 90;
+  private static final int GLIMPSE = 140;
 
-  /** The outcome's word, or empty. */
-  public String tone() {
-    return Objects.toString(LoggedVerdict.of(item.text("type")), "");
+  /** How a call ended, and the class that colours that. */
+  public record Outcome(String word, String tone) {}
+
+  /** One key of an entry, before and after an admin's change. */
+  public record Change(String entry, String key, String from, String to) {}
+
+  public List<LinkedRecord> records() {
+    return trail.records();
   }
 
-  /** What was changed, or else what was called. */
+  public static Instant time(LinkedRecord record) {
+    return Instant.ofEpochMilli(record.entry().time());
+  }
+
+  public Instant time() {
+    return time(records().get(0));
+  }
+
+  /** The connection that made the call, or the person who made the change. */
+  public String who() {
+    return Objects.requireNonNullElse(last().entry().connection(), text(last(), "by"));
+  }
+
+  /** The tool's name without the common prefix, after its server's; empty if there is none. */
+  public String tool() {
+    return Objects.toString(last().entry().tool(), "").replaceFirst("^mcp__(.+?)__", "$1 › ");
+  }
+
+  /** What was changed, or else the call's arguments. */
   public String glimpse() {
-    Item detail = item.item("detail");
-    String arguments = item.has("arguments") ? " " + json("arguments") : "";
-    return Visible.shortened(
-        detail.has("change")
-            ? detail.text("by") + ": " + detail.text("change")
-            : item.text("tool") + arguments,
-        GLIMPSE);
+    if (last().detail().has("change")) {
+      return Visible.shortened(text(last(), "change"), GLIMPSE);
+    }
+    if (last().detail().has("count")) {
+      return Text.count(last().detail().get("count").asLong(), "more call") + ", only counted";
+    }
+    String json = arguments();
+    if (json != null && fits(json)) {
+      JsonNode all = Json.read(json);
+      JsonNode only = all.size() == 1 ? all.elements().next() : all;
+      json = Json.isPlainText(only) ? only.asText() : json;
+    }
+    return json == null ? "" : Visible.shortened(json, GLIMPSE);
   }
 
-  public boolean tooLong(String key) {
-    return json(key).length() > LONGEST;
+  /** As JSON text. */
+  public @Nullable String arguments() {
+    return records().stream()
+        .map(record -> record.entry().arguments())
+        .filter(Objects::nonNull)
+        .max(Comparator.comparingInt(String::length))
+        .orElse(null);
   }
 
-  public List<Field> fields(String key) {
-    return Field.of(item.json().path(key), java.util.Set.of(), false);
+  public @Nullable String approval() {
+    return records().stream()
+        .map(LinkedRecord::approval)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
-  private String json(String key) {
-    return Json.text(item.json().path(key));
+  public Outcome outcome() {
+    LinkedRecord last = last();
+    if (trail.cut()) {
+      return new Outcome("see later records", "");
+    }
+    return switch (last.type()) {
+      case CALL_FORWARDED -> new Outcome("sent", "");
+      case CALL_FINISHED ->
+          switch (text(last, "outcome")) {
+            case "ok" -> new Outcome("ran", "ok");
+            case "error" -> new Outcome("ran, with an error", "warn");
+            case "unknown" -> new Outcome("sent, no answer", "warn");
+            case "too_large" -> new Outcome("ran, too large", "warn");
+            default -> new Outcome(text(last, "outcome").replace('_', ' '), "warn");
+          };
+      case APPROVAL_REQUESTED -> new Outcome("waiting", "pending");
+      case PERMISSION_GRANTED ->
+          last.detail().path("votes").asInt() < last.detail().path("quorum").asInt()
+              ? new Outcome("waiting", "pending")
+              : new Outcome("allowed, not yet run", "approved");
+      case PERMISSION_DENIED -> new Outcome("denied", "denied");
+      case PERMISSION_TIMEOUT -> new Outcome("expired", "");
+      case ACCESS_DENIED, FIREWALL_BLOCK, COMMAND_BLOCKED -> new Outcome("blocked", "denied");
+      case RATE_LIMITED -> new Outcome("rate limited", "denied");
+      case ADMIN_CHANGE -> new Outcome("change", "read");
+      default -> new Outcome(last.type().toString().replace('_', ' '), "");
+    };
+  }
+
+  /** Who or what allowed or stopped the call, and any warning; empty if the policy let it run. */
+  public String decision() {
+    String allowed =
+        of(Type.CALL_FORWARDED).anyMatch(record -> record.detail().has("approvedBy"))
+            ? of(Type.CALL_FORWARDED)
+                .flatMap(record -> record.detail().path("approvedBy").valueStream())
+                .map(JsonNode::asText)
+                .distinct()
+                .collect(Collectors.joining(", "))
+            : all(Type.PERMISSION_GRANTED, "by");
+    return Stream.of(
+            allowed.isEmpty()
+                ? phrase("allowance ", all(Type.CALL_FORWARDED, "allowedBy"))
+                : phrase(outcome().tone().equals("pending") ? "agreed: " : "allowed by ", allowed),
+            phrase("denied by ", all(Type.PERMISSION_DENIED, "by")),
+            approval() == null ? phrase("rule ", text(last(), "rule")) : "",
+            of(Type.INJECTION_DETECTED).findAny().isPresent() ? "injection suspected" : "")
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining("; "));
+  }
+
+  public List<Change> changes() {
+    return last()
+        .detail()
+        .path("changes")
+        .valueStream()
+        .map(
+            change ->
+                new Change(
+                    change.path("entry").asText(),
+                    change.path("key").asText(),
+                    shown(change.path("from")),
+                    shown(change.path("to"))))
+        .toList();
+  }
+
+  public static boolean fits(String json) {
+    return json.length() <= LONGEST;
+  }
+
+  public static List<Field> fields(JsonNode json) {
+    return Field.of(json, Set.of(), false);
+  }
+
+  private static String shown(JsonNode value) {
+    return value.isMissingNode()
+        ? ""
+        : Visible.shortened(Json.isPlainText(value) ? value.asText() : Json.text(value), LONGEST);
+  }
+
+  /** The last step, or the only record. */
+  private LinkedRecord last() {
+    return records().stream()
+        .filter(record -> !record.isRemark())
+        .reduce((earlier, later) -> later)
+        .orElse(records().get(0));
+  }
+
+  private Stream<LinkedRecord> of(Type type) {
+    return records().stream().filter(record -> record.type() == type);
+  }
+
+  private String all(Type type, String key) {
+    return of(type)
+        .map(record -> text(record, key))
+        .filter(text -> !text.isEmpty())
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String phrase(String lead, String text) {
+    return text.isEmpty() ? "" : lead + text;
+  }
+
+  private static String text(LinkedRecord record, String key) {
+    return record.detail().path(key).asText("");
   }
 }

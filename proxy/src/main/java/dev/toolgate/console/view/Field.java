@@ -58,10 +58,7 @@ public record Field(String name, Kind kind, String text, @Nullable Diff diff) {
   }
 
   static List<Field> of(JsonNode arguments, Set<String> commands, boolean edits) {
-    Walk walk =
-        new Walk(
-            new ArrayList<>(),
-commands, edits);
+    Walk walk = new Walk(new ArrayList<>(), commands, edits);
     walk.members("", arguments);
     return walk.fields;
   }

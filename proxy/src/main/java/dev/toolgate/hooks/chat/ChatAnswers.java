@@ -126,7 +126,8 @@ final class ChatAnswers {
       }
       Remember remember = choice == Choice.ALWAYS ? Remember.ALWAYS : Remember.ONCE;
       var yes = new Answers.Yes(List.of(approval.id()), remember, null);
-      Approval after = answers.approve(actor, yes, new Proof(answer.code(), null)).requests().get(0);
+      Approval after =
+          answers.approve(actor, yes, new Proof(answer.code(), null)).requests().get(0);
       begun.remove(speaker);
       return after.status() == Status.PENDING ? "Counted. Someone else must agree too." : null;
     } catch (Problem refusal) {

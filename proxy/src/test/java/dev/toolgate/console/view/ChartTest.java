@@ -3,6 +3,7 @@ package dev.toolgate.console.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.audit.AuditLog;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,18 +13,21 @@ class ChartTest {
 
   private final Chart chart =
       Chart.of(
-          Chart.Span.DAY,
-          HOUR.plusSeconds(1800),
-          since ->
-              List.of(
-                  new AuditLog.Count(since, "approval_requested", 2),
-                  new AuditLog.Count(HOUR, "call_forwarded", 100_000),
-                  new AuditLog.Count(HOUR, "call_finished", 100_000),
-                  new AuditLog.Count(HOUR, "firewall_block", 1),
-                  new AuditLog.Count(HOUR, "command_blocked", 1)));
+          HOUR.minus(Duration.ofHours(23)),
+          HOUR.plus(Duration.ofHours(1)),
+          24,
+          step ->
+              new AuditLog.Counts(
+                  List.of(
+                      new AuditLog.Count(0, "approval_requested", 2),
+                      new AuditLog.Count(23, "call_forwarded", 100_000),
+                      new AuditLog.Count(23, "call_finished", 100_000),
+                      new AuditLog.Count(23, "firewall_block", 1),
+                      new AuditLog.Count(23, "command_blocked", 1)),
+                  true));
 
   @Test
-  void theLastBarIsThePresentHourAndEachCallCountsOnce() {
+  void theBarsDivideTheRangeAndEachCallCountsOnce() {
     assertThat(chart.bars().get(0).words()).isEqualTo("0 allowed, 2 asked, 0 denied");
     assertThat(chart.bars().get(23).start()).isEqualTo(HOUR);
     assertThat(chart.bars().get(23).words()).isEqualTo("100000 allowed, 0 asked, 2 denied");

@@ -38,7 +38,7 @@ class FieldTest {
             "run COMMAND ls",
             "n JSON 1.10",
             "s JSON \"1.10\"",
-"v STRING 1.10 or so",
+            "v STRING 1.10 or so",
             "\"a.b\" JSON null",
             "a.b JSON \"\"",
             "a.c JSON {}",
