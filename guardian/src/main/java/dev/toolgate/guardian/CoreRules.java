@@ -79,10 +79,7 @@ final class CoreRules {
       return words(part, WordRole.PROGRAM).filter(word -> word.contains("/"));
     }
     // What follows a script, a module or inline code is that code's input.
-    return part.words().stream()
-        .filter(word -> word.role() == WordRole.READ || word.role() == WordRole.DATA)
-        .limit(1)
-        .map(Part.Term::text);
+    return words(part, WordRole.READ, WordRole.NAMED, WordRole.DATA).limit(1);
   }
 
   /** Prints or sends a variable that is named like a secret, or sends them all. */

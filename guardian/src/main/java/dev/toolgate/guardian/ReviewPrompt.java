@@ -25,6 +25,8 @@ final class ReviewPrompt {
   static String quote(String tool, ObjectNode arguments, Facts facts, UnaryOperator<String> mask) {
     ObjectNode parsed = facts.toJson();
     parsed.remove(List.of("commands", "risk"));
+    // The model is to rate the worst reading, so it is not told which paths are unlikely.
+    parsed.path("paths").forEach(path -> ((ObjectNode) path).remove("notes"));
     ArrayNode parts = parsed.putArray("parts");
     for (Part part : facts.parts()) {
       parts.add(part.text());

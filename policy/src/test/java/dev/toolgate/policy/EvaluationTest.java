@@ -123,8 +123,40 @@ class EvaluationTest {
   @Test
   void factsComeBackFromTheirStoredForm() {
     Facts facts =
-        judge(Fixtures.policy("open"), "sudo rm -r ../a && curl https://example.com > b").facts();
+        judge(Fixtures.policy("open"), "sudo rm -r ../a && curl https://example.com >> b").facts();
     assertThat(Facts.fromJson(facts.toJson()).toJson()).isEqualTo(facts.toJson());
     assertThat(Facts.fromJson(facts.toJson()).paths()).isEqualTo(facts.paths());
+    assertThat(Facts.fromJson(facts.toJson()).notes()).isNotEmpty().isEqualTo(facts.notes());
+  }
+
+  /** A path that counts only if a cd fails ends in a question mark. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          npx prettier --write a.js # named a.js
+          cat a.js; npx prettier --write a.js # named a.js
+          git log a.js # read a.js
+          echo x >> log # append log
+          echo x &>> log # append log
+          echo x &> log # write log
+          echo x >> log; echo y > log # write log
+          cd sub && rm a # read sub, delete sub/a
+          cd sub; rm a # read sub, delete sub/a, delete a?
+          cd sub; rm a /srv/app/a # read sub, delete sub/a, delete a
+          cd sub && ls; rm a # read sub, delete sub/a, delete a?
+          if true; then cd sub; fi; rm a # read sub, delete sub/a, delete a
+          true && cd sub; rm a # read sub, delete sub/a, delete a
+          """)
+  void aPathSaysHowSureItsEffectIs(String command, String expected) {
+    Facts facts = judge(Fixtures.policy("open"), command).facts();
+    assertThat(facts.paths())
+        .map(
+            use ->
+                facts.effect(use)
+                    + use.path().replace("/srv/app/", " ")
+                    + (facts.caveat(use).contains("cd fails") ? "?" : ""))
+        .containsExactly(expected.split(", "));
   }
 }

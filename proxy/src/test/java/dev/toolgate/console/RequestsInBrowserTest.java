@@ -111,6 +111,15 @@ class RequestsInBrowserTest extends InBrowsers {
         .map(value -> value.getText())
         .containsExactly("\"5\"", "5");
 
+    String command = "cd /srv/app; npx prettier --write a.js >> /srv/log";
+    String run = client.pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
+    browser
+        .open(home + "/approvals/" + run)
+        .sees(".words", ">>/srv/log")
+        .sees(".touches .append", "append")
+        .sees(".touches li:has(.named)", "a guess")
+        .sees(".caveat", "only if a cd fails");
+
     gateway.clock().advance(Duration.ofMinutes(10));
     browser.sees(".outcome", "Nobody answered in time");
   }

@@ -1,4 +1,7 @@
 package dev.toolgate.policy.command;
+import java.util.function.Consumer;
+import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.path.PathFirewall;
@@ -27,6 +30,11 @@ public final class Analysis {
 
   /** The names of the programs that have been followed so far. */
   final Set<String> programs = new HashSet<>();
+
+  boolean cdMayFail = true;
+
+  /** Whether some path has been taken from more than one directory. */
+  boolean inSeveralDirectories;
 
   private final List<Invocation> invocations = new ArrayList<>();
   private @Nullable String syntaxError;
@@ -65,6 +73,29 @@ public final class Analysis {
       List<String> argv, boolean windows, @Nullable String stdin, String cwd, Site site) {
     Context top = top(windows ? Dialect.CMD : Dialect.BASH, stdin, cwd, site);
     Runner.run(top.begin(argv.stream().map(Marks::clean).toList(), 0), top, Flow.NONE);
+  }
+
+  /**
+   * Notes the paths that would not be touched if every change of directory succeeded.
+   *
+   * @param read reads the same command into the analysis that it is given
+   */
+  public void noteFailedCds(int length, Consumer<Analysis> read) {
+    if (!inSeveralDirectories || exhausted() || tooDeep) {
+      return;
+    }
+    Analysis hopeful = new Analysis(names, firewall, length);
+    hopeful.cdMayFail = false;
+    read.accept(hopeful);
+    if (hopeful.exhausted() || hopeful.tooDeep) {
+      return;
+    }
+    Set<Touch> sure = new HashSet<>();
+    hopeful.invocations.forEach(each -> sure.addAll(each.touches));
+    for (Invocation each : invocations) {
+      each.touches.replaceAll(
+          touch -> sure.contains(touch) ? touch : touch.noting(PathNote.IF_CD_FAILS));
+    }
   }
 
   /** A command stands before those that it runs. */

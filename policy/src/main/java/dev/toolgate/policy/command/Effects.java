@@ -1,4 +1,6 @@
 package dev.toolgate.policy.command;
+import java.util.Set;
+import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.WordRole;
@@ -154,6 +156,10 @@ final class Effects {
   }
 
   void touch(String path, Use use, boolean tree) {
+    touch(path, use, tree, Set.of());
+  }
+
+  void touch(String path, Use use, boolean tree, Set<PathNote> notes) {
     if (use == Use.READ && (path.startsWith("/dev/tcp/") || path.startsWith("/dev/udp/"))) {
       // To bash this is a connection, which does more than read.
       touch(path, Use.WRITE, false);
@@ -168,8 +174,9 @@ final class Effects {
       invocation.expose();
     }
     for (String base : directories) {
-      invocation.touches.add(new Touch(path, affordable(base), use, tree, context.scope().site));
+      invocation.touches.add(new Touch(path, affordable(base), use, tree, context.scope().site, notes));
     }
+    context.analysis().inSeveralDirectories |= directories.size() > 1;
   }
 
   private void file(String value, Use use, boolean tree) {
@@ -223,8 +230,9 @@ final class Effects {
                 || context.analysis().firewall.isProtectedName(value);
     // A pattern after `!` names what is left out.
     if (pathLike && !value.startsWith("!") && !URL.matcher(value).lookingAt()) {
-      invocation.mark(index, WordRole.READ);
-      touch(value, Use.READ, false);
+      boolean reads = invocation.onlyReads;
+      invocation.mark(index, reads ? WordRole.READ : WordRole.NAMED);
+      touch(value, Use.READ, false, reads ? Set.of() : Set.of(PathNote.GUESS));
     }
   }
 

@@ -1,4 +1,6 @@
 package dev.toolgate.policy.command;
+import java.util.Set;
+import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Use;
@@ -101,8 +103,8 @@ final class SimpleCommands {
         }
         if (!duplicates
             || (redirect.kind() == Redirect.Kind.DUPLICATE_OUTPUT && !isDescriptor(target))) {
-          invocation.redirects(reads ? "<" : ">", target, reads ? WordRole.READ : WordRole.WRITE);
-          new Effects(invocation, context).touch(target, reads ? Use.READ : Use.WRITE, false);
+          invocation.redirects(reads ? "<" : redirect.appends() ? ">>" : ">", target, reads ? WordRole.READ : WordRole.WRITE);
+          new Effects(invocation, context).touch(target, reads ? Use.READ : Use.WRITE, false, redirect.appends() ? Set.of(PathNote.APPEND) : Set.of());
         }
       }
     }

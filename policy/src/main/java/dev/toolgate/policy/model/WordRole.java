@@ -10,6 +10,8 @@ public enum WordRole {
   READ,
   WRITE,
   DELETE,
+  /** It looks like a path, and what the program does with it is not known. */
+  NAMED,
   /** A directory that the program works in. */
   CWD,
   URL,

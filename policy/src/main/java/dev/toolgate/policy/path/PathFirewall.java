@@ -214,7 +214,7 @@ public final class PathFirewall {
     Use use = touch.use();
     boolean inside = touch.site() != Site.CONTAINER && Segments.withinAny(path, workspace);
     if (use != Use.RUN) {
-      report.seen.add(new PathReport.Seen(path, use, touch.tree(), inside));
+      report.seen.add(new PathReport.Seen(path, use, touch.tree(), inside, touch.notes()));
     }
     if (use == Use.DELETE && !inside && !workspace.isEmpty() && !Marks.isUnknown(path.charAt(0))) {
       report.hazards().add(Hazard.DELETE_OUTSIDE_WORKSPACE);

@@ -1,4 +1,8 @@
 package dev.toolgate.policy.path;
+import java.util.Map;
+import java.util.HashSet;
+import java.util.HashMap;
+import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.PathUse;
@@ -11,7 +15,11 @@ import java.util.Set;
 
 /** What the paths of one call have turned out to be. */
 public final class PathReport {
-  record Seen(String path, Use use, boolean tree, boolean inWorkspace) {}
+  record Seen(String path, Use use, boolean tree, boolean inWorkspace, Set<PathNote> notes) {
+    PathUse shown() {
+      return new PathUse(Marks.show(path), use.access(), inWorkspace);
+    }
+  }
 
   final List<Seen> seen = new ArrayList<>();
   private final Set<Hazard> hazards = EnumSet.noneOf(Hazard.class);
@@ -45,9 +53,26 @@ public final class PathReport {
   public List<PathUse> uses() {
     Set<PathUse> uses = new LinkedHashSet<>();
     for (Seen one : seen) {
-      uses.add(new PathUse(Marks.show(one.path()), one.use().access(), one.inWorkspace()));
+      uses.add(one.shown());
     }
     return List.copyOf(uses);
+  }
+
+  /** A path is a guess if any of its uses is. The other notes reassure, so every use must have them. */
+  public Map<PathUse, Set<PathNote>> notes() {
+    if (seen.stream().allMatch(one -> one.notes().isEmpty())) {
+      return Map.of();
+    }
+    Map<PathUse, Set<PathNote>> notes = new HashMap<>();
+    for (Seen one : seen) {
+      Set<PathNote> shared = notes.computeIfAbsent(one.shown(), use -> new HashSet<>(one.notes()));
+      shared.removeIf(note -> note != PathNote.GUESS && !one.notes().contains(note));
+      if (one.notes().contains(PathNote.GUESS)) {
+        shared.add(PathNote.GUESS);
+      }
+    }
+    notes.values().removeIf(Set::isEmpty);
+    return notes;
   }
 
   /** Whether there is a path, and all are in the workspace. */

@@ -73,7 +73,7 @@ public final class CallReport {
         commands.stream().distinct().toList(),
         parts.stream().map(Supplier::get).distinct().toList(),
         paths.uses(),
-        java.util.Map.of(),
+        paths.notes(),
         urls.stream().map(Marks::show).distinct().toList(),
         analysed,
         parsed,

@@ -86,6 +86,9 @@ public final class CommandJudge {
     } else {
       Script script =
           analysis.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site());
+      analysis.noteFailedCds(
+          source.length(),
+          again -> again.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site()));
       // Which shell the server uses is not known, so other shells' readings can tighten the
       // verdict.
       if (script.bashOnly()) {

@@ -143,7 +143,7 @@ final class CmdParser {
         continue;
       }
       in.at += stream + 1;
-      in.take(">");
+      boolean appends = in.take(">");
       if (in.raw(0) == '&' && Words.isDigit(in.raw(1))) {
         in.at += 2;
       } else {
@@ -152,7 +152,7 @@ final class CmdParser {
             new Redirect(
                 direction == '<' ? Redirect.Kind.READ : Redirect.Kind.WRITE,
                 direction == '<',
-                word()));
+                word()).appending(appends));
       }
     }
     return new Node.Simple(List.of(), words, redirects);

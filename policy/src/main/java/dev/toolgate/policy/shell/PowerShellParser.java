@@ -196,11 +196,11 @@ final class PowerShellParser {
     }
     boolean reads = in.raw(0) == '<';
     in.at += stream + 1;
-    in.take(">");
+    boolean appends = in.take(">");
     if (!in.take("&1") && !in.take("&2")) {
       skipBlanks();
       redirects.add(
-          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word(false)));
+          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word(false)).appending(appends));
     }
     return true;
   }

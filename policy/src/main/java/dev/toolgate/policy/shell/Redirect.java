@@ -17,12 +17,23 @@ public final class Redirect {
 
   private final Kind kind;
   private final boolean standardInput;
+  private boolean appends;
   Word target;
 
   Redirect(Kind kind, boolean standardInput, Word target) {
     this.kind = kind;
     this.standardInput = standardInput;
     this.target = target;
+  }
+
+  Redirect appending(boolean atTheEnd) {
+    appends = atTheEnd;
+    return this;
+  }
+
+  /** Whether a write adds to the file's end. */
+  public boolean appends() {
+    return appends;
   }
 
   public Kind kind() {

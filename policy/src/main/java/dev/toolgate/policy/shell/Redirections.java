@@ -57,11 +57,15 @@ final class Redirections {
     if (in.accept(">&")) {
       return new Redirect(Redirect.Kind.DUPLICATE_OUTPUT, false, words.required());
     }
-    if (plain && !in.posix && (in.accept("&>>") || in.accept("&>"))) {
+    if (plain && !in.posix && in.accept("&>")) {
       in.root().bashOnly = true;
-      return new Redirect(Redirect.Kind.WRITE, false, words.required());
+      boolean appends = in.accept('>');
+      return new Redirect(Redirect.Kind.WRITE, false, words.required()).appending(appends);
     }
-    if (in.accept("<>") || in.accept(">>") || in.accept(">|") || in.accept('>')) {
+    if (in.accept(">>")) {
+      return new Redirect(Redirect.Kind.WRITE, false, words.required()).appending(true);
+    }
+    if (in.accept("<>") || in.accept(">|") || in.accept('>')) {
       return new Redirect(Redirect.Kind.WRITE, false, words.required());
     }
     return in.accept('<')
