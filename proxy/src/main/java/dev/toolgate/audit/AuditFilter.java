@@ -5,6 +5,7 @@ import dev.toolgate.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,24 +73,36 @@ public record AuditFilter(
       String text,
       boolean after,
       boolean postgres) {
-    if (postgres || text.chars().allMatch(c -> c < 0x80)) {
+    if (text.chars().allMatch(c -> c < 0x80)) {
       return where.and(
           column + (postgres ? " ILIKE" : " LIKE") + " ? ESCAPE '!'",
           (before ? "%" : "") + text.replaceAll("[!%_]", "!$0") + (after ? "%" : ""));
     }
-    // SQLite's LIKE knows only the cases of ASCII letters.
-    String classes =
-        text.codePoints().mapToObj(AuditFilter::eitherCase).collect(Collectors.joining());
-    return where.and(column + " GLOB ?", (before ? "*" : "") + classes + (after ? "*" : ""));
+    // SQLite, and PostgreSQL in some locales, know only the cases of ASCII letters.
+    String pattern =
+        text.codePoints()
+            .mapToObj(c -> postgres ? inRegex(c) : inGlob(c))
+            .collect(Collectors.joining());
+    return postgres
+        ? where.and("(" + column + ") ~ ?", (before ? "" : "^") + pattern + (after ? "" : "$"))
+        : where.and(column + " GLOB ?", (before ? "*" : "") + pattern + (after ? "*" : ""));
   }
 
-  private static String eitherCase(int c) {
-    String cases =
-        Character.toString(c)
-            + Character.toString(Character.toLowerCase(c))
-            + Character.toString(Character.toUpperCase(c));
+  private static String inGlob(int c) {
     return Character.isLetter(c) || "*?[".indexOf(c) >= 0
-        ? "[" + cases + "]"
+        ? "[" + cases(c, "") + "]"
         : Character.toString(c);
+  }
+
+  private static String inRegex(int c) {
+    boolean plain = c >= 0x80 || Character.isLetterOrDigit(c);
+    return plain ? "(?:" + cases(c, "|") + ")" : "\\" + Character.toString(c);
+  }
+
+  private static String cases(int c, String between) {
+    return IntStream.of(c, Character.toLowerCase(c), Character.toUpperCase(c))
+        .distinct()
+        .mapToObj(Character::toString)
+        .collect(Collectors.joining(between));
   }
 }

@@ -230,7 +230,7 @@ final class Effects {
                 || context.analysis().firewall.isProtectedName(value);
     // A pattern after `!` names what is left out.
     if (pathLike && !value.startsWith("!") && !URL.matcher(value).lookingAt()) {
-      boolean reads = invocation.onlyReads;
+      boolean reads = invocation.is(Trait.READS);
       invocation.mark(index, reads ? WordRole.READ : WordRole.NAMED);
       touch(value, Use.READ, false, reads ? Set.of() : Set.of(PathNote.GUESS));
     }
