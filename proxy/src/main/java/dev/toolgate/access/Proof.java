@@ -12,13 +12,13 @@ public record Proof(@Nullable String code, @Nullable JsonNode passkey) {
   public static final Proof NONE = new Proof(null, null);
 
   /** Reads a request body's {@code code} and {@code passkey}. */
-  public static Proof in(JsonNode body) {
-    JsonNode code = body.path("code");
-    JsonNode passkey = body.path("passkey");
+  public static Proof of(@Nullable JsonNode code, @Nullable JsonNode passkey) {
     // A code that was sent as a number has lost its leading zeros.
     String digits =
-        code.isInt() ? String.format(Locale.ROOT, "%06d", code.intValue()) : code.textValue();
-    return new Proof(digits, passkey.isObject() ? passkey : null);
+        code == null
+            ? null
+            : code.isInt() ? String.format(Locale.ROOT, "%06d", code.intValue()) : code.textValue();
+    return new Proof(digits, passkey != null && passkey.isObject() ? passkey : null);
   }
 
   @Override

@@ -37,6 +37,10 @@ public record Page<T>(List<T> items, @Nullable String next) {
     return new Page<>(all.subList(from, to), to < all.size() ? Integer.toString(to) : null);
   }
 
+  public <R> Page<R> map(Function<T, R> item) {
+    return new Page<>(items.stream().map(item).toList(), next);
+  }
+
   public ObjectNode toJson(Function<? super T, ? extends JsonNode> item) {
     ObjectNode json = Json.object();
     ArrayNode list = json.putArray("items");

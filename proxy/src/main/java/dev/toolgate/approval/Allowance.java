@@ -1,7 +1,5 @@
 package dev.toolgate.approval;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.PathUse;
 import dev.toolgate.problem.Problem;
 import java.time.Instant;
@@ -72,19 +70,5 @@ public record Allowance(
                     (use.path() + "/")
                         .regionMatches(
                             !directory.startsWith("/"), 0, directory, 0, directory.length()));
-  }
-
-  public ObjectNode toJson() {
-    return Json.object()
-        .put("id", id)
-        .put("scope", scope.toString())
-        .put("connection", connection)
-        .put("requester", requester)
-        .put("sender", sender)
-        .put("tool", tool)
-        .put("pathPrefix", pathPrefix)
-        .put("covers", covers)
-        .put("grantedBy", grantedBy)
-        .put("createdAt", createdAt.toString());
   }
 }

@@ -3,7 +3,7 @@ package dev.toolgate.approval;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
-import dev.toolgate.json.Json;
+import dev.toolgate.policy.Caller;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Delete;
@@ -11,12 +11,47 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The API for allowances and demotions. */
 @Controller("/api/v1")
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class AllowanceRoutes {
+  record AllowanceItem(
+      String id,
+      Remember scope,
+      String connection,
+      String requester,
+      @Nullable String sender,
+      String tool,
+      @Nullable String pathPrefix,
+      String covers,
+      String grantedBy,
+      Instant createdAt) {
+    static AllowanceItem of(Allowance given) {
+      return new AllowanceItem(
+          given.id(),
+          given.scope(),
+          given.connection(),
+          given.requester(),
+          given.sender(),
+          given.tool(),
+          given.pathPrefix(),
+          given.covers(),
+          given.grantedBy(),
+          given.createdAt());
+    }
+  }
+
+  record EscalationItem(String connection, Caller.Standing level, int failures, int successes) {
+    static EscalationItem of(Escalations.Moved moved) {
+      Trust trust = moved.trust();
+      return new EscalationItem(
+          moved.connection().name(), trust.level(), trust.failures(), trust.successes());
+    }
+  }
+
   private final Allowances allowances;
   private final Escalations escalations;
 
@@ -28,7 +63,7 @@ final class AllowanceRoutes {
   @Get("/allowances")
   HttpResponse<byte[]> list(
       Actor actor, @QueryValue @Nullable String limit, @QueryValue @Nullable String cursor) {
-    return Bodies.ok(Page.of(allowances.list(actor), limit, cursor).toJson(Allowance::toJson));
+    return Bodies.ok(Page.of(allowances.list(actor), limit, cursor).map(AllowanceItem::of));
   }
 
   @Delete("/allowances/{id}")
@@ -40,15 +75,7 @@ final class AllowanceRoutes {
   @Get("/escalations")
   HttpResponse<byte[]> escalations(
       Actor actor, @QueryValue @Nullable String limit, @QueryValue @Nullable String cursor) {
-    return Bodies.ok(
-        Page.of(escalations.list(actor), limit, cursor)
-            .toJson(
-                moved ->
-                    Json.object()
-                        .put("connection", moved.connection().name())
-                        .put("level", moved.trust().level().toString())
-                        .put("failures", moved.trust().failures())
-                        .put("successes", moved.trust().successes())));
+    return Bodies.ok(Page.of(escalations.list(actor), limit, cursor).map(EscalationItem::of));
   }
 
   @Delete("/escalations/{connection}")

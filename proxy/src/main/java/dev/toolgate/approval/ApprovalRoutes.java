@@ -1,5 +1,7 @@
 package dev.toolgate.approval;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Proof;
@@ -19,6 +21,7 @@ import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,26 @@ import org.jspecify.annotations.Nullable;
 @ExecuteOn(TaskExecutors.BLOCKING)
 @Consumes("*/*")
 final class ApprovalRoutes {
+  record ApproveRequest(
+      @Nullable JsonNode code,
+      @Nullable JsonNode passkey,
+      @Nullable String remember,
+      @Nullable String pathPrefix) {}
+
+  record ApproveBatchRequest(
+      @Nullable List<String> ids,
+      @Nullable JsonNode code,
+      @Nullable JsonNode passkey,
+      @Nullable String remember,
+      @Nullable String pathPrefix) {}
+
+  record PasskeyOptionsRequest(
+      @Nullable List<String> ids, @Nullable String remember, @Nullable String pathPrefix) {}
+
+  record DenyRequest(@Nullable String reason) {}
+
+  record DenyBatchRequest(@Nullable List<String> ids, @Nullable String reason) {}
+
   private final Approvals approvals;
   private final Answers answers;
 
@@ -63,49 +86,51 @@ final class ApprovalRoutes {
   }
 
   @Post("/{id}/approve")
-  HttpResponse<byte[]> approve(Actor actor, String id, @Body @Nullable String body) {
-    ObjectNode json = Bodies.object(body, "code", "passkey", "remember", "pathPrefix");
-    return Bodies.ok(
-        approvals.item(
-            answers.approve(actor, yes(List.of(id), json), Proof.in(json)).requests().get(0)));
+  HttpResponse<byte[]> approve(Actor actor, String id, @Body @Nullable ApproveRequest body) {
+    ApproveRequest given = requireNonNullElse(body, new ApproveRequest(null, null, null, null));
+    Yes yes = yes(List.of(id), given.remember(), given.pathPrefix());
+    Answers.Batch batch = answers.approve(actor, yes, Proof.of(given.code(), given.passkey()));
+    return Bodies.ok(approvals.item(batch.requests().get(0)));
   }
 
   @Post("/{id}/deny")
-  HttpResponse<byte[]> deny(Actor actor, String id, @Body @Nullable String body) {
-    return Bodies.ok(
-        approvals.item(
-            answers.deny(actor, id, Bodies.text(Bodies.object(body, "reason"), "reason"))));
+  HttpResponse<byte[]> deny(Actor actor, String id, @Body @Nullable DenyRequest body) {
+    return Bodies.ok(approvals.item(answers.deny(actor, id, body == null ? null : body.reason())));
   }
 
   @Post("/approve")
-  HttpResponse<byte[]> approveAll(Actor actor, @Body @Nullable String body) {
-    ObjectNode json = Bodies.object(body, "ids", "code", "passkey", "remember", "pathPrefix");
-    return reply(answers.approve(actor, yes(ids(json), json), Proof.in(json)));
+  HttpResponse<byte[]> approveAll(Actor actor, @Body ApproveBatchRequest body) {
+    Yes yes = yes(body.ids(), body.remember(), body.pathPrefix());
+    return reply(answers.approve(actor, yes, Proof.of(body.code(), body.passkey())));
   }
 
   @Post("/deny")
-  HttpResponse<byte[]> denyAll(Actor actor, @Body @Nullable String body) {
-    ObjectNode json = Bodies.object(body, "ids", "reason");
-    return reply(answers.deny(actor, ids(json), Bodies.text(json, "reason")));
+  HttpResponse<byte[]> denyAll(Actor actor, @Body DenyBatchRequest body) {
+    return reply(answers.deny(actor, ids(body.ids()), body.reason()));
   }
 
   @Post("/passkey-options")
-  HttpResponse<byte[]> passkeyOptions(Actor actor, @Body @Nullable String body) {
-    ObjectNode json = Bodies.object(body, "ids", "remember", "pathPrefix");
-    return Bodies.ok(answers.passkeyOptions(actor, yes(ids(json), json)));
+  HttpResponse<byte[]> passkeyOptions(Actor actor, @Body PasskeyOptionsRequest body) {
+    return Bodies.ok(
+        answers.passkeyOptions(actor, yes(body.ids(), body.remember(), body.pathPrefix())));
   }
 
+  /** Written as a tree, which keeps every digit of the arguments. */
   private HttpResponse<byte[]> reply(Answers.Batch batch) {
     ObjectNode page = new Page<>(batch.requests(), null).toJson(approvals::item);
-    return Bodies.ok(page.set("skipped", Json.array(batch.skipped())));
+    page.set("skipped", Json.array(batch.skipped()));
+    return Bodies.ok(page);
   }
 
-  private static List<String> ids(ObjectNode json) {
-    return json.path("ids").valueStream().map(JsonNode::asText).toList();
+  private static List<String> ids(@Nullable List<String> given) {
+    if (given == null || given.stream().anyMatch(Objects::isNull)) {
+      throw Problem.invalid("ids must be a list of requests' ids.");
+    }
+    return given;
   }
 
-  private static Yes yes(List<String> ids, ObjectNode json) {
-    return new Yes(
-        ids, Remember.of(Bodies.text(json, "remember")), Bodies.text(json, "pathPrefix"));
+  private static Yes yes(
+      @Nullable List<String> ids, @Nullable String remember, @Nullable String pathPrefix) {
+    return new Yes(ids(ids), Remember.of(remember), pathPrefix);
   }
 }

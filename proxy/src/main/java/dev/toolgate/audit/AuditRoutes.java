@@ -4,7 +4,6 @@ import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Permission;
-import dev.toolgate.json.Json;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
@@ -20,6 +19,8 @@ import reactor.core.publisher.Flux;
 @Controller("/api/v1/audit")
 @ExecuteOn(TaskExecutors.BLOCKING)
 final class AuditRoutes {
+  record Verification(boolean intact, long records, long last, String hash, String message) {}
+
   private final Audit audit;
   private final AuditLog log;
   private final Verifier verifier;
@@ -54,12 +55,12 @@ final class AuditRoutes {
     actor.require(Permission.AUDIT_READ);
     Verifier.Finding finding = verifier.verify();
     return Bodies.ok(
-        Json.object()
-            .put("intact", finding.intact())
-            .put("records", finding.records())
-            .put("last", finding.last())
-            .put("hash", finding.hash())
-            .put("message", finding.message()));
+        new Verification(
+            finding.intact(),
+            finding.records(),
+            finding.last(),
+            finding.hash(),
+            finding.message()));
   }
 
   private AuditFilter filter(Actor actor, AuditQuery query) {

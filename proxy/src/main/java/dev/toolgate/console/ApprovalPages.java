@@ -1,6 +1,5 @@
 package dev.toolgate.console;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.api.Page;
@@ -9,7 +8,6 @@ import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Escalations;
 import dev.toolgate.console.view.Card;
-import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Controller;
@@ -18,7 +16,9 @@ import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ApprovalPages {
   private static final int PAGE = 50;
   private static final int MOST_WATCHED = 200;
+
+  record Waiting(List<String> ids, Map<String, String> versions) {}
 
   private final Pages pages;
   private final Approvals approvals;
@@ -70,13 +72,12 @@ final class ApprovalPages {
   /** Gives the ids that wait for the person, and the versions of the requests that a page shows. */
   @Get("/inbox/waiting")
   HttpResponse<byte[]> poll(Actor actor, @QueryValue(defaultValue = "") String shown) {
-    ObjectNode reply = Json.object().set("ids", Json.array(waiting(actor)));
-    ObjectNode versions = reply.putObject("versions");
+    Map<String, String> versions = new HashMap<>();
     for (Approval head :
         approvals.heads(actor, Stream.of(shown.split(",")).limit(MOST_WATCHED).toList())) {
       versions.put(head.id(), Card.version(head, approvals.quorum(head)));
     }
-    return Bodies.ok(reply);
+    return Bodies.ok(new Waiting(waiting(actor), versions));
   }
 
   @Get("/inbox/card")

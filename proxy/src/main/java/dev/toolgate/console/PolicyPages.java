@@ -12,7 +12,6 @@ import dev.toolgate.config.Permission;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.ServerConfig;
-import dev.toolgate.console.view.Item;
 import dev.toolgate.console.view.PolicyHelp;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.problem.Problem;

@@ -86,6 +86,7 @@ final class EntryChanges {
     Set<String> members = new TreeSet<>();
     from.stored.fieldNames().forEachRemaining(members::add);
     to.stored.fieldNames().forEachRemaining(members::add);
+    members.remove(Config.TYPED);
     if (from.isLeaf() || to.isLeaf() || members.isEmpty()) {
       ObjectNode change = changes.addObject().put("entry", entry).put("key", key);
       from.putIn(change, "from");

@@ -1,9 +1,7 @@
 package dev.toolgate.policy.command;
-import java.util.function.Consumer;
-import dev.toolgate.policy.path.Touch;
-import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.Site;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

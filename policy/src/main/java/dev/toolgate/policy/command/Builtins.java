@@ -50,7 +50,8 @@ final class Builtins {
                 : home ? effects.within("~") : effects.directories;
         scope.set("OLDPWD", scope.directories.get(0));
         // A change of directory can fail, and then the shell stays where it was.
-        scope.directories = context.analysis().cdMayFail ? Scope.either(target, scope.directories) : target;
+        scope.directories =
+            context.analysis().cdMayFail ? Scope.either(target, scope.directories) : target;
         scope.onSuccess = target;
       }
       case "export", "declare", "typeset", "local", "readonly", "set" -> {

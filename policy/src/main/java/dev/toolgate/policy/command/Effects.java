@@ -1,8 +1,7 @@
 package dev.toolgate.policy.command;
-import java.util.Set;
-import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.FileUrls;
 import dev.toolgate.policy.path.PathFirewall;
@@ -17,6 +16,7 @@ import dev.toolgate.policy.program.Usage;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -174,7 +174,8 @@ final class Effects {
       invocation.expose();
     }
     for (String base : directories) {
-      invocation.touches.add(new Touch(path, affordable(base), use, tree, context.scope().site, notes));
+      invocation.touches.add(
+          new Touch(path, affordable(base), use, tree, context.scope().site, notes));
     }
     context.analysis().inSeveralDirectories |= directories.size() > 1;
   }

@@ -1,7 +1,6 @@
 package dev.toolgate.policy.command;
-import java.util.Set;
-import dev.toolgate.policy.model.PathNote;
 
+import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Node;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Expands a simple command's words, assignments and redirections, and hands it to the {@link
@@ -103,8 +103,16 @@ final class SimpleCommands {
         }
         if (!duplicates
             || (redirect.kind() == Redirect.Kind.DUPLICATE_OUTPUT && !isDescriptor(target))) {
-          invocation.redirects(reads ? "<" : redirect.appends() ? ">>" : ">", target, reads ? WordRole.READ : WordRole.WRITE);
-          new Effects(invocation, context).touch(target, reads ? Use.READ : Use.WRITE, false, redirect.appends() ? Set.of(PathNote.APPEND) : Set.of());
+          invocation.redirects(
+              reads ? "<" : redirect.appends() ? ">>" : ">",
+              target,
+              reads ? WordRole.READ : WordRole.WRITE);
+          new Effects(invocation, context)
+              .touch(
+                  target,
+                  reads ? Use.READ : Use.WRITE,
+                  false,
+                  redirect.appends() ? Set.of(PathNote.APPEND) : Set.of());
         }
       }
     }

@@ -1,16 +1,16 @@
 package dev.toolgate.policy.path;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.HashMap;
-import dev.toolgate.policy.model.PathNote;
 
 import dev.toolgate.policy.model.Hazard;
+import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.model.PathUse;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What the paths of one call have turned out to be. */
@@ -58,7 +58,9 @@ public final class PathReport {
     return List.copyOf(uses);
   }
 
-  /** A path is a guess if any of its uses is. The other notes reassure, so every use must have them. */
+  /**
+   * A path is a guess if any of its uses is. The other notes reassure, so every use must have them.
+   */
   public Map<PathUse, Set<PathNote>> notes() {
     if (seen.stream().allMatch(one -> one.notes().isEmpty())) {
       return Map.of();

@@ -1,7 +1,8 @@
 package dev.toolgate.policy.path;
-import java.util.Set;
+
 import dev.toolgate.policy.model.PathNote;
 import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * A path as a call names it, and what the call does there.
@@ -10,7 +11,8 @@ import java.util.EnumSet;
  *     known
  * @param tree whether a directory's whole content is meant
  */
-public record Touch(String text, String base, Use use, boolean tree, Site site, Set<PathNote> notes) {
+public record Touch(
+    String text, String base, Use use, boolean tree, Site site, Set<PathNote> notes) {
   public Touch(String text, String base, Use use, boolean tree, Site site) {
     this(text, base, use, tree, site, Set.of());
   }

@@ -88,7 +88,8 @@ public final class CommandJudge {
           analysis.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site());
       analysis.noteFailedCds(
           source.length(),
-          again -> again.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site()));
+          again ->
+              again.read(source, Dialect.BASH, command.stdin(), command.cwd(), command.site()));
       // Which shell the server uses is not known, so other shells' readings can tighten the
       // verdict.
       if (script.bashOnly()) {

@@ -150,9 +150,10 @@ final class CmdParser {
         skipBlanks();
         redirects.add(
             new Redirect(
-                direction == '<' ? Redirect.Kind.READ : Redirect.Kind.WRITE,
-                direction == '<',
-                word()).appending(appends));
+                    direction == '<' ? Redirect.Kind.READ : Redirect.Kind.WRITE,
+                    direction == '<',
+                    word())
+                .appending(appends));
       }
     }
     return new Node.Simple(List.of(), words, redirects);

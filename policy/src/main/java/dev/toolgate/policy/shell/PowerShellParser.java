@@ -200,7 +200,8 @@ final class PowerShellParser {
     if (!in.take("&1") && !in.take("&2")) {
       skipBlanks();
       redirects.add(
-          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word(false)).appending(appends));
+          new Redirect(reads ? Redirect.Kind.READ : Redirect.Kind.WRITE, reads, words.word(false))
+              .appending(appends));
     }
     return true;
   }

@@ -8,7 +8,6 @@ import dev.toolgate.access.account.OwnAccount.Credentials;
 import dev.toolgate.access.credential.NewToken;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Bodies;
-import dev.toolgate.json.Json;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
@@ -100,6 +99,6 @@ final class MeRoutes {
   }
 
   private static Proof proof(@Nullable JsonNode code) {
-    return Proof.in(Json.object().set("code", code));
+    return Proof.of(code, null);
   }
 }
