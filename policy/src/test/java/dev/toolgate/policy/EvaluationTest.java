@@ -127,6 +127,8 @@ class EvaluationTest {
     assertThat(Facts.fromJson(facts.toJson()).toJson()).isEqualTo(facts.toJson());
     assertThat(Facts.fromJson(facts.toJson()).paths()).isEqualTo(facts.paths());
     assertThat(Facts.fromJson(facts.toJson()).notes()).isNotEmpty().isEqualTo(facts.notes());
+    assertThat(facts.withTextsOf(facts.toJson().put("risk", "masked")).toJson())
+        .isEqualTo(facts.toJson());
   }
 
   /** A path that counts only if a cd fails ends in a question mark. */

@@ -71,7 +71,7 @@ class SecondFactorTest {
 
   @Test
   void aCodeSentAsANumberKeepsItsLeadingZeros() {
-    assertThat(Proof.in(Json.read("{\"code\": 81804}")).code()).isEqualTo("081804");
+    assertThat(Proof.of(Json.read("81804"), null).code()).isEqualTo("081804");
   }
 
   @Test

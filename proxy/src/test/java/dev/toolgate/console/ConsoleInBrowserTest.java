@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 /** The console as its first owner uses it, from the set-up link on. */
 class ConsoleInBrowserTest extends InBrowsers {

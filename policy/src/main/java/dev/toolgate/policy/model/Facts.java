@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,25 +63,55 @@ public record Facts(
     return notes.getOrDefault(use, Set.of()).contains(note);
   }
 
-  /** The same with each text that came from the call rewritten, as for masking secrets. */
-  public Facts withTexts(UnaryOperator<String> rewrite) {
-    UnaryOperator<PathUse> path =
-        use -> new PathUse(rewrite.apply(use.path()), use.access(), use.inWorkspace());
+  /**
+   * The same with the texts of a masked {@link #toJson}. Only texts are taken from it, since a
+   * secret may be spelt like one of the words for a role or a risk.
+   */
+  public Facts withTextsOf(JsonNode masked) {
+    List<PathUse> shown =
+        zip(
+            paths,
+            masked.path("paths"),
+            (use, json) -> new PathUse(text(json.path("path")), use.access(), use.inWorkspace()));
     Map<PathUse, Set<PathNote>> noted = new HashMap<>();
-    notes.forEach((use, each) -> noted.put(path.apply(use), each));
+    for (int i = 0; i < paths.size(); i++) {
+      Set<PathNote> each = notes.get(paths.get(i));
+      if (each != null) {
+        noted.put(shown.get(i), each);
+      }
+    }
     return new Facts(
         kind,
-        workspace == null ? null : rewrite.apply(workspace),
-        cwd == null ? null : rewrite.apply(cwd),
-        commands.stream().map(rewrite).toList(),
-        parts.stream().map(part -> part.withTexts(rewrite)).toList(),
-        paths.stream().map(path).toList(),
+        workspace == null ? null : text(masked.path("workspace")),
+        cwd == null ? null : text(masked.path("cwd")),
+        zip(commands, masked.path("commands"), (command, json) -> text(json)),
+        zip(parts, masked.path("parts"), Facts::withTextsOf),
+        shown,
         noted,
-        urls.stream().map(rewrite).toList(),
+        zip(urls, masked.path("urls"), (url, json) -> text(json)),
         analysed,
         parsed,
         hazards,
         risk);
+  }
+
+  private static Part withTextsOf(Part part, JsonNode masked) {
+    List<Part.Term> words =
+        zip(
+            part.words(),
+            masked.path("words"),
+            (word, json) -> new Part.Term(text(json.path("text")), word.role(), word.known()));
+    return new Part(words, part.verdict(), masked.path("rule").textValue(), null, null);
+  }
+
+  private static <T> List<T> zip(List<T> items, JsonNode array, BiFunction<T, JsonNode, T> join) {
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> join.apply(items.get(i), array.path(i)))
+        .toList();
+  }
+
+  private static String text(JsonNode masked) {
+    return masked.asText("…");
   }
 
   /** The form shown to the guardian's model, the API and the console. Secrets are not masked. */

@@ -1,7 +1,6 @@
 package dev.toolgate.policy.model;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +23,6 @@ public record Part(
    * @param known false if part of its value is known only when the command runs
    */
   public record Term(String text, WordRole role, boolean known) {}
-
-  Part withTexts(UnaryOperator<String> rewrite) {
-    return new Part(
-        words.stream()
-            .map(word -> new Term(rewrite.apply(word.text), word.role, word.known))
-            .toList(),
-        verdict,
-        rule == null ? null : rewrite.apply(rule),
-        reason == null ? null : rewrite.apply(reason),
-        place);
-  }
 
   /** The words, joined by spaces. */
   public String text() {
