@@ -1,3 +1,4 @@
+@import dev.toolgate.audit.Event
 @import dev.toolgate.console.view.*
 @param Viewer viewer
 @param AuditSearch search
@@ -15,7 +16,9 @@
     <label>Connection <input name="connection" value="${AuditSearch.value(filter.connection())}" autocapitalize="none"></label>
     <label>Tool <input name="tool" value="${AuditSearch.value(filter.tool())}" placeholder="write_file" autocapitalize="none"></label>
     <label>Text <input type="search" name="text" value="${AuditSearch.value(filter.text())}"></label>
-    @template.ui.select(label = "Has a record of", name = "type", options = java.util.stream.Stream.of(dev.toolgate.audit.Event.Type.values()).map(Object::toString).toList(), chosen = AuditSearch.value(filter.type()), none = "any type")
+    <label>Has a record of
+      <select name="type"><option value="">any type</option>@for(Event.Type type : Event.Type.values())<option selected="${type == filter.type()}">${type.toString()}</option>@endfor</select>
+    </label>
     <button class="primary">Search</button>
     <fieldset class="between" disabled="${!custom}">
       <label>From <small data-zone></small> <input type="datetime-local" name="since" max="9999-12-31T23:59" data-at="${AuditSearch.value(filter.since())}"></label>

@@ -31,7 +31,7 @@ class AuditInBrowserTest extends InBrowsers {
 
     browser
         .open(home + "/audit")
-        .click("option[value=hour]")
+        .fill("range", "Last hour")
         .fill("connection", "My-Client")
         .fill("tool", "Echo")
         .press("Search")
@@ -46,7 +46,7 @@ class AuditInBrowserTest extends InBrowsers {
     assertThat(browser.accessibilityFaults()).isEmpty();
 
     // The field takes the time as this browser's clock shows it.
-    browser.click("option[value=custom]").find("[name=until]");
+    browser.fill("range", "From").find("[name=until]");
     browser.driver.executeScript(
         """
         const { since, until } = document.getElementById('search').elements;
