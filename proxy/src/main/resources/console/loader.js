@@ -5,7 +5,7 @@ import { request, save } from './http.js';
 const loaded = new Promise(resolve => addEventListener('load', () => setTimeout(resolve)));
 
 async function load() {
-  const response = await request(location.href, { headers: { Accept: 'text/html' } });
+  const response = await request(location.href, { headers: { Accept: 'text/html, */*' } });
   if (response.headers.get('Content-Type')?.startsWith('text/html')) {
     const [html] = await Promise.all([response.text(), loaded]);
     history.replaceState(null, '', response.url + location.hash);

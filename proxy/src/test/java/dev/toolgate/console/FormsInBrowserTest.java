@@ -209,6 +209,16 @@ class FormsInBrowserTest extends InBrowsers {
     }
   }
 
+  @Test
+  void anExportAndAServersCallbackReachTheApiWithTheToken() {
+    browser.open(home + "/audit");
+    browser.driver.executeScript(
+        "HTMLAnchorElement.prototype.click = function () { document.body.append(`Saved ${this.download}`); }");
+    browser.press("CSV").sees("Saved ").sees(".csv");
+
+    browser.open(home + "/api/v1/server-sign-in?state=unknown").sees("Begin again");
+  }
+
   /** Gives the browser a session, as signing in in another tab would. */
   private void signIn(String user) {
     ConsoleSessions.Opened session = gateway.bean(ConsoleSessions.class).open(user);

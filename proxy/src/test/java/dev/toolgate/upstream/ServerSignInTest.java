@@ -177,7 +177,7 @@ class ServerSignInTest {
     ObjectNode entry = guarded.entry().deepCopy();
     entry.putObject("headers").put("authorization", "Bearer wrong-token");
     JsonNode item = rig.add("keyed", entry);
-    assertThat(item.path("error").asText()).endsWith("the server answered HTTP 401");
+    assertThat(item.path("error").asText()).contains("refused the credentials");
     assertThat(item.path("signInNeeded").asBoolean()).isFalse();
   }
 }
