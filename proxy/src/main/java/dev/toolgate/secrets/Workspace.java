@@ -1,5 +1,6 @@
 package dev.toolgate.secrets;
 
+import dev.toolgate.admission.OutOfMemory;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.guardian.screen.KnownSecrets;
 import dev.toolgate.guardian.screen.Secret;
@@ -116,6 +117,7 @@ final class Workspace implements AutoCloseable {
         watch.reset();
         take(files.search());
       } catch (RuntimeException | OutOfMemoryError e) {
+        OutOfMemory.exitIfCauseOf(e);
         LOG.warn("{} could not be searched for secrets: {}", paths.roots(), Threads.reason(e));
         distrust();
       } finally {
