@@ -22,7 +22,7 @@ export const LOADS = {
   'commands of 60 KB': { width: 8, again: true, tool: 'far__shell', args: () => ({ command: 'cd web && rg -n widget | sort; cd ..\n'.repeat(1620) }) },
   'a flood of progress, over HTTP': { width: 1, tool: 'far__progress', args: ({ ms }) => ({ ms }) },
   'a flood of progress, over stdio': { width: 1, tool: 'near__progress', args: ({ ms }) => ({ ms }) },
-  'denied calls of 8 MB': { width: 6, again: true, tool: 'far__save', args: () => ({ path: '/srv/a.key', content: Array(32).fill('lorem ipsum '.repeat(20_000)) }) },
+  'denied calls of 8 MB': { width: 6, again: true, tool: 'far__save', args: () => ({ path: '/srv/.env', content: Array(32).fill('lorem ipsum '.repeat(20_000)) }) },
   '40 results of 8 MiB that are never read': { width: 40, tool: 'far__bulk', args: () => ({ bytes: 8 * MiB }), deaf: true, beside: 'result' },
 };
 
@@ -40,7 +40,7 @@ async function send({ width, again, tool, args, unfinished, deaf }, port, token,
       let tail = '';
       if (!deaf) response.on('data', part => (tail = (tail + part.latin1Slice(Math.max(0, part.length - 2000))).slice(-2000)));
       response.on('error', () => done('cut off'));
-      response.on('end', () => done(response.statusCode === 200 ? (/"status":"(\w+)"/.exec(tail)?.[1] ?? 'answered') : response.statusCode));
+      response.on('end', () => done(response.statusCode === 200 ? (/"status":"(\w+)"/.exec(tail)?.[1] ?? (tail.includes('"isError":true') ? 'failed' : 'answered')) : response.statusCode));
     }).on('error', () => done('cut off'));
     if (!unfinished) request.setHeader('content-length', start.length + rest.length);
     request.write(start);
