@@ -29,8 +29,8 @@ export async function warm(gateway) {
 }
 
 export class Gateway {
-  /** `askers` is how many connections it has whose every call needs approval. */
-  static async start(server, askers = 0) {
+  /** `askers` is how many connections it has whose every call needs approval, and `settings` are further top-level keys. */
+  static async start(server, askers = 0, settings = {}) {
     const gateway = new Gateway();
     const connection = policy => ({ user: 'owner', policy, token: randomBytes(24).toString('hex') });
     gateway.port = await sparePort();
@@ -43,6 +43,7 @@ export class Gateway {
       users: { owner: { role: 'owner', token: randomBytes(24).toString('hex'), totpSecret: 'A'.repeat(32) } },
       policies: POLICIES,
       connections: { worker: connection('working') },
+      ...settings,
     };
     for (let n = 0; n < askers; n++) gateway.config.connections[`asker${n}`] = connection('asking');
     gateway.save();

@@ -1,8 +1,10 @@
 // Runs one part of the benchmark. See bench/run.
 import { withSteal } from './cost.mjs';
 import * as growth from './growth.mjs';
+import { kills } from './kills.mjs';
 import { neighbours } from './neighbours.mjs';
 import { peers } from './peers.mjs';
 
-await withSteal({ peers, neighbours, ...growth }[process.argv[2]]);
+const [part, count] = process.argv[2].split('=');
+await withSteal(() => ({ peers, neighbours, kills, ...growth })[part](count));
 process.exit();
