@@ -56,7 +56,7 @@ record Globals(
             audit
                 .get("retention")
                 .optional(time -> time.duration(Duration.ofSeconds(1), Duration.ofDays(36500))),
-            audit.get("sync").is("full", "normal")),
+            !audit.get("sync").is("normal", "full")),
         tls,
         root.get("logs").is("json", "text"),
         root.get("traces").optional(traces -> traces.only("endpoint").get("endpoint").url()),

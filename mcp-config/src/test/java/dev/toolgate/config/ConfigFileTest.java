@@ -65,6 +65,8 @@ class ConfigFileTest {
     assertThat(ALL.users().get("dev").totpSecret()).isEqualTo("GEZDGNBVGY3TQOJQ");
     assertThat(ALL.roles().get("reviewer")).containsExactly(Permission.APPROVALS_DECIDE);
     assertThat(ALL.audit()).isEqualTo(new AuditConfig(Duration.ofDays(90), true));
+    assertThat(parse("").audit().fullSync()).isTrue();
+    assertThat(parse("audit: {sync: normal}").audit().fullSync()).isFalse();
   }
 
   @Test

@@ -2,9 +2,8 @@ package dev.toolgate.access;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.toolgate.access.credential.ClockMeter;
 import io.github.bucket4j.Bucket;
-import java.time.Clock;
+import io.github.bucket4j.TimeMeter;
 import java.time.Duration;
 
 /** Limits how often each network address may do something that needs no credential, per replica. */
@@ -13,14 +12,14 @@ public final class AddressLimit {
 
   private final LoadingCache<String, Bucket> buckets;
 
-  public AddressLimit(int perMinute, Clock clock) {
+  public AddressLimit(int perMinute, TimeMeter time) {
     buckets =
         Caffeine.newBuilder()
             .maximumSize(10_000)
             .build(
                 address ->
                     Bucket.builder()
-                        .withCustomTimePrecision(new ClockMeter(clock))
+                        .withCustomTimePrecision(time)
                         .addLimit(
                             limit -> limit.capacity(perMinute).refillGreedy(perMinute, PERIOD))
                         .build());

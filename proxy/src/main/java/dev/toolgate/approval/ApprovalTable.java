@@ -6,19 +6,20 @@ import dev.toolgate.approval.Approval.Details;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.approval.Approval.Subject;
 import dev.toolgate.approval.Approval.Terms;
+import dev.toolgate.audit.Excerpt;
+import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.PolicyConfig;
+import dev.toolgate.guardian.screen.CallMask;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Risk;
-import dev.toolgate.policy.model.Verdict;
-import dev.toolgate.store.Sealer;
-import dev.toolgate.store.StoreException;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,12 @@ final class ApprovalTable {
       """;
   private static final String OPEN = "status IN ('PENDING', 'APPROVED')";
 
-  private final Sealer sealer;
+  private final StoredCall calls;
+  private final Redactor redactor;
 
-  ApprovalTable(Sealer sealer) {
-    this.sealer = sealer;
+  ApprovalTable(StoredCall calls, Redactor redactor) {
+    this.calls = calls;
+    this.redactor = redactor;
   }
 
   @Nullable Approval find(Handle handle, String id) {
@@ -121,22 +124,12 @@ final class ApprovalTable {
   void insert(Handle handle, Approval approval) {
     Subject who = approval.subject();
     PolicyConfig.Approval how = approval.terms().approval();
-    Details call = approval.details();
-    // The arguments are sealed apart, so that no nesting is added to what may be at the depth
-    // limit.
-    String details =
-        Json.text(
-            Json.object()
-                .put("reason", call.reason())
-                .put("guardianReason", call.guardianReason())
-                .<ObjectNode>set("findings", Json.array(call.findings()))
-                .set("facts", call.facts().toJson()));
     handle.execute(
         """
         INSERT INTO approvals (id, status, connection, connection_id, requester, sender, channel, session, server, tool,
           digest, basis, definition, rule, risk, hard, approvers, quorum, timeout, second_factor, created_at, expires_at,
-          approved_by, details, arguments)
-        VALUES (?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?)
+          approved_by, deflated, details, arguments)
+        VALUES (?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 1, ?, ?)
         """,
         approval.id(),
         who.connection(),
@@ -159,8 +152,41 @@ final class ApprovalTable {
         how.secondFactorRequired() ? 1 : 0,
         approval.createdAt().toEpochMilli(),
         approval.expiresAt().toEpochMilli(),
-        sealer.seal("details " + approval.id(), details),
-        sealer.seal("arguments " + approval.id(), Json.text(call.arguments())));
+        calls.details(approval.id(), approval.details()),
+        calls.arguments(approval.id(), approval.arguments()));
+  }
+
+  /**
+   * Long arguments are stored once: here until the call is forwarded, and from then on in that
+   * audit record. The excerpt serves if retention prunes the record first.
+   */
+  void leaveArgumentsTo(Handle handle, Approval used, long forwarding) {
+    ObjectNode arguments = used.arguments();
+    if (Excerpt.fits(arguments)) {
+      return;
+    }
+    Facts facts = used.details().facts();
+    CallMask call = CallMask.of(facts);
+    UnaryOperator<JsonNode> mask = json -> redactor.arguments(json, call);
+    // The passwords among a command's parsed words can only be found beside its unmasked text.
+    if (facts.commands().isEmpty() || mask.apply(arguments).equals(arguments)) {
+      setArguments(handle, used.id(), Excerpt.of(arguments, mask).json(), forwarding);
+    }
+  }
+
+  /** For a request that can be used again. */
+  void takeArgumentsBack(Handle handle, Approval approved) {
+    setArguments(handle, approved.id(), approved.arguments(), null);
+  }
+
+  private void setArguments(
+      Handle handle, String id, JsonNode arguments, @Nullable Long forwarding) {
+    handle
+        .createUpdate("UPDATE approvals SET arguments = ?, forwarding = ? WHERE id = ?")
+        .bind(0, calls.arguments(id, arguments))
+        .bind(1, forwarding)
+        .bind(2, id)
+        .execute();
   }
 
   /** Stores a request's new state, provided that its stored status is still {@code from}. */
@@ -193,29 +219,12 @@ final class ApprovalTable {
   private @Nullable Approval whole(Handle handle, String where, Object... values) {
     return handle
         .select(
-            "SELECT " + HEAD + ", details, arguments FROM approvals WHERE " + where + " LIMIT 1",
+            "SELECT %s, %s FROM approvals WHERE %s LIMIT 1"
+                .formatted(HEAD, StoredCall.COLUMNS, where),
             values)
-        .map(
-            (row, context) -> {
-              ObjectNode more = unseal(row, "details");
-              return read(
-                  row,
-                  new Details(
-                      unseal(row, "arguments"),
-                      Facts.fromJson(more.path("facts")),
-                      findings(more, row.getString("rule")),
-                      more.path("reason").asText(),
-                      more.path("guardianReason").textValue()));
-            })
+        .map((row, context) -> read(row, calls.read(row)))
         .findFirst()
         .orElse(null);
-  }
-
-  /** A request that 0.1.0 stored has only the one finding for which a person was asked. */
-  private static List<String> findings(ObjectNode details, String rule) {
-    return details.has("findings")
-        ? details.get("findings").valueStream().map(JsonNode::asText).toList()
-        : List.of(Grounds.finding(Verdict.APPROVE, rule));
   }
 
   private List<Approval> heads(Handle handle, String where, Object... values) {
@@ -223,14 +232,6 @@ final class ApprovalTable {
         .select("SELECT " + HEAD + " FROM approvals WHERE " + where, values)
         .map((row, context) -> read(row, Details.NONE))
         .list();
-  }
-
-  private ObjectNode unseal(ResultSet row, String column) throws SQLException {
-    String json = sealer.open(column + " " + row.getString("id"), row.getString(column));
-    if (json == null) {
-      throw new StoreException("the stored request " + row.getString("id") + " has been altered");
-    }
-    return Json.readObject(json);
   }
 
   private static Approval read(ResultSet row, Details details) throws SQLException {

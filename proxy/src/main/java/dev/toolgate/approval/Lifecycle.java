@@ -166,7 +166,12 @@ final class Lifecycle {
     if (!table.move(handle, from, to)) {
       return false;
     }
-    audit.record(handle, event);
+    long record = audit.record(handle, event);
+    if (to.status() == Status.USED) {
+      table.leaveArgumentsTo(handle, to, record);
+    } else if (from == Status.USED) {
+      table.takeArgumentsBack(handle, to);
+    }
     if (from == Status.PENDING && to.status() != Status.PENDING) {
       listeners.forEach(listener -> listener.settled(handle, to));
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -35,6 +36,7 @@ public final class Audit implements AutoCloseable {
   private final Clock clock;
   private final Redactor redactor;
   private final GroupCommit writer;
+  private final EventCounts counts = new EventCounts();
 
   public Audit(Database database, Settings settings, Redactor redactor, Clock clock) {
     this.settings = settings;
@@ -49,16 +51,25 @@ public final class Audit implements AutoCloseable {
    * @param caller the executor that this is called on, whose other calls may share the commit
    */
   public Mono<Void> record(Event event, Executor caller) {
-    // Many records share the commit's future, so one subscriber must not cancel it.
-    return Mono.fromFuture(() -> writer.add(entry(event), caller), true);
+    return Mono.fromFuture(
+        () -> {
+          AuditEntry entry = entry(event);
+          return writer.add(entry.connection(), entry, caller);
+        },
+        true);
   }
 
-  /** Records as part of the caller's transaction. */
-  public void record(Handle handle, Event event) {
+  /** As {@link #record}, for what has been noted of the connection so far. */
+  public Mono<Void> committed(String connection, Executor caller) {
+    return Mono.fromFuture(() -> writer.add(name(connection), null, caller), true);
+  }
+
+  /** Records as part of the caller's transaction, and gives the record's number. */
+  public long record(Handle handle, Event event) {
     writer.headMoved();
     try (Chain chain = new Chain(handle.getConnection())) {
       chain.findHead();
-      chain.append(List.of(entry(event)));
+      return chain.append(List.of(entry(event)));
     } catch (SQLException e) {
       throw new StoreException("the audit log cannot be written", e);
     }
@@ -66,14 +77,36 @@ public final class Audit implements AutoCloseable {
 
   /**
    * Records an event that nothing has to wait for, within a moment. During an outage it is kept in
-   * memory and written later.
+   * memory and written later. If too many of its connection's events are waiting, it is only
+   * counted.
    */
   public void note(Event event) {
-    writer.note(entry(event));
+    if (!writer.note(entry(event), /* force= */ false)) {
+      counts.add(event.type(), event.connection());
+    }
+  }
+
+  /** As {@link #note}, but repeats of its type within about a second are only counted. */
+  public void noteFirst(Event event) {
+    if (!counts.addIfRepeated(event.type(), event.connection())) {
+      note(event);
+    }
+  }
+
+  /** Gives each count its record. During an outage they go on counting, which takes no room. */
+  void recordCounts() {
+    if (!failing()) {
+      drainCounts();
+    }
+  }
+
+  private void drainCounts() {
+    counts.drain(count -> writer.note(entry(count), /* force= */ true));
   }
 
   /** Blocks, for a second at most, until what has been noted so far can be read. */
   void catchUp() {
+    recordCounts();
     writer.flush().exceptionally(error -> null).completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
   }
 
@@ -95,15 +128,31 @@ public final class Audit implements AutoCloseable {
   }
 
   private AuditEntry entry(Event event) {
+    JsonNode given = event.arguments();
+    UnaryOperator<JsonNode> maskArguments = json -> redactor.arguments(json, event.mask());
+    UnaryOperator<JsonNode> maskDetail = json -> redactor.derived(json, event.mask());
+    if (event.type().keptWhole()) {
+      return entry(
+          event,
+          given == null ? null : text(maskArguments.apply(given)),
+          text(maskDetail.apply(event.detail())));
+    }
+    Excerpt arguments = given == null ? null : Excerpt.of(given, maskArguments);
+    JsonNode detail = Excerpt.of(event.detail(), maskDetail).json();
+    if (given != null && arguments != null && !arguments.whole()) {
+      detail = Json.shallowCopy((ObjectNode) detail).set("excerptOf", Excerpt.identify(given));
+    }
+    return entry(event, arguments == null ? null : Json.text(arguments.json()), Json.text(detail));
+  }
+
+  private AuditEntry entry(Event event, @Nullable String arguments, String detail) {
     return new AuditEntry(
         clock.millis(),
         event.type().toString(),
         name(event.connection()),
         name(event.tool()),
-        event.arguments() == null
-            ? null
-            : text(redactor.arguments(event.arguments(), event.mask())),
-        text(redactor.derived(event.detail(), event.mask())));
+        arguments,
+        detail);
   }
 
   private static String text(JsonNode json) {
@@ -134,6 +183,7 @@ public final class Audit implements AutoCloseable {
   @PreDestroy
   @Override
   public void close() {
+    drainCounts();
     writer.close();
   }
 }

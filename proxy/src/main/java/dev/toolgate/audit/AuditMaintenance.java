@@ -10,7 +10,9 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
-/** Keeps the log's summary up to date, and prunes what {@code audit.retention} lets go. */
+/**
+ * Keeps the log's summary and counts up to date, and prunes what {@code audit.retention} lets go.
+ */
 @Context
 final class AuditMaintenance {
   private static final int PRUNED_AT_ONCE = 2048;
@@ -32,6 +34,7 @@ final class AuditMaintenance {
     this.audit = audit;
     this.clock = clock;
     scheduler.every(Duration.ofSeconds(1), "summarise the audit log", () -> repeat(log::summarise));
+    scheduler.every(Duration.ofSeconds(1), "record counted events", audit::recordCounts);
     scheduler.every(Duration.ofMinutes(1), "prune the audit log", this::prune);
   }
 

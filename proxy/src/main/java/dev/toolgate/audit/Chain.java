@@ -40,7 +40,8 @@ final class Chain implements AutoCloseable {
     }
   }
 
-  void append(List<AuditEntry> entries) throws SQLException {
+  /** Gives the number of the last. */
+  long append(List<AuditEntry> entries) throws SQLException {
     for (AuditEntry entry : entries) {
       hash = entry.hash(sha256, ++seq, hash);
       insert.setLong(1, seq);
@@ -54,6 +55,7 @@ final class Chain implements AutoCloseable {
       insert.addBatch();
     }
     insert.executeBatch();
+    return seq;
   }
 
   @Override

@@ -49,6 +49,11 @@ public record Event(
 
     private final String word = name().toLowerCase(Locale.ROOT);
 
+    /** What ran and what was changed. Any other record keeps an {@link Excerpt}. */
+    boolean keptWhole() {
+      return this == CALL_FORWARDED || this == TOOL_CHANGED || this == ADMIN_CHANGE;
+    }
+
     @Override
     public String toString() {
       return word;

@@ -1,11 +1,12 @@
 package dev.toolgate.audit;
 
+import dev.toolgate.audit.RecordQueue.Item;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.StoreException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -13,14 +14,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One thread that commits all the entries that arrived during its previous commit. */
+/** One thread that commits, together, the entries that arrived during its previous commit. */
 final class GroupCommit implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
-  private static final long MOST_QUEUED = 64 << 20;
   private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final Database database;
@@ -28,30 +29,13 @@ final class GroupCommit implements AutoCloseable {
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition work = lock.newCondition();
   private final Thread thread;
-  private Batch next = new Batch();
-  private CompletableFuture<@Nullable Void> taken = CompletableFuture.completedFuture(null);
+  private final RecordQueue queue = new RecordQueue();
   private boolean closed;
   private boolean asleep;
   private volatile boolean headMoved = true;
   private volatile boolean failing;
   private Database.@Nullable Appender appender;
   private @Nullable Chain chain;
-
-  private static final class Batch {
-    final List<AuditEntry> entries = new ArrayList<>();
-
-    /** The entries that nobody waits for. If the commit fails, they are added to the next batch. */
-    final List<AuditEntry> unawaited = new ArrayList<>();
-
-    final CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
-    long size;
-    boolean awaited;
-
-    void add(AuditEntry entry) {
-      entries.add(entry);
-      size += entry.size();
-    }
-  }
 
   GroupCommit(Database database, boolean fullSync) {
     this.database = database;
@@ -60,23 +44,24 @@ final class GroupCommit implements AutoCloseable {
   }
 
   /**
-   * Completes when the entry is committed. The writer is woken from a task on the caller's
-   * executor, so that all the calls that an event loop has read at once share one commit.
+   * Completes when the entry, if there is one, and all the connection's earlier ones are committed.
+   * The writer is woken from a task on the caller's executor, so that all the calls that an event
+   * loop has read at once share one commit.
    */
-  CompletableFuture<@Nullable Void> add(AuditEntry entry, Executor caller) {
-    Batch batch;
+  CompletableFuture<@Nullable Void> add(
+      @Nullable String connection, @Nullable AuditEntry entry, Executor caller) {
+    CompletableFuture<@Nullable Void> committed = new CompletableFuture<>();
+    Item item = new Item(connection, entry, committed);
     boolean first;
     lock.lock();
     try {
       // Fail at once if the database is lost, since the writer may be stuck on a silent connection.
-      if (closed || database.lost() || next.size > 2 * MOST_QUEUED) {
+      if (closed || database.lost() || !queue.hasRoomFor(item)) {
         return CompletableFuture.failedFuture(
             new StoreException("the audit log is not taking records"));
       }
-      batch = next;
-      first = !batch.awaited;
-      batch.add(entry);
-      batch.awaited = true;
+      first = !queue.awaited();
+      queue.add(item);
     } finally {
       lock.unlock();
     }
@@ -87,23 +72,32 @@ final class GroupCommit implements AutoCloseable {
         wake();
       }
     }
-    return batch.committed;
+    return committed;
   }
 
   /**
    * Adds an entry that nobody waits for. Its commit is delayed a moment, so that it can share that
    * of an awaited entry.
+   *
+   * @param force whether to queue it even if its connection has no room left
+   * @return false if there was no room
    */
-  void note(AuditEntry entry) {
+  boolean note(AuditEntry entry, boolean force) {
+    Item item = new Item(entry.connection(), entry, null);
     lock.lock();
     try {
-      if (!closed && next.size <= MOST_QUEUED) {
-        next.add(entry);
-        next.unawaited.add(entry);
-        if (asleep) {
-          work.signal();
-        }
+      if (closed) {
+        LOG.warn("A {} record came after the audit log had closed, and is lost", entry.type());
+        return true;
       }
+      if (!force && !queue.hasRoomFor(item)) {
+        return false;
+      }
+      queue.add(item);
+      if (asleep || queue.full()) {
+        work.signal();
+      }
+      return true;
     } finally {
       lock.unlock();
     }
@@ -112,7 +106,7 @@ final class GroupCommit implements AutoCloseable {
   private void wake() {
     lock.lock();
     try {
-      if (next.awaited) {
+      if (queue.awaited()) {
         work.signal();
       }
     } finally {
@@ -121,15 +115,14 @@ final class GroupCommit implements AutoCloseable {
   }
 
   /** Completes when all that has been added so far is committed, and ends its lingering. */
-  CompletableFuture<@Nullable Void> flush() {
+  CompletableFuture<?> flush() {
     lock.lock();
     try {
-      if (next.entries.isEmpty()) {
-        return taken;
-      }
-      next.awaited = true;
-      work.signal();
-      return next.committed;
+      // The commit that is under way may have emptied the queue, so there is always one wait.
+      return CompletableFuture.allOf(
+          Stream.concat(Stream.of(""), queue.connections().stream())
+              .map(connection -> add(connection, null, Runnable::run))
+              .toArray(CompletableFuture[]::new));
     } finally {
       lock.unlock();
     }
@@ -145,62 +138,73 @@ final class GroupCommit implements AutoCloseable {
   }
 
   private void run() {
-    for (Batch batch = take(); !batch.entries.isEmpty(); batch = take()) {
+    for (List<Item> batch = take(); !batch.isEmpty(); batch = take()) {
+      List<AuditEntry> entries = batch.stream().map(Item::entry).filter(Objects::nonNull).toList();
       try {
-        commitOrRetry(batch.entries);
-        if (failing) {
-          LOG.info("The audit log is taking records again");
-          failing = false;
+        if (!entries.isEmpty()) {
+          commitOrRetry(entries);
+          if (failing) {
+            LOG.info("The audit log is taking records again");
+            failing = false;
+          }
         }
-        batch.committed.complete(null);
+        waiters(batch).forEach(waiter -> waiter.complete(null));
       } catch (SQLException | RuntimeException e) {
         if (!failing) {
           LOG.error("The audit log cannot be written, so calls are refused: {}", Threads.reason(e));
           failing = true;
         }
-        batch.unawaited.forEach(this::note);
-        batch.committed.completeExceptionally(
-            new StoreException("the audit log cannot be written", e));
+        keep(batch.stream().filter(item -> item.committed() == null).toList());
+        StoreException failure = new StoreException("the audit log cannot be written", e);
+        waiters(batch).forEach(waiter -> waiter.completeExceptionally(failure));
       }
     }
     disconnect();
   }
 
-  private Batch take() {
+  private static Stream<CompletableFuture<@Nullable Void>> waiters(List<Item> batch) {
+    return batch.stream().map(Item::committed).filter(Objects::nonNull);
+  }
+
+  /** Passes what nobody waits for on to the next commit, if there will be one. */
+  private void keep(List<Item> unawaited) {
+    lock.lock();
+    try {
+      if (!closed) {
+        queue.putBack(unawaited);
+      } else if (!unawaited.isEmpty()) {
+        LOG.error("{} audit records could not be written before stopping", unawaited.size());
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private List<Item> take() {
     lock.lock();
     try {
       // Under load the writer is always in this timed wait, so a note does not need to wake it.
       linger();
-      while (next.entries.isEmpty() && !closed) {
+      while (queue.isEmpty() && !closed) {
         asleep = true;
         work.awaitUninterruptibly();
         asleep = false;
         linger();
       }
+      return queue.take();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void linger() {
+    long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
+    try {
+      while (left > 0 && !queue.awaited() && (failing || !queue.full()) && !closed) {
+        left = work.awaitNanos(left);
+      }
     } catch (InterruptedException e) {
       closed = true;
-    } finally {
-      lock.unlock();
-    }
-    return swap();
-  }
-
-  private void linger() throws InterruptedException {
-    long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
-    while (left > 0 && !next.awaited && !closed) {
-      left = work.awaitNanos(left);
-    }
-  }
-
-  private Batch swap() {
-    lock.lock();
-    try {
-      Batch batch = next;
-      taken = batch.committed;
-      next = new Batch();
-      return batch;
-    } finally {
-      lock.unlock();
     }
   }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.audit.Export;
 import dev.toolgate.audit.Verifier;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.origin.Urls;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -111,12 +114,16 @@ final class AuditCommand implements Callable<Integer> {
 
   @Command(
       description =
-          "Checks the hash chain in the database, and exits 1 if it is broken. The gateway need not run.")
+          "Checks the hash chain in the database, and exits 1 if it is broken, or 2 if it cannot be read. The gateway need not run.")
   int verify(@Mixin ConfigOption config) {
     try (Database database = OfflineState.existing(config.load())) {
       Verifier.Finding finding = new Verifier(database).verify();
       System.out.println(finding.message());
       return finding.intact() ? 0 : 1;
+    } catch (StoreException e) {
+      throw new Failure(2, String.valueOf(e.getMessage()));
+    } catch (JdbiException e) {
+      throw new Failure(2, "cannot read the audit log: " + Threads.reason(e));
     }
   }
 }

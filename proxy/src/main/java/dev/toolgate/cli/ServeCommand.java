@@ -5,6 +5,8 @@ import dev.toolgate.serve.Greeting;
 import dev.toolgate.serve.Logging;
 import dev.toolgate.serve.StarterConfig;
 import dev.toolgate.settings.StartOptions;
+import dev.toolgate.upstream.stdio.Orphans;
+import io.github.bucket4j.TimeMeter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -41,7 +43,8 @@ final class ServeCommand implements Callable<Integer> {
     StartOptions options =
         StarterConfig.options(config.file(), System.getenv(), command, directory);
     Logging.asJson(options.config().jsonLogs());
-    Gateway gateway = Gateway.start(options, Clock.systemUTC());
+    Orphans.prevent(options.config().dataDir());
+    Gateway gateway = Gateway.start(options, Clock.systemUTC(), TimeMeter.SYSTEM_NANOTIME);
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
     System.out.println(gateway.bean(Greeting.class).text());
     Thread.currentThread().join();

@@ -7,6 +7,7 @@ import dev.toolgate.limits.Limits;
 import dev.toolgate.sandbox.Confinement;
 import dev.toolgate.upstream.link.MessageReader;
 import dev.toolgate.upstream.stdio.Launch;
+import dev.toolgate.upstream.stdio.Orphans;
 import dev.toolgate.upstream.stdio.ProcessTree;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -32,6 +33,7 @@ public final class Device {
    * @throws IOException if the server cannot be started as the ceiling demands
    */
   public static int run(CeilingConfig ceiling, List<String> command) throws IOException {
+    Orphans.prevent(CeilingConfig.ownDirectory(ceiling.file(), System.getenv()));
     ProcessTree tree = new ProcessTree(launch(ceiling, command));
     Process server = tree.root();
     LineWriter toServer = new LineWriter(server.getOutputStream());

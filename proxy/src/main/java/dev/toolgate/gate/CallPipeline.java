@@ -14,6 +14,7 @@ import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Refusal;
+import dev.toolgate.gate.call.Request;
 import dev.toolgate.gate.call.UnreadAnswers;
 import dev.toolgate.gate.forward.ForwardResult;
 import dev.toolgate.gate.forward.Forwarder;
@@ -69,21 +70,12 @@ final class CallPipeline {
 
   /** A prompt, a resource or a completion. The Mono fails only if nothing was sent. */
   Mono<GateResult> run(Call call) {
-    return authorizer.authorize(call, Optional.empty()).flatMap(result -> proceed(result, null));
+    return start(call, null);
   }
 
   /** The same for a call of a tool, whose end also counts towards escalation. */
   Mono<GateResult> run(Call call, Tool tool) {
-    Mono<GateResult> ended =
-        maskedWrites
-            .denial(call)
-            .flatMap(
-                lossy -> {
-                  Optional<Finding> barred = withheld(tool, call.policy()).or(() -> lossy);
-                  return scheduler.judge(
-                      call.request(), call.server(), () -> authorizer.authorize(call, barred));
-                })
-            .flatMap(result -> proceed(result, tool));
+    Mono<GateResult> ended = start(call, tool);
     if (call.policy().escalation() == null) {
       return ended;
     }
@@ -93,6 +85,11 @@ final class CallPipeline {
             Mono.justOrEmpty(conduct(call, result))
                 .flatMap(conduct -> escalations.note(call.connection(), conduct))
                 .onErrorComplete());
+  }
+
+  /** The answer for a tool or prompt that does not exist. */
+  GateResult unknown(Request request) {
+    return authorizer.unknown(request);
   }
 
   /** Why a tool's definition keeps it from being listed or called. */
@@ -113,6 +110,25 @@ final class CallPipeline {
         : Optional.empty();
   }
 
+  private Mono<GateResult> start(Call call, @Nullable Tool tool) {
+    return authorizer
+        .count(call)
+        .map(Mono::just)
+        .orElseGet(() -> authorize(call, tool))
+        .flatMap(authorization -> proceed(authorization, tool));
+  }
+
+  private Mono<Authorization> authorize(Call call, @Nullable Tool tool) {
+    Mono<Optional<Finding>> barred =
+        tool == null
+            ? Mono.just(Optional.empty())
+            : maskedWrites.denial(call).map(lossy -> withheld(tool, call.policy()).or(() -> lossy));
+    return barred.flatMap(
+        finding ->
+            scheduler.judge(
+                call.request(), call.server(), () -> authorizer.authorize(call, finding)));
+  }
+
   private Mono<GateResult> proceed(Authorization authorization, @Nullable Tool tool) {
     if (authorization instanceof Authorization.Held held) {
       metrics.verdict("approval", held.refusal().status().toString());
@@ -125,20 +141,32 @@ final class CallPipeline {
       return Mono.just(denied.answer());
     }
     Clearance clearance = ((Authorization.Allowed) authorization).clearance();
-    Call call = clearance.call();
     // The first refresh is for a file that the call removes, and the second for one that it makes.
     return screen
-        .refresh(call)
-        .then(Mono.defer(() -> forwarder.forward(clearance, tool, screen.client(call))))
-        .flatMap(
-            result -> {
-              if (result instanceof ForwardResult.Answered answered) {
-                return answered(clearance, tool, answered.reply());
-              }
-              return result instanceof ForwardResult.Failed failed
-                  ? Mono.just(failed.refusal())
-                  : authorizer.reauthorize(clearance).flatMap(again -> proceed(again, tool));
-            });
+        .refresh(clearance.call())
+        .then(Mono.defer(() -> forwarder.forward(clearance, tool, screen::client)))
+        .flatMap(result -> conclude(clearance, tool, result));
+  }
+
+  private Mono<GateResult> conclude(Clearance given, @Nullable Tool tool, ForwardResult result) {
+    if (result instanceof ForwardResult.Answered answered) {
+      return answered(answered.clearance(), tool, answered.reply());
+    }
+    if (result instanceof ForwardResult.Failed failed) {
+      return recorded(given.call(), failed.refusal());
+    }
+    Call call = given.call();
+    Mono<Authorization> again =
+        result instanceof ForwardResult.Outdated outdated
+            ? authorize(call.under(outdated.now()), tool)
+            : scheduler.judge(call.request(), call.server(), () -> authorizer.superseded(given));
+    return again.flatMap(authorization -> proceed(authorization, tool));
+  }
+
+  private Mono<GateResult> recorded(Call call, GateResult result) {
+    return result instanceof Refusal refusal && refusal.isDenial()
+        ? denials.withheld(call, refusal).cast(GateResult.class)
+        : Mono.just(result);
   }
 
   private Mono<GateResult> answered(Clearance clearance, @Nullable Tool tool, Reply reply) {
@@ -158,14 +186,17 @@ final class CallPipeline {
     Call call = clearance.call();
     Optional<Finding> capped = deviceDenial(call, reply);
     if (capped.isPresent()) {
-      return Mono.just(denials.deny(call, clearance.evaluation(), capped.get()));
+      return denials
+          .deny(call, clearance.evaluation(), capped.get())
+          .cast(GateResult.class)
+          .onErrorReturn(Refusal.unrecordable());
     }
     JsonNode schema = tool == null ? MissingNode.getInstance() : tool.listed().path("outputSchema");
     GateResult shown = screen.reply(call, clearance.evaluation(), reply, schema);
     return shown instanceof GateResult.Answer answer
             && answer.reply() instanceof Reply.InputNeeded needed
         ? clearances.extend(clearance, needed).map(GateResult.Answer::new)
-        : Mono.just(shown);
+        : recorded(call, shown);
   }
 
   /** A device's refusal becomes the gateway's own. Any other server could only be posing as one. */

@@ -133,8 +133,7 @@ public final class Gate {
   private static GateResult failed(Throwable error) {
     if (error instanceof JdbiException || error instanceof StoreException) {
       LOG.debug("A request was refused because the database failed", error);
-      return Refusal.unavailable(
-          "Toolgate cannot use its database, and forwards nothing that it cannot record");
+      return Refusal.unrecordable();
     }
     LOG.error("A check failed unexpectedly", error);
     return new GateResult.Answer(

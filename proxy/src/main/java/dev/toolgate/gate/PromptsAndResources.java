@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.gate.authorize.AccessControl;
-import dev.toolgate.gate.authorize.Authorizer;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
@@ -55,7 +54,7 @@ final class PromptsAndResources {
     Prompt prompt = upstreams.catalog().prompt(request.params().path("name").asText());
     JsonNode given = request.params().path("arguments");
     if (prompt == null) {
-      return Mono.just(Authorizer.unknown(request));
+      return Mono.just(pipeline.unknown(request));
     }
     if (!(given.isObject() || given.isMissingNode() || given.isNull())) {
       return Mono.just(GateResult.invalid("A prompt's arguments are an object."));

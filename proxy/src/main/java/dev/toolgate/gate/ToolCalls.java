@@ -2,7 +2,6 @@ package dev.toolgate.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.gate.authorize.Authorizer;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.GateResult;
@@ -44,7 +43,7 @@ final class ToolCalls {
     }
     Tool tool = upstreams.catalog().tool(name);
     if (tool == null) {
-      return Mono.just(Authorizer.unknown(request));
+      return Mono.just(pipeline.unknown(request));
     }
     return scheduler.judge(request, tool.server(), () -> call(request, tool, given));
   }

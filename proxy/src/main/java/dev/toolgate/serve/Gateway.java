@@ -10,6 +10,7 @@ import dev.toolgate.endpoint.Drain;
 import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
+import io.github.bucket4j.TimeMeter;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.http.ssl.CertificateProvider;
 import io.micronaut.runtime.server.EmbeddedServer;
@@ -33,8 +34,12 @@ public final class Gateway implements AutoCloseable {
     this.context = context;
   }
 
-  /** Opens the database, starts the upstream servers and listens. */
-  public static Gateway start(StartOptions options, Clock clock) {
+  /**
+   * Opens the database, starts the upstream servers and listens.
+   *
+   * @param monotonic times rate limits, so that setting the clock does not affect them
+   */
+  public static Gateway start(StartOptions options, Clock clock, TimeMeter monotonic) {
     Config config = options.config();
     checkAddress(config);
     Database database = Database.openToServe(config.dataDir(), config.database());
@@ -52,6 +57,7 @@ public final class Gateway implements AutoCloseable {
               .singletons(options, database, sealer)
               .build();
       context.registerSingleton(Clock.class, clock);
+      context.registerSingleton(TimeMeter.class, monotonic);
       context.start();
       checkCertificate(context, config);
       context.getBean(EmbeddedServer.class).start();

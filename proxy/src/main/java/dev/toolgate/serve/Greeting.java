@@ -5,6 +5,7 @@ import dev.toolgate.access.Snippets;
 import dev.toolgate.config.Config;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
+import java.io.File;
 import java.net.URI;
 
 /** What {@code serve} prints once it listens: on a first start, all that a new user needs. */
@@ -52,7 +53,15 @@ public final class Greeting {
     return "Set up your account, so that you can approve calls. This link works once:\n\n     "
         + link
         + "\n\n   Without a browser, in another terminal: "
-        + System.getProperty("toolgate.launcher", "toolgate")
+        + quoted(System.getProperty("toolgate.launcher", "toolgate"))
         + " users enrol LINK\n";
+  }
+
+  /** A program's path as the shell that its launcher is written for must be given it. */
+  static String quoted(String path) {
+    if (File.separatorChar == '\\') {
+      return path.matches("[\\w:.\\\\-]+") ? path : '"' + path + '"';
+    }
+    return path.matches("[\\w/.+-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
   }
 }

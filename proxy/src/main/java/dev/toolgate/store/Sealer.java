@@ -53,9 +53,13 @@ public final class Sealer {
    * Returns URL-safe text that only {@link #open(String, String)} with the same purpose can read.
    */
   public String seal(String purpose, String text) {
+    return sealBytes(purpose, text.getBytes(UTF_8));
+  }
+
+  public String sealBytes(String purpose, byte[] plain) {
     byte[] nonce = Hashes.randomBytes(NONCE_BYTES);
     try {
-      byte[] body = cipher(Cipher.ENCRYPT_MODE, purpose, nonce).doFinal(text.getBytes(UTF_8));
+      byte[] body = cipher(Cipher.ENCRYPT_MODE, purpose, nonce).doFinal(plain);
       byte[] sealed = ByteBuffer.allocate(NONCE_BYTES + body.length).put(nonce).put(body).array();
       return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
     } catch (GeneralSecurityException e) {
@@ -71,13 +75,18 @@ public final class Sealer {
 
   /** Returns null for anything that this key did not seal for this purpose. */
   public @Nullable String open(String purpose, String sealed) {
+    byte[] plain = openBytes(purpose, sealed);
+    return plain == null ? null : new String(plain, UTF_8);
+  }
+
+  public byte @Nullable [] openBytes(String purpose, String sealed) {
     try {
       byte[] bytes = Base64.getUrlDecoder().decode(sealed);
       if (bytes.length < NONCE_BYTES + 16) {
         return null;
       }
       Cipher cipher = cipher(Cipher.DECRYPT_MODE, purpose, Arrays.copyOf(bytes, NONCE_BYTES));
-      return new String(cipher.doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES), UTF_8);
+      return cipher.doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       return null;
     }

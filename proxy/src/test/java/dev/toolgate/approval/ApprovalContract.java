@@ -225,6 +225,45 @@ abstract class ApprovalContract {
     assertThat(agent.status(ECHO, say("void"))).isEqualTo("pending");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {ECHO, RUN})
+  void aLongCallIsStoredOnceAndStillShownWhole(String tool) {
+    String name = connection(PLAIN);
+    TestClient agent = gateway.client(name);
+    String text = "make " + "lorem ipsum ".repeat(17_000) + "the-end";
+    String key = tool.equals(RUN) ? "command" : "text";
+    String arguments = Json.text(Json.object().put(key, text));
+    String id = agent.pending(tool, arguments);
+    assertThat(stored(name)).isLessThan(text.length() * 3L / 2);
+    gateway.approve(id);
+    assertThat(agent.status(tool, arguments)).isEqualTo("ran");
+    assertThat(stored(name)).isLessThan(text.length() * 3L / 2);
+
+    JsonNode used = gateway.api("GET", "/approvals/" + id, null).json();
+    assertThat(used.path("arguments").path(key).asText()).isEqualTo(text);
+    assertThat(used.at("/facts/commands/0").asText()).isEqualTo(tool.equals(RUN) ? text : "");
+    assertThat(gateway.audited("call_forwarded", id).path("arguments").path(key).asText())
+        .isEqualTo(text);
+  }
+
+  /** The characters that a connection's requests and records hold of calls. */
+  private long stored(String connection) {
+    return gateway
+        .bean(Database.class)
+        .read(
+            handle ->
+                handle
+                    .select(
+                        """
+                        SELECT (SELECT SUM(LENGTH(arguments) + LENGTH(details)) FROM approvals WHERE connection = ?)
+                          + (SELECT SUM(LENGTH(arguments)) FROM audit WHERE connection = ?)
+                        """,
+                        connection,
+                        connection)
+                    .mapTo(Long.class)
+                    .one());
+  }
+
   @Test
   void anApprovalOfAnotherDefinitionIsVoidBeforeTheCallIsRepeated() {
     TestClient agent = agent();

@@ -3,6 +3,7 @@ package dev.toolgate.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
 import dev.toolgate.config.Config;
@@ -362,6 +363,26 @@ abstract class AuditContract {
                         .mapTo(Long.class)
                         .one()))
         .isEqualTo(1023);
+  }
+
+  @Test
+  void notesThatFindNoRoomAreRecordedAsACount() {
+    Event bulky = call("common", "lorem ".repeat(40_000));
+    // While this transaction has the writers' turn, nothing is committed.
+    database.update(
+        handle -> {
+          IntStream.range(0, 50).forEach(n -> audit.note(bulky));
+          audit.note(new Event(Event.Type.CALL_FINISHED, "other", "a", null, Json.object()));
+        });
+    audit.close();
+    List<JsonNode> records = all(ANY, 100).stream().<JsonNode>map(AuditRecord::toJson).toList();
+    assertThat(records)
+        .filteredOn(record -> record.path("detail").has("count"))
+        .extracting(record -> record.path("connection").asText())
+        .containsExactly("agent");
+    assertThat(records.stream().mapToInt(record -> record.at("/detail/count").asInt(1)).sum())
+        .isEqualTo(51);
+    assertThat(verify().intact()).isTrue();
   }
 
   @Test

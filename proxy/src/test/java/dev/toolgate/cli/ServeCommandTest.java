@@ -49,6 +49,8 @@ class ServeCommandTest {
         Scratch.write(
             file.resolveSibling("data/toolgate.db"), "someone's notes, and no database at all");
     assertRefused("listen: 127.0.0.1:" + Http.freePort(), 1, "cannot open " + database);
+    Peers.Run verify = Peers.cli("audit", "verify", "--config", file.toString());
+    assertThat(verify.exit()).as(verify.err()).isEqualTo(2);
     assertThat(database).hasContent("someone's notes, and no database at all");
   }
 

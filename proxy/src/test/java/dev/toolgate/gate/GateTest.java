@@ -147,9 +147,9 @@ class GateTest {
   }
 
   @Test
-  void onlyUpstreamRequestsCountAgainstTheRateLimit() {
+  void promptsCountAgainstTheRateLimitAndOpeningARequestDoesNot() {
     TestClient limited = GATEWAY.client("limited");
-    IntStream.range(0, 4).forEach(n -> limited.pending("mcp__up__echo", "{}"));
+    IntStream.range(0, 4).forEach(n -> limited.pending("mcp__up__echo", "{\"n\": " + n + "}"));
     assertThat(
             limited
                 .request(

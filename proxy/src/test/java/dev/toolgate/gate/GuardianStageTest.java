@@ -172,6 +172,33 @@ class GuardianStageTest {
     assertThat(UP.calls("overtaken")).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      unrelated | "mode": "auto", "guardian": "guard", "deny": ["**/*.pem"]        | ran
+      laxer     | "mode": "auto"                                                   | ran
+      planning  | "mode": "plan", "guardian": "guard"                              | denied
+      stricter  | "mode": "auto", "guardian": "strict"                             | denied
+      riskwise  | "mode": "semi-auto", "guardian": "guard"                         | pending
+      named     | "mode": "auto", "guardian": "guard", "approval": {"tools": ["save"]} | pending
+      """)
+  void aPolicyEditedWhileTheModelThoughtDecidesTheCall(String name, String edit, String expected) {
+    TestClient agent = gateway.storedClient(name, "{\"mode\": \"auto\", \"guardian\": \"guard\"}");
+    String path = "/srv/edited-" + name + "/rate-as-medium";
+    HELD.add(path);
+    var status =
+        CompletableFuture.supplyAsync(
+            () -> agent.status("mcp__up__save", "{\"path\": \"" + path + "\"}"), THREADS);
+    await().until(() -> reviews(path) == 1);
+    assertThat(gateway.api("PUT", "/policies/" + name, "{" + edit + "}").status()).isEqualTo(200);
+    HELD.clear();
+
+    assertThat(status.join()).isEqualTo(expected);
+    assertThat(UP.calls(path)).hasSize(expected.equals("ran") ? 1 : 0);
+  }
+
   @Test
   void theRiskAndReasonReachTheAgentTheApproverAndTheLog() {
     String arguments = "{\"text\": \"told rate-as-high\"}";

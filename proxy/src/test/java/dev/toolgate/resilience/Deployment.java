@@ -11,6 +11,7 @@ import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
+import io.github.bucket4j.TimeMeter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -41,7 +42,9 @@ abstract class Deployment implements AutoCloseable {
   Gateway startInThisProcess(Clock clock) {
     Map<String, String> environment = System.getenv();
     return Gateway.start(
-        new StartOptions(ConfigFile.load(file, environment), environment, Map.of()), clock);
+        new StartOptions(ConfigFile.load(file, environment), environment, Map.of()),
+        clock,
+        TimeMeter.SYSTEM_NANOTIME);
   }
 
   int health() {

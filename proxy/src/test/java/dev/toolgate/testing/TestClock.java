@@ -1,5 +1,6 @@
 package dev.toolgate.testing;
 
+import io.github.bucket4j.TimeMeter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,17 +8,33 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Real time, plus whatever a test has skipped. */
-public final class TestClock extends Clock {
+/** Real time, plus whatever a test has skipped. It serves as the monotonic clock too. */
+public final class TestClock extends Clock implements TimeMeter {
   private final AtomicLong skipped = new AtomicLong();
+  private final AtomicLong setBack = new AtomicLong();
 
   public void advance(Duration duration) {
     skipped.addAndGet(duration.toMillis());
   }
 
+  /** Steps the time of day back, which takes no time. */
+  public void setBack(Duration duration) {
+    setBack.addAndGet(duration.toMillis());
+  }
+
+  @Override
+  public long currentTimeNanos() {
+    return System.nanoTime() + skipped.get() * 1_000_000;
+  }
+
+  @Override
+  public boolean isWallClockBased() {
+    return false;
+  }
+
   @Override
   public Instant instant() {
-    return Instant.now().plusMillis(skipped.get());
+    return Instant.now().plusMillis(skipped.get() - setBack.get());
   }
 
   @Override

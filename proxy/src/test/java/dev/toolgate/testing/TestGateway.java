@@ -1,12 +1,17 @@
 package dev.toolgate.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ConfigFile;
+import dev.toolgate.config.Section;
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
 import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.StartFailure;
+import dev.toolgate.settings.Settings;
 import dev.toolgate.settings.StartOptions;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,6 +80,7 @@ public final class TestGateway implements AutoCloseable {
     gateway =
         Gateway.start(
             new StartOptions(ConfigFile.load(file(), System.getenv()), System.getenv(), Map.of()),
+            clock,
             clock);
   }
 
@@ -163,6 +169,19 @@ public final class TestGateway implements AutoCloseable {
   }
 
   /** A new MCP session. Headers come as name, value, name, value. */
+  /** Stores a policy and a connection of this name, so that the API can edit the policy. */
+  public TestClient storedClient(String name, String policy) {
+    assertThat(api("PUT", "/policies/" + name, policy).status()).isLessThan(300);
+    ObjectNode entry =
+        Json.object()
+            .put("user", "dev")
+            .put("policy", name)
+            .put("id", name)
+            .put("tokenHash", Hashes.sha256Hex(token(name)));
+    bean(Settings.class).put(Section.CONNECTIONS, name, entry, handle -> {});
+    return client(name);
+  }
+
   public TestClient client(String connection, String... headers) {
     return new TestClient(url(), token(connection), headers);
   }

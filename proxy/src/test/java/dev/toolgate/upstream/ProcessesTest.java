@@ -7,9 +7,13 @@ import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Scratch;
+import dev.toolgate.upstream.session.ServerList;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 /** Servers that run as processes: sharing one, its faults, and its end. */
 class ProcessesTest {
@@ -44,6 +49,7 @@ class ProcessesTest {
   void theChildGetsItsOwnVariablesAndAMinimalEnvironment() {
     assertThat(Json.read(text(rig.call("up", "environment", "{}"))).fieldNames())
         .toIterable()
+        .filteredOn(name -> !name.startsWith("TOOLGATE_TREE_"))
         .contains("PATH", "LANG", "JOURNAL")
         .isSubsetOf("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "JOURNAL", "REVISION", "QUIRKS");
   }
@@ -54,6 +60,26 @@ class ProcessesTest {
     assertThat(rig.tool("up", "t7")).isNull();
     assertThat(rig.add("loop", UpstreamFixture.stdio(SESSIONS, "loop")).received("tools/list"))
         .hasSize(2);
+  }
+
+  @Test
+  void onlyAListPastTheLimitDrawsAWarning() {
+    ListAppender<ILoggingEvent> logged = new ListAppender<>();
+    logged.start();
+    Logger logger = (Logger) LoggerFactory.getLogger(ServerList.class);
+    logger.addAppender(logged);
+    for (String quirks : List.of("full", "full,over")) {
+      String name = quirks.replace(',', '-');
+      rig.add(name, UpstreamFixture.stdio(SESSIONS, quirks));
+      assertThat(rig.tool(name, "t9999")).isNotNull();
+      rig.gateway.api("DELETE", "/servers/" + name, null);
+    }
+    logger.detachAppender(logged);
+    assertThat(logged.list)
+        .extracting(ILoggingEvent::getFormattedMessage)
+        .singleElement()
+        .asString()
+        .contains("full-over", "cut off");
   }
 
   @Test

@@ -14,8 +14,8 @@ import dev.toolgate.access.credential.Passwords;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Throttle.Guess;
 import dev.toolgate.problem.Problem;
+import io.github.bucket4j.TimeMeter;
 import jakarta.inject.Singleton;
-import java.time.Clock;
 
 /**
  * Signs a person in to the console. Every method blocks; a refusal is a {@link Problem} whose
@@ -46,14 +46,14 @@ public final class SignIn {
       Passkeys passkeys,
       Throttle throttle,
       ConsoleSessions sessions,
-      Clock clock) {
+      TimeMeter time) {
     this.people = people;
     this.accounts = accounts;
     this.authenticators = authenticators;
     this.passkeys = passkeys;
     this.throttle = throttle;
     this.sessions = sessions;
-    limit = new AddressLimit(PASSWORDS_PER_MINUTE, clock);
+    limit = new AddressLimit(PASSWORDS_PER_MINUTE, time);
   }
 
   /** False where {@code publicUrl} is an IP address, or plain http beyond localhost. */

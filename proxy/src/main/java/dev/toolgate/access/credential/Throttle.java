@@ -40,6 +40,15 @@ public final class Throttle {
   public void attempt(Guess guess, String user) {
     String key = key(guess, user);
     long now = clock.millis();
+    // Replicas share no monotonic clock, so a wait that a backward step has lengthened is cut back.
+    // That has a transaction of its own, since a refusal rolls the next one back.
+    database.update(
+        handle ->
+            handle.execute(
+                "UPDATE throttles SET failed_at = ? WHERE hash = ? AND failed_at > ?",
+                now,
+                key,
+                now));
     database.update(
         handle -> {
           handle.execute("DELETE FROM throttles WHERE failed_at <= ?", now - MEMORY);

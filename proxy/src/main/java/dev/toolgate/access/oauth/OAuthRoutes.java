@@ -14,6 +14,7 @@ import dev.toolgate.access.Addresses;
 import dev.toolgate.api.Bodies;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.json.Json;
+import io.github.bucket4j.TimeMeter;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -24,7 +25,6 @@ import io.micronaut.http.annotation.Error;
 import io.micronaut.http.annotation.Post;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
-import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoints that an OAuth client calls itself. */
@@ -47,12 +47,12 @@ final class OAuthRoutes {
       Tokens tokens,
       Revocations revocations,
       Addresses addresses,
-      Clock clock) {
+      TimeMeter time) {
     this.registrations = registrations;
     this.tokens = tokens;
     this.revocations = revocations;
     this.addresses = addresses;
-    limit = new AddressLimit(REGISTRATIONS_PER_MINUTE, clock);
+    limit = new AddressLimit(REGISTRATIONS_PER_MINUTE, time);
   }
 
   @Post(REGISTER)

@@ -93,7 +93,7 @@ final class ApprovalCheck {
     // a promotion has since ended the need to ask.
     return earlier(call, evaluation)
         .filter(request -> mayAsk || request.status() == Approval.Status.DENIED)
-        .map(request -> follow(call, evaluation, request))
+        .flatMap(request -> follow(call, evaluation, request))
         .switchIfEmpty(
             Mono.defer(
                     () ->
@@ -122,7 +122,9 @@ final class ApprovalCheck {
       case ALLOW, CONFIRM ->
           Mono.just(unlessUnconfirmed(call, evaluation, new Clearance.Unasked()));
       case DENY ->
-          Mono.just(new Denied("guardian", denials.deny(call, evaluation, evaluation.decisive())));
+          denials
+              .deny(call, evaluation, evaluation.decisive())
+              .map(no -> new Denied("guardian", no));
       case APPROVE ->
           database
               .<Authorization>async(() -> liftedByAllowance(call, evaluation).orElse(null))
@@ -140,23 +142,24 @@ final class ApprovalCheck {
 
   private Mono<Authorization> ask(Call call, Evaluation evaluation, Approval draft) {
     if (!hooks.active()) {
-      return database.async(() -> hold(call, evaluation, draft));
+      return hold(call, evaluation, draft);
     }
     return hooks
         .decide(approvals.item(draft))
         .onErrorReturn(new DecidingHooks.Ruling(DecidingHooks.Choice.ASK, "", null))
-        .flatMap(ruling -> database.async(() -> ruled(call, evaluation, draft, ruling)));
+        .flatMap(ruling -> ruled(call, evaluation, draft, ruling));
   }
 
-  private Authorization ruled(
+  private Mono<Authorization> ruled(
       Call call, Evaluation evaluation, Approval draft, DecidingHooks.Ruling ruling) {
     String hook = "hooks." + ruling.hook();
     if (ruling.choice() == DecidingHooks.Choice.DENY) {
       Finding no =
           Finding.deny(
               Kind.REFUSED, hook, requireNonNullElse(ruling.reason(), "A hook denied it."));
-      return new Denied(
-          "approval", denials.deny(Event.Type.PERMISSION_DENIED, call, evaluation, no));
+      return denials
+          .deny(Event.Type.PERMISSION_DENIED, call, evaluation, no)
+          .map(refusal -> new Denied("approval", refusal));
     }
     if (ruling.choice() == DecidingHooks.Choice.ASK || draft.hard()) {
       return hold(call, evaluation, draft);
@@ -166,33 +169,46 @@ final class ApprovalCheck {
             Event.Type.PERMISSION_GRANTED,
             call,
             Json.object().put("by", hook).put("reason", ruling.reason())));
-    return unlessUnconfirmed(call, evaluation, new Clearance.Lifted(hook));
+    return Mono.just(unlessUnconfirmed(call, evaluation, new Clearance.Lifted(hook)));
   }
 
-  private Authorization hold(Call call, Evaluation evaluation, Approval draft) {
-    Requests.Opened opened = requests.open(draft, CallRecords.context(call, evaluation));
+  private Mono<Authorization> hold(Call call, Evaluation evaluation, Approval draft) {
+    return database
+        .<Requests.Opened>async(() -> requests.open(draft, CallRecords.context(call, evaluation)))
+        .flatMap(opened -> held(call, evaluation, draft, opened));
+  }
+
+  private Mono<Authorization> held(
+      Call call, Evaluation evaluation, Approval draft, Requests.Opened opened) {
     if (opened instanceof Requests.Opened.Full full) {
       String reason =
           "The limit of "
               + full.limit()
               + " pending requests is reached; wait for some with approval_wait.";
-      return new Denied("approval", rateLimits.refuse(call, "pending", reason, full.soonest()));
+      Refusal limited =
+          rateLimits.refuse(call.connection(), call.label(), "pending", reason, full.soonest());
+      return Mono.just(new Denied("approval", limited));
     }
-    return follow(call, evaluation, ((Requests.Opened.Held) opened).approval());
+    Approval request = ((Requests.Opened.Held) opened).approval();
+    if (request.id().equals(draft.id())) {
+      rateLimits.giveBack(call.connection());
+    }
+    return follow(call, evaluation, request);
   }
 
   /** Does as this very call's request says. A person's yes stands in for {@code confirm}. */
-  private Authorization follow(Call call, Evaluation evaluation, Approval request) {
+  private Mono<Authorization> follow(Call call, Evaluation evaluation, Approval request) {
     return switch (request.status()) {
       case APPROVED ->
-          new Allowed(new Clearance(call, evaluation, new Clearance.Approved(request)));
+          Mono.just(new Allowed(new Clearance(call, evaluation, new Clearance.Approved(request))));
       case PENDING ->
-          new Held(Refusal.pending(request, approvals.approvers(request), approvals.url(request)));
+          Mono.just(
+              new Held(
+                  Refusal.pending(request, approvals.approvers(request), approvals.url(request))));
       case DENIED, EXPIRED, USED ->
-          new Denied(
-              "approval",
-              denials.deny(
-                  call, evaluation, Finding.deny(Kind.REFUSED, "denied", request.refusal())));
+          denials
+              .deny(call, evaluation, Finding.deny(Kind.REFUSED, "denied", request.refusal()))
+              .map(refusal -> new Denied("approval", refusal));
     };
   }
 

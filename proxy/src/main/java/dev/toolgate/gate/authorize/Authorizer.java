@@ -1,5 +1,6 @@
 package dev.toolgate.gate.authorize;
 
+import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Escalations;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.Errors;
@@ -18,8 +19,8 @@ import java.util.Optional;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes a call through access, the firewall, the guardian and approval. Each can only stop the call
- * or add to what the later ones ask of it, and if one fails, nothing is allowed.
+ * Takes a call through the rate limit, access, the firewall, the guardian and approval. Each can
+ * only stop the call or add to what the later ones ask of it, and if one fails, nothing is allowed.
  */
 @Singleton
 public final class Authorizer {
@@ -45,22 +46,25 @@ public final class Authorizer {
     this.denials = denials;
   }
 
+  /** Counts a new call against the rate limit, and denies it if it is over. Nothing is judged. */
+  public Optional<Authorization> count(Call call) {
+    return rateLimits
+        .take(call.connection(), call.label())
+        .map(limited -> new Authorization.Denied("access", limited));
+  }
+
   /**
-   * Authorizes a call without blocking.
+   * Authorizes a call that has been counted, without blocking.
    *
    * @param withheld why the tool itself may not be used just now, if it may not
    */
   public Mono<Authorization> authorize(Call call, Optional<Finding> withheld) {
     Evaluation evaluation = evaluate(call);
     if (!access.reaches(call.request(), call.server())) {
-      denials.deny(
-          call,
-          evaluation,
-          Finding.deny(
-              Kind.ACCESS,
-              "servers",
-              "The connection cannot reach the server " + call.server().name() + "."));
-      return Mono.just(new Authorization.Denied("access", unknown(call.request())));
+      String reason = "The connection cannot reach the server " + call.server().name() + ".";
+      return denials
+          .deny(call, evaluation, Finding.deny(Kind.ACCESS, "servers", reason))
+          .thenReturn(new Authorization.Denied("access", noSuch(call.request())));
     }
     Optional<Finding> barred = access.denial(call.request()).or(() -> withheld);
     if (call.policy().escalation() == null || !evaluation.touchesManualPath()) {
@@ -72,16 +76,36 @@ public final class Authorizer {
         .then(Mono.defer(() -> authorize(call, evaluate(call), barred)));
   }
 
-  /** A repeat of the call used its approval first, so this one needs its own. */
-  public Mono<Authorization> reauthorize(Clearance lost) {
-    rateLimits.giveBack(lost.call().connection());
+  /**
+   * Judges a cleared call again under its connection's new settings. The Mono is empty if they bear
+   * on the call, which must then be authorized from the start.
+   */
+  public Mono<Clearance> renew(Clearance old, Connection now) {
+    Call call = old.call().under(now);
+    return access.reaches(call.request(), call.server()) && access.denial(call.request()).isEmpty()
+        ? Mono.defer(() -> Mono.justOrEmpty(Renewal.of(old, call, evaluate(call))))
+        : Mono.empty();
+  }
+
+  /** Refuses a call whose approval or state a repeat used first, or lets it ask for its own. */
+  public Mono<Authorization> superseded(Clearance lost) {
     return lost.basis() instanceof Clearance.Continued
-        ? Mono.just(new Authorization.Denied("approval", Continuations.invalid()))
+        ? invalidState(lost.call(), lost.evaluation())
         : authorize(lost.call(), Optional.empty());
   }
 
-  /** The error for a tool or prompt that does not exist, or must appear not to. */
-  public static GateResult unknown(Request request) {
+  /**
+   * The answer for a tool or prompt that does not exist. It counts against the rate limit, as one
+   * that must only appear not to exist does.
+   */
+  public GateResult unknown(Request request) {
+    return rateLimits
+        .take(request.connection(), request.method())
+        .map(GateResult.class::cast)
+        .orElseGet(() -> noSuch(request));
+  }
+
+  private static GateResult noSuch(Request request) {
     String what = request.method().equals(McpSchema.METHOD_TOOLS_CALL) ? "tool" : "prompt";
     return GateResult.invalid(
         "Unknown " + what + ": " + Visible.shortened(request.params().path("name").asText(), 200));
@@ -98,38 +122,27 @@ public final class Authorizer {
     Finding finding = barred.orElse(evaluation.decisive());
     if (finding.verdict() == Verdict.DENY) {
       String stage = Refusal.stage(finding).equals("access") ? "access" : "firewall";
-      return Mono.just(new Authorization.Denied(stage, denials.deny(call, evaluation, finding)));
+      return denials.deny(call, evaluation, finding).map(no -> new Authorization.Denied(stage, no));
     }
-    Optional<Refusal> limited = rateLimits.take(call);
-    if (limited.isPresent()) {
-      return Mono.just(new Authorization.Denied("access", limited.get()));
-    }
-    Mono<Authorization> decided = pastTheFirewall(call, evaluation);
-    return call.policy().rateLimit() == null
-        ? decided
-        : decided.doOnNext(
-            result -> {
-              if (!(result instanceof Authorization.Allowed)) {
-                rateLimits.giveBack(call.connection());
-              }
-            });
-  }
-
-  private Mono<Authorization> pastTheFirewall(Call call, Evaluation evaluation) {
     String state = call.request().state();
     if (state != null) {
-      return Mono.just(
-          continuations
-              .open(state, call, evaluation)
-              .<Authorization>map(
-                  ticket ->
-                      new Authorization.Allowed(
-                          new Clearance(call, evaluation, new Clearance.Continued(ticket))))
-              .orElseGet(() -> new Authorization.Denied("approval", Continuations.invalid())));
+      return continuations
+          .open(state, call, evaluation)
+          .map(ticket -> new Clearance(call, evaluation, new Clearance.Continued(ticket)))
+          .map(clearance -> Mono.<Authorization>just(new Authorization.Allowed(clearance)))
+          .orElseGet(() -> invalidState(call, evaluation));
     }
     return call.callsTool()
         ? approval.check(call, evaluation)
         : Mono.just(
             new Authorization.Allowed(new Clearance(call, evaluation, new Clearance.Unasked())));
+  }
+
+  private Mono<Authorization> invalidState(Call call, Evaluation evaluation) {
+    return denials
+        .deny(call, evaluation, Continuations.INVALID)
+        .thenReturn(
+            new Authorization.Denied(
+                "approval", GateResult.invalid(Continuations.INVALID.reason())));
   }
 }

@@ -58,21 +58,26 @@ public final class Clearances {
     return audit.record(forwarded, call.request().client().executor()).thenReturn(true);
   }
 
-  /** Records that the call was certainly not sent, and makes its approval or state usable again. */
+  /**
+   * Records that the call was certainly not sent, and makes its approval or state usable again. If
+   * the database fails, that stays used up, and the record waits for the database's return.
+   */
   public Mono<Void> giveBack(Clearance clearance, Event finished) {
     return database
         .async(
             () -> {
               if (clearance.basis() instanceof Clearance.Approved approved) {
                 requests.restore(approved.approval(), finished);
-              } else {
-                audit.note(finished);
+                return true;
               }
               if (clearance.basis() instanceof Clearance.Continued continued) {
                 continuations.restore(continued.ticket());
               }
-              return true;
+              return false;
             })
+        .onErrorReturn(false)
+        .filter(recorded -> !recorded)
+        .doOnNext(unrecorded -> audit.note(finished))
         .then();
   }
 

@@ -6,9 +6,9 @@ import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.gate.call.Call;
-import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.model.Finding;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Sealer;
@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 final class Continuations {
+  static final Finding INVALID =
+      Finding.deny(
+          Finding.Kind.REFUSED,
+          "requestState",
+          "The requestState has been used, has expired, or is not this request's. Start the request again.");
+
   private static final Duration LIFE = Duration.ofMinutes(15);
 
   private final Database database;
@@ -38,11 +44,6 @@ final class Continuations {
     this.sealer = sealer;
     this.audit = audit;
     this.clock = clock;
-  }
-
-  static GateResult invalid() {
-    return GateResult.invalid(
-        "The requestState has been used, has expired, or is not this request's. Start the request again.");
   }
 
   /** Replaces the server's state with ours, which holds it. Blocks. */

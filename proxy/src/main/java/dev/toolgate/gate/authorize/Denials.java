@@ -10,8 +10,11 @@ import dev.toolgate.json.Json;
 import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Finding;
 import jakarta.inject.Singleton;
+import java.util.concurrent.Executor;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
-/** Makes a denial and its audit record together. */
+/** Gives a denial once its audit record is committed. Its Mono fails if that cannot be done. */
 @Singleton
 public final class Denials {
   private final Audit audit;
@@ -21,7 +24,7 @@ public final class Denials {
   }
 
   /** Records a denial by the firewall, a ceiling, the guardian or the rules of access. */
-  public Refusal deny(Call call, Evaluation evaluation, Finding finding) {
+  public Mono<Refusal> deny(Call call, Evaluation evaluation, Finding finding) {
     Event.Type type =
         switch (finding.kind()) {
           case ACCESS, UNUSABLE_TOOL, GUARDIAN, REFUSED -> Event.Type.ACCESS_DENIED;
@@ -33,13 +36,29 @@ public final class Denials {
     return deny(type, call, evaluation, finding);
   }
 
-  Refusal deny(Event.Type type, Call call, Evaluation evaluation, Finding finding) {
+  Mono<Refusal> deny(Event.Type type, Call call, Evaluation evaluation, Finding finding) {
     ObjectNode detail =
         Json.object()
             .put("stage", Refusal.stage(finding))
             .put("rule", finding.rule())
             .put("reason", finding.reason());
-    audit.note(CallRecords.of(type, call, evaluation, detail));
-    return Refusal.of(CallRecords.masked(finding, evaluation), evaluation.kind());
+    Executor client = call.request().client().executor();
+    return audit
+        .record(CallRecords.of(type, call, evaluation, detail), client)
+        .thenReturn(Refusal.of(CallRecords.masked(finding, evaluation), evaluation.kind()))
+        .publishOn(Schedulers.fromExecutor(client));
+  }
+
+  /**
+   * Gives the refusal of a result once what was noted of its call is committed. The call has run,
+   * so its client is told even if the records must wait for the database to return.
+   */
+  public Mono<Refusal> withheld(Call call, Refusal refusal) {
+    Executor client = call.request().client().executor();
+    return audit
+        .committed(call.connection().name(), client)
+        .onErrorComplete()
+        .thenReturn(refusal)
+        .publishOn(Schedulers.fromExecutor(client));
   }
 }

@@ -1,29 +1,23 @@
 package dev.toolgate.gate.authorize;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
 import dev.toolgate.access.Connections;
-import dev.toolgate.access.credential.ClockMeter;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
-import dev.toolgate.gate.call.Call;
-import dev.toolgate.gate.call.CallRecords;
 import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.json.Json;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import io.github.bucket4j.TimeMeter;
 import jakarta.inject.Singleton;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Counts each connection's upstream requests against its policy's {@code rateLimit}, in this
- * process.
- */
+/** Counts each connection's calls against its policy's {@code rateLimit}, in this process. */
 @Singleton
 final class RateLimits {
   private final Map<String, Meter> meters = new ConcurrentHashMap<>();
@@ -32,22 +26,22 @@ final class RateLimits {
 
   private record Meter(PolicyConfig.RateLimit limit, Bucket bucket) {}
 
-  RateLimits(Audit audit, Connections connections, Clock clock) {
+  RateLimits(Audit audit, Connections connections, TimeMeter time) {
     this.audit = audit;
-    time = new ClockMeter(clock);
+    this.time = time;
     connections.listen(
         () -> meters.keySet().removeIf(identity -> connections.byIdentity(identity) == null));
   }
 
-  /** Counts the call, or else refuses it. */
-  Optional<Refusal> take(Call call) {
-    PolicyConfig.RateLimit limit = call.policy().rateLimit();
+  /** Counts a call of the tool or method, or else refuses it. */
+  Optional<Refusal> take(Connection connection, String label) {
+    PolicyConfig.RateLimit limit = connection.policy().rateLimit();
     if (limit == null) {
       return Optional.empty();
     }
     Meter meter =
         meters.compute(
-            call.connection().identity(),
+            connection.identity(),
             (identity, known) ->
                 known != null && known.limit().equals(limit) ? known : meter(limit));
     ConsumptionProbe probe = meter.bucket().tryConsumeAndReturnRemaining(1);
@@ -55,7 +49,8 @@ final class RateLimits {
         ? Optional.empty()
         : Optional.of(
             refuse(
-                call,
+                connection,
+                label,
                 "rateLimit",
                 "The policy's rateLimit is "
                     + limit.amount()
@@ -65,7 +60,7 @@ final class RateLimits {
                 Duration.ofNanos(probe.getNanosToWaitForRefill())));
   }
 
-  /** For a call that a later stage stopped, and so never became an upstream request. */
+  /** For a call that opened a request for approval, since its approved repeat is counted. */
   void giveBack(Connection connection) {
     Meter meter = meters.get(connection.identity());
     if (meter != null) {
@@ -73,10 +68,11 @@ final class RateLimits {
     }
   }
 
-  Refusal refuse(Call call, String rule, String reason, Duration wait) {
-    audit.note(
-        CallRecords.of(
-            Event.Type.RATE_LIMITED, call, Json.object().put("rule", rule).put("reason", reason)));
+  /** The record has no arguments, since only judging a command shows which words are passwords. */
+  Refusal refuse(Connection connection, String label, String rule, String reason, Duration wait) {
+    ObjectNode detail =
+        Json.object().put("rule", rule).put("reason", reason).put("user", connection.user());
+    audit.noteFirst(new Event(Event.Type.RATE_LIMITED, connection.name(), label, null, detail));
     return Refusal.rateLimited(reason, wait);
   }
 

@@ -32,6 +32,21 @@ public record Call(
     return request.connection().policy();
   }
 
+  /** The same call, under its connection's later settings. */
+  public Call under(Connection now) {
+    Request moved =
+        new Request(
+            now,
+            request.session(),
+            request.sender(),
+            request.method(),
+            request.params(),
+            request.resume(),
+            request.client(),
+            request.trace());
+    return new Call(moved, server, action, target, params, definition, confirmed);
+  }
+
   public boolean callsTool() {
     return action.type() == Action.Type.TOOL;
   }

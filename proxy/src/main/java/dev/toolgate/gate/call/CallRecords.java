@@ -48,7 +48,7 @@ public final class CallRecords {
         CallMask.of(evaluation.facts()));
   }
 
-  /** The same for a call that has been judged. */
+  /** A record of a call that has been judged. */
   public static Event of(Event.Type type, Call call, Evaluation evaluation, ObjectNode detail) {
     return event(type, call, evaluation, withEvaluation(evaluation, detail));
   }

@@ -149,6 +149,11 @@ public record Refusal(Status status, String text, Map<String, Object> details)
         Map.of("reason", reason));
   }
 
+  public static Refusal unrecordable() {
+    return unavailable(
+        "Toolgate cannot use its database, and forwards nothing that it cannot record");
+  }
+
   public static Refusal unknown(String reason) {
     return new Refusal(
         Status.OUTCOME_UNKNOWN,

@@ -7,6 +7,7 @@ import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.gate.authorize.Authorizer;
 import dev.toolgate.gate.authorize.Clearance;
 import dev.toolgate.gate.authorize.Clearances;
 import dev.toolgate.gate.call.Call;
@@ -29,20 +30,25 @@ import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Commits an allowed call's audit record, then sends the call, once, and records the outcome. */
 @Singleton
 public final class Forwarder {
   private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
+  private static final String EDITED =
+      "the connection or its policy changed, so it is judged again";
 
   private final Upstreams upstreams;
   private final CallScheduler scheduler;
   private final Connections connections;
+  private final Authorizer authorizer;
   private final Clearances clearances;
   private final Audit audit;
   private final Database database;
@@ -54,6 +60,7 @@ public final class Forwarder {
   Forwarder(
       Upstreams upstreams,
       Connections connections,
+      Authorizer authorizer,
       Clearances clearances,
       Audit audit,
       Database database,
@@ -62,6 +69,7 @@ public final class Forwarder {
       CallScheduler scheduler) {
     this.upstreams = upstreams;
     this.connections = connections;
+    this.authorizer = authorizer;
     this.clearances = clearances;
     this.audit = audit;
     this.database = database;
@@ -74,17 +82,17 @@ public final class Forwarder {
    * Forwards a call. The Mono fails only if nothing was sent.
    *
    * @param tool the tool as it was judged, if the call is to one
-   * @param client takes what the server sends while the call runs
+   * @param client gives what takes the server's messages while a call runs
    */
-  public Mono<ForwardResult> forward(Clearance clearance, @Nullable Tool tool, Downstream client) {
-    UpstreamPermit permit = UpstreamPermit.of(clearance, tool);
+  public Mono<ForwardResult> forward(
+      Clearance clearance, @Nullable Tool tool, Function<Call, Downstream> client) {
     if (!database.shared()) {
-      return commitAndSend(clearance, permit, client);
+      return commitAndSend(clearance, tool, client);
     }
     // Another replica's signal of a revocation may still be on its way.
     return database
         .async(settings::reload)
-        .flatMap(config -> commitAndSend(clearance, permit, client));
+        .flatMap(config -> commitAndSend(clearance, tool, client));
   }
 
   /**
@@ -100,45 +108,80 @@ public final class Forwarder {
   }
 
   private Mono<ForwardResult> commitAndSend(
-      Clearance clearance, UpstreamPermit permit, Downstream client) {
-    Optional<String> obstacle = obstacle(permit);
-    if (obstacle.isPresent()) {
-      metrics.verdict("forward", "not_sent");
-      return Mono.just(new ForwardResult.Failed(Refusal.unavailable(obstacle.get())));
+      Clearance given, @Nullable Tool tool, Function<Call, Downstream> client) {
+    return underCurrentSettings(
+        given,
+        clearance -> {
+          Optional<String> obstacle = obstacle(clearance.call(), tool);
+          if (obstacle.isPresent()) {
+            metrics.verdict("forward", "not_sent");
+            return Mono.just(new ForwardResult.Failed(Refusal.unavailable(obstacle.get())));
+          }
+          String id = run + calls.incrementAndGet();
+          return clearances
+              .use(clearance, id)
+              .publishOn(sender(clearance))
+              .flatMap(
+                  won ->
+                      won
+                          ? sendOrGiveBack(clearance, tool, client, id)
+                          : Mono.just(new ForwardResult.Superseded()));
+        });
+  }
+
+  private Mono<ForwardResult> sendOrGiveBack(
+      Clearance used, @Nullable Tool tool, Function<Call, Downstream> client, String id) {
+    return underCurrentSettings(used, clearance -> send(clearance, tool, client, id))
+        .delayUntil(
+            result ->
+                result instanceof ForwardResult.Outdated
+                    ? notSent(used, Json.object().put("call", id).put("ms", 0), EDITED)
+                    : Mono.empty());
+  }
+
+  /**
+   * Takes the step with a clearance that was given under the settings which hold at that moment.
+   */
+  private Mono<ForwardResult> underCurrentSettings(
+      Clearance clearance, Function<Clearance, Mono<ForwardResult>> step) {
+    Connection judged = clearance.call().connection();
+    Connection now = connections.byIdentity(judged.identity());
+    if (now == null || now.digest().equals(judged.digest())) {
+      return step.apply(clearance);
     }
-    String id = run + calls.incrementAndGet();
-    return clearances
-        .use(clearance, id)
-        .publishOn(Schedulers.fromExecutor(scheduler.sender(permit.request())))
-        .flatMap(
-            won ->
-                won
-                    ? send(clearance, permit, client, id)
-                    : Mono.just(new ForwardResult.Superseded()));
+    // A call that cannot be judged again here meets the same error when it is authorized anew.
+    Call call = clearance.call();
+    return scheduler
+        .judge(call.request(), call.server(), () -> authorizer.renew(clearance, now))
+        .onErrorComplete()
+        .publishOn(sender(clearance))
+        .flatMap(renewed -> underCurrentSettings(renewed, step))
+        .defaultIfEmpty(new ForwardResult.Outdated(now));
+  }
+
+  private Scheduler sender(Clearance clearance) {
+    return Schedulers.fromExecutor(scheduler.sender(clearance.call().request()));
   }
 
   /**
    * This is looked at again after every wait, since a revocation or a cancellation may have come
    * meanwhile.
    */
-  private Optional<String> obstacle(UpstreamPermit permit) {
-    Connection judged = permit.request().connection();
-    Connection now = connections.byIdentity(judged.identity());
-    if (now == null || !now.digest().equals(judged.digest())) {
-      return Optional.of("the connection or its policy changed while the call was being checked");
+  private Optional<String> obstacle(Call call, @Nullable Tool tool) {
+    if (connections.byIdentity(call.connection().identity()) == null) {
+      return Optional.of("the connection ended while the call was being checked");
     }
-    Tool tool = permit.tool();
     if (tool != null && changed(tool, upstreams.catalog().tool(tool.fullName()))) {
       return Optional.of("the tool or its server's entry changed while the call was being checked");
     }
-    if (permit.request().client().cancelled()) {
+    if (call.request().client().cancelled()) {
       return Optional.of("the client cancelled it");
     }
-    return upstreams.ready(permit.server())
+    return upstreams.ready(call.server().name())
         ? Optional.empty()
         : Optional.of(
             "the server "
-                + permit.server()
+                + call.server().name()
                 + " is not running; an admin can see why with `toolgate servers`");
   }
 
@@ -151,11 +194,12 @@ public final class Forwarder {
   }
 
   private Mono<ForwardResult> send(
-      Clearance clearance, UpstreamPermit permit, Downstream client, String id) {
+      Clearance clearance, @Nullable Tool tool, Function<Call, Downstream> client, String id) {
+    UpstreamPermit permit = UpstreamPermit.of(clearance, tool);
     long start = System.nanoTime();
-    return obstacle(permit)
+    return obstacle(clearance.call(), tool)
         .map(reason -> Mono.<Outcome>just(new Outcome.NotSent(reason)))
-        .orElseGet(() -> upstreams.forward(permit, client))
+        .orElseGet(() -> upstreams.forward(permit, client.apply(clearance.call())))
         .flatMap(
             outcome -> {
               long nanos = System.nanoTime() - start;
@@ -179,12 +223,10 @@ public final class Forwarder {
     Call call = clearance.call();
     if (outcome instanceof Outcome.Answered answered) {
       audit.note(finished(call, word(answered.reply()), detail));
-      return Mono.just(new ForwardResult.Answered(answered.reply()));
+      return Mono.just(new ForwardResult.Answered(clearance, answered.reply()));
     }
     if (outcome instanceof Outcome.NotSent notSent) {
-      return clearances
-          .giveBack(clearance, finished(call, "not_sent", detail.put("reason", notSent.reason())))
-          .onErrorComplete()
+      return notSent(clearance, detail, notSent.reason())
           .thenReturn(new ForwardResult.Failed(Refusal.unavailable(notSent.reason())));
     }
     if (outcome instanceof Outcome.TooLarge large) {
@@ -194,6 +236,11 @@ public final class Forwarder {
     String reason = ((Outcome.Unknown) outcome).reason();
     audit.note(finished(call, "unknown", detail.put("reason", reason)));
     return Mono.just(new ForwardResult.Failed(Refusal.unknown(reason)));
+  }
+
+  private Mono<Void> notSent(Clearance clearance, ObjectNode detail, String reason) {
+    return clearances.giveBack(
+        clearance, finished(clearance.call(), "not_sent", detail.put("reason", reason)));
   }
 
   private Event finished(Call call, String outcome, ObjectNode detail) {

@@ -62,22 +62,24 @@ public enum ServerList {
     Map<String, ObjectNode> items = new LinkedHashMap<>();
     Set<String> cursors = new HashSet<>();
     long bytes = 0;
+    boolean cut = false;
     ObjectNode params = SdkMessages.tree(new McpSchema.PaginatedRequest());
-    while (cursors.size() < MOST_PAGES && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+    while (cursors.size() < MOST_PAGES && !cut) {
       JsonNode page = page(session, params);
       for (JsonNode item : page.path(member)) {
         if (item instanceof ObjectNode object
             && item.path(key).isTextual()
             && !items.containsKey(item.get(key).asText())) {
           bytes += Json.bytes(item).length;
-          if (items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+          cut |= items.size() == MOST_ITEMS || bytes > MOST_BYTES;
+          if (!cut) {
             items.put(item.get(key).asText(), object);
           }
         }
       }
       JsonNode cursor = page.path("nextCursor");
       boolean last = cursor.isNull() || cursor.isMissingNode() || !cursors.add(Json.digest(cursor));
-      if (last && items.size() < MOST_ITEMS && bytes <= MOST_BYTES) {
+      if (last && !cut) {
         return List.copyOf(items.values());
       }
       params =

@@ -24,7 +24,9 @@ import dev.toolgate.access.SoftPasskey;
 import dev.toolgate.access.credential.AuthenticatorOffer;
 import dev.toolgate.access.credential.Throttle;
 import dev.toolgate.access.credential.Totp;
+import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
+import dev.toolgate.testing.TestClock;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.http.cookie.SameSite;
 import io.micronaut.http.simple.SimpleHttpRequest;
@@ -82,6 +84,20 @@ class SignInTest {
         .contains("this address");
     bean(SecondFactor.class)
         .verify(actor(coded), new Proof(Totp.code(TOTP, GATEWAY.clock().instant()), null), "");
+  }
+
+  @Test
+  void settingTheClockBackDoesNotProlongTheWaitAfterFailures() {
+    TestClock clock = new TestClock();
+    Throttle throttle = new Throttle(bean(Database.class), clock);
+    for (int i = 0; i < 5; i++) {
+      throttle.attempt(Throttle.Guess.CODE, user);
+    }
+    clock.setBack(Duration.ofHours(5));
+    assertThat(refusal(() -> throttle.attempt(Throttle.Guess.CODE, user)).detail())
+        .contains("in 30 seconds");
+    clock.advance(Duration.ofSeconds(30));
+    throttle.attempt(Throttle.Guess.CODE, user);
   }
 
   @Test
