@@ -13,7 +13,7 @@
       <h2>Try a call <small>Nothing is run.</small></h2>
       <div class="inline trial">
         <div id="choices" data-follow>
-          @template.ui.select(label = "Policy", name = "policy", options = policies.stream().map(PolicyView::name).toList(), preferred = "default")
+          @template.ui.select(label = "Policy", name = "policy", options = policies.stream().map(PolicyView::name).toList(), preferred = policies.stream().anyMatch(policy -> policy.name().equals("starter")) ? "starter" : "default")
           <label>Action <select name="action"><option value="command">run</option><option>read</option><option>write</option>@if(!tools.isEmpty())<optgroup label="Call a tool">@for(String tool : tools)<option value="${tool}">${Text.line(tool)}</option>@endfor</optgroup>@endif</select></label>
         </div>
         <label>Command, path or JSON arguments <textarea name="value" rows="1" placeholder="git status && cat ~/.ssh/id_rsa" autocapitalize="none" spellcheck="false" data-enter></textarea></label>
@@ -33,14 +33,14 @@
             <div>
               <span><strong>${policy.name()}</strong> @template.ui.source(source = policy.source())</span>
               <small>${switch (policy.mode().toString()) {
-                case "default" -> "Reads run; all else asks.";
-                case "acceptEdits" -> "Reads and edits run; all else asks.";
+                case "default" -> "Reads and allowed commands run; all else asks.";
+                case "acceptEdits" -> "Reads, edits in the workspace and allowed commands run; all else asks.";
                 case "plan" -> "Reads run; all else is denied.";
                 case "manual" -> "Every call asks.";
                 case "semi-auto" -> "Low-risk calls run; all else asks.";
                 default -> "All that the firewall lets through runs.";
               }} Mode <code>${policy.mode().toString()}</code>.</small>
-              @for(String warning : manages ? policy.warnings() : java.util.List.<String>of())<p class="note warn">${warning}</p>@endfor
+              @for(String warning : manages ? policy.warnings() : java.util.List.<String>of())<p class="note warn">${Text.prose(warning)}</p>@endfor
               @if(!texts.getOrDefault(policy.name(), "").isEmpty())<details><summary>Settings</summary><pre class="value">${texts.get(policy.name())}</pre></details>@endif
             </div>
             @if(manages && policy.source().editable())<div class="buttons">@template.ui.manage(form = "policy", api = "policies", item = policy)</div>@endif

@@ -54,8 +54,7 @@ public record Grounds(
   static Grounds of(Facts facts, List<String> findings, PolicyConfig.Approval terms) {
     // Any other call's paths are all resolved, so its directory adds nothing to them.
     String cwd = facts.commands().isEmpty() ? null : facts.cwd();
-    return new Grounds(
-        facts.kind(), cwd, Set.copyOf(facts.paths()), facts.urls(), findings, terms);
+    return new Grounds(facts.kind(), cwd, Set.copyOf(facts.paths()), facts.urls(), findings, terms);
   }
 
   static String finding(Verdict verdict, String rule) {

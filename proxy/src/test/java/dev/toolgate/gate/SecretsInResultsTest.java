@@ -135,8 +135,8 @@ class SecretsInResultsTest {
     assertThat(decision(call("plain", "files__edit_file", edit)).path("status").asText())
         .isEqualTo("denied");
 
-    assertThat(decision(writeFile("copy.json", seen))).isEmpty();
-    assertThat(text(run("plain", "shell", "mv copy.json a.json"))).contains("Edit around it");
+    assertThat(text(writeFile("copy.json", seen))).contains("Edit around it");
+    assertThat(file.resolveSibling("copy.json")).doesNotExist();
     assertThat(file).hasContent(CONFIG);
 
     change.put("newText", "4000");
@@ -171,7 +171,7 @@ class SecretsInResultsTest {
 
   @Test
   void aFileMayMentionAMask() throws IOException {
-    String docs = "A secret shows as `\"apiKey\": \"[redacted]\"`.\n";
+    String docs = "A secret shows as `\"someKey\": \"[redacted]\"`.\n";
     writeFile("docs.md", docs);
     writeFile("docs.md", docs + "Or as [secret].\n");
     assertThat(ROOT.resolve("docs.md")).content().endsWith("[secret].\n");

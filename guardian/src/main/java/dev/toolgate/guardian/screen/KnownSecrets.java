@@ -3,6 +3,7 @@ package dev.toolgate.guardian.screen;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.policy.tool.TextRewriter;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -98,7 +99,12 @@ public final class KnownSecrets implements TextRewriter {
     for (int i = 0; sorted.length > 0 && i < text.length(); i++) {
       window = roll(window, text.charAt(i));
       int from = i + 1 - WINDOW;
-      int found = from >= 0 && starts.get(slot(window)) ? longestAt(text, from) : -1;
+      if (from < 0 || !starts.get(slot(window))) {
+        continue;
+      }
+      int found = longestAt(text, from);
+      int end = found < 0 ? endOfLine(text, from) : from + sorted[found].length();
+      found = found < 0 ? cutShort(text.substring(from, end)) : found;
       if (found < 0) {
         continue;
       }
@@ -107,9 +113,36 @@ public final class KnownSecrets implements TextRewriter {
         masked = masked == null ? new StringBuilder() : masked;
         masked.append(text, copied, start).append(mask);
       }
-      copied = Math.max(copied, from + sorted[found].length());
+      copied = Math.max(copied, end);
     }
     return masked == null ? text : masked.append(text, copied, text.length()).toString();
+  }
+
+  /** Where the line ends; or its start, if the rest is longer than any text that is looked for. */
+  private static int endOfLine(String text, int from) {
+    int end = from;
+    while (end < text.length() && end - from <= PIECE && "\r\n".indexOf(text.charAt(end)) < 0) {
+      end++;
+    }
+    return end - from > PIECE ? from : end;
+  }
+
+  /**
+   * The value of which a line's end is the start, as when {@code cut} or {@code head -c} shortened
+   * the line; or -1. An ordinary word may start a value too, so it must mix letters and digits.
+   */
+  private int cutShort(String rest) {
+    int at = -1 - Arrays.binarySearch(sorted, rest);
+    if (at < 0
+        || at == sorted.length
+        || !sorted[at].startsWith(rest)
+        || rest.length() - kept[at] < WINDOW) {
+      return -1;
+    }
+    String shown = rest.substring(kept[at]);
+    return shown.chars().anyMatch(Character::isDigit) && shown.chars().anyMatch(Character::isLetter)
+        ? at
+        : -1;
   }
 
   /** Narrows the sorted texts character by character, as one would descend a trie. */

@@ -14,6 +14,16 @@ class KnownSecretsTest {
   }
 
   @Test
+  void masksTheStartOfAValueWhereItsLineWasCutShort() {
+    assertThat(
+            mask(
+                "app:s3cr3tPaz\r\ns3cr3tPazz7 more\npassword\ns3cr3tP",
+                Secret.of("s3cr3tPazz77"),
+                Secret.of("password1234")))
+        .isEqualTo("app:#\r\ns3cr3tPazz7 more\npassword\n#");
+  }
+
+  @Test
   void masksAValueAsJsonWritersEscapeIt() {
     assertThat(
             mask(

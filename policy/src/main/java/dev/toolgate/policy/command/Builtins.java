@@ -58,7 +58,8 @@ final class Builtins {
         invocation.doubtful |=
             ShellVariables.declare(name.equals("export"), arguments, context, substituted);
         if (name.equals("set") && arguments.contains("--")) {
-          ShellVariables.parameters(arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
+          ShellVariables.parameters(
+              arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
         }
       }
       case "read", "readarray", "mapfile", "unset", "getopts", "wait" ->

@@ -23,6 +23,8 @@ import java.util.regex.Pattern;
 /** Turns a command's operands and values into the paths and URLs that it touches. */
 final class Effects {
   private static final Pattern URL = Pattern.compile("[a-zA-Z][\\w+.-]{1,20}://");
+  private static final Pattern PATCHED =
+      Pattern.compile("(?:\\+\\+\\+|rename to|copy to) \"?([^\t\"]+)");
   private static final Pattern ON_HOST = Pattern.compile("[^/\\\\:]{2,255}:");
   private static final Pattern MOUNT_SOURCE = Pattern.compile("(?:^|,)(?:source|src)=([^,]*)");
   private static final Pattern FINAL_SLASHES = Pattern.compile("(?<![/\\\\])[/\\\\]++$");
@@ -58,6 +60,20 @@ final class Effects {
     String piped = context.stdin().text();
     if (piped != null && usage.is(Trait.PIPED) && usage.slots().isEmpty()) {
       piped.lines().forEach(path -> of(new Slot(-1, null, path, usage.firstSense()), usage));
+    }
+    if (piped != null && usage.is(Trait.PATCHES)) {
+      piped.lines().map(PATCHED::matcher).filter(Matcher::lookingAt).forEach(this::patched);
+    }
+  }
+
+  /**
+   * How many leading directories are stripped depends on an option, so both usual choices count.
+   */
+  private void patched(Matcher header) {
+    String path = header.group(1).strip();
+    file(path, Use.WRITE, false);
+    if (!path.startsWith("/")) {
+      file(path.substring(path.indexOf('/') + 1), Use.WRITE, false);
     }
   }
 

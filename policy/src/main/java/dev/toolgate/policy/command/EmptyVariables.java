@@ -4,12 +4,16 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.Touch;
+import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Word;
 import dev.toolgate.policy.text.Marks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a recursive delete that an empty variable would aim at the root, a home or the system. */
+/**
+ * Finds a recursive or wildcard delete that an empty variable would aim at the root, a home or the
+ * system.
+ */
 final class EmptyVariables {
   private EmptyVariables() {}
 
@@ -34,16 +38,17 @@ final class EmptyVariables {
   }
 
   static @Nullable Finding finding(Invocation invocation, PathFirewall firewall) {
-    if (!invocation.hazards.contains(Hazard.RECURSIVE_DELETE) || !isExposed(invocation)) {
+    if (!isExposed(invocation)) {
       return null;
     }
     for (Touch touch : invocation.touches) {
       String emptied =
           touch.text().replace(String.valueOf(Marks.AMBIENT), "").replace(Marks.UNKNOWN, "");
-      if (touch.tree()
-          && touch.use().changes()
-          && !emptied.isEmpty()
-          && firewall.isVital(emptied, touch.base())) {
+      boolean wide =
+          invocation.hazards.contains(Hazard.RECURSIVE_DELETE)
+              ? touch.tree() && touch.use().changes()
+              : touch.use() == Use.DELETE && Marks.hasGlob(emptied);
+      if (wide && !emptied.isEmpty() && firewall.isVital(emptied, touch.base())) {
         return Finding.ask(
             Finding.Kind.DESTRUCTIVE,
             "approve.empty-variable",

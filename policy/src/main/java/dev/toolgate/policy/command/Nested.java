@@ -221,7 +221,8 @@ final class Nested {
           .forEach(assignment -> ShellVariables.assign(assignment, child, substituted));
     }
     if (scriptAt >= 0 && usage.is(Trait.SHELL) && scriptAt + 1 < invocation.words.size()) {
-      ShellVariables.parameters(invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
+      ShellVariables.parameters(
+          invocation.words.subList(scriptAt + 1, invocation.words.size()), scope);
     }
     return context.under(invocation, scope, dialect(name));
   }

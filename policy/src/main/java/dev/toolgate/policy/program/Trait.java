@@ -43,6 +43,8 @@ public enum Trait {
   HERE,
   /** With no operand it works on the paths in its input. */
   PIPED,
+  /** It changes the files that a diff in its input names. */
+  PATCHES,
   /** Its options end at the first operand. */
   ORDERED,
   /** None of its words is an option. */

@@ -38,16 +38,17 @@ import reactor.core.scheduler.Schedulers;
 /**
  * Refuses an edit that would put a mask in a secret's place.
  *
- * <p>A mask is known by its lead, the word before it on its line. If the file can be read here, the
- * edit is refused when the file holds a secret and the mask is not one that it already mentions.
- * Otherwise it is refused when the connection has been shown a mask with that lead.
+ * <p>A mask is known by its lead, the word before it on its line. If the file exists and can be
+ * read here, the edit is refused when the file holds a secret and the mask is not one that it
+ * already mentions. Otherwise it is refused when the connection has been shown a mask with that
+ * lead.
  */
 @Singleton
 public final class MaskedWrites {
   private static final int LARGEST_FILE = 4 << 20;
   private static final int MOST_FILES = 100;
   private static final int MOST_LEADS = 20_000;
-  private static final int MOST_COPIES = 100;
+
   private static final int LONGEST_LEAD = 32;
 
   /** A replacement for sed or perl may escape the brackets. */
@@ -60,9 +61,6 @@ public final class MaskedWrites {
   /** Each is a connection's identity, and the lead of a mask that it was shown. */
   private final Set<List<String>> shown = new LinkedHashSet<>();
 
-  /** Files that were written with a mask in them, and could be moved over the original. */
-  private final Set<String> copies = new LinkedHashSet<>();
-
   MaskedWrites(ResultMasks masks) {
     this.masks = masks;
   }
@@ -72,7 +70,7 @@ public final class MaskedWrites {
     Set<String> mentioned = Set.copyOf(leads(original));
     for (String lead : leads(masked)) {
       if (!mentioned.contains(lead)) {
-        remember(shown, List.of(call.connection().identity(), lead), MOST_LEADS);
+        remember(List.of(call.connection().identity(), lead));
       }
     }
   }
@@ -83,7 +81,7 @@ public final class MaskedWrites {
       return Mono.just(Optional.empty());
     }
     List<String> leads = leads(call.action().arguments());
-    if (leads.isEmpty() && !namesCopy(call.action().arguments())) {
+    if (leads.isEmpty()) {
       return Mono.just(Optional.empty());
     }
     return masks
@@ -94,7 +92,7 @@ public final class MaskedWrites {
         .publishOn(Schedulers.fromExecutor(call.request().client().executor()));
   }
 
-  private Optional<Finding> judge(Call call, List<String> given) {
+  private Optional<Finding> judge(Call call, List<String> leads) {
     Evaluation evaluation =
         call.policy().policy().evaluate(call.action(), call.target(), Caller.ORDINARY);
     // The firewall's own answer stands, since this one would tell what a closed file holds.
@@ -102,9 +100,6 @@ public final class MaskedWrites {
       return Optional.empty();
     }
     Facts facts = evaluation.facts();
-    List<String> leads = new ArrayList<>(given);
-    List<String> carriers = facts.parts().size() > 1 && !moves(facts) ? List.of() : copiesIn(facts);
-    carriers.forEach(copy -> leads.addAll(leads(String.valueOf(text(copy)))));
     List<String> written =
         facts.paths().stream()
             .filter(use -> use.access() == Access.WRITE)
@@ -114,21 +109,16 @@ public final class MaskedWrites {
     boolean unseen = written.size() > MOST_FILES || (written.isEmpty() && mayWrite(call, facts));
     for (String path : written.subList(0, Math.min(written.size(), MOST_FILES))) {
       String text = call.target().local() ? text(path) : null;
-      if (text == null) {
+      // A new file may take the place of one that was just deleted, or be moved over the original.
+      if (text == null || text.isEmpty()) {
         unseen = true;
       } else if (wouldLoseSecret(call, facts, text, leads)) {
         return Optional.of(refusal(Marks.quote(path) + " holds a secret that you were shown"));
-      } else if (wasShown(call, leads)) {
-        remember(copies, path, MOST_COPIES);
       }
     }
-    return unseen && wasShown(call, given)
+    return unseen && wasShown(call, leads)
         ? Optional.of(refusal("You were shown a secret"))
         : Optional.empty();
-  }
-
-  private static boolean moves(Facts facts) {
-    return facts.parts().stream().anyMatch(part -> part.text().matches("(?s)(mv|cp|install) .*"));
   }
 
   /** An interpreter names no file, and nor does a tool that edits a hosted repository. */
@@ -183,27 +173,11 @@ public final class MaskedWrites {
         .anyMatch(lead -> shown.contains(List.of(call.connection().identity(), lead)));
   }
 
-  private synchronized List<String> copiesIn(Facts facts) {
-    return facts.paths().stream().map(PathUse::path).filter(copies::contains).distinct().toList();
-  }
-
-  private boolean namesCopy(ObjectNode arguments) {
-    List<String> names;
-    synchronized (this) {
-      names = copies.stream().map(copy -> copy.substring(copy.lastIndexOf('/') + 1)).toList();
-    }
-    return !names.isEmpty()
-        && arguments
-            .valueStream()
-            .map(JsonNode::asText)
-            .anyMatch(text -> text.length() < 4_096 && names.stream().anyMatch(text::contains));
-  }
-
-  private synchronized <T> void remember(Set<T> recent, T item, int most) {
-    recent.remove(item);
-    recent.add(item);
-    if (recent.size() > most) {
-      recent.remove(recent.iterator().next());
+  private synchronized void remember(List<String> lead) {
+    shown.remove(lead);
+    shown.add(lead);
+    if (shown.size() > MOST_LEADS) {
+      shown.remove(shown.iterator().next());
     }
   }
 
