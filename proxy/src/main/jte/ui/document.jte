@@ -4,7 +4,7 @@
 @param dev.toolgate.console.view.Viewer viewer = null
 @param String origin = null
 <!doctype html>
-<html lang="en">
+<html lang="en" data-loading>
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -18,7 +18,6 @@
   <link rel="stylesheet" href="/assets/layout.css">
   <link rel="stylesheet" href="/assets/parts.css">
   <link rel="stylesheet" href="/assets/request.css">
-  <script src="/assets/htmx.js" defer></script>
   <script src="/assets/console.js" type="module"></script>
 </head>
 <body data-user="${viewer == null ? null : viewer.name()}" data-factors="${viewer == null ? null : viewer.factors()}" data-origin="${viewer == null ? origin : viewer.origin()}" data-now="${viewer == null ? null : viewer.now().toString()}">
@@ -28,5 +27,6 @@ ${content}
 @if(viewer != null)
   @template.ui.dialogs()
 @endif
+<script src="/assets/ready.js" type="module"></script>
 </body>
 </html>

@@ -5,6 +5,9 @@
 //   data-etag     the version of the entry that the request may change
 //   data-done     says this afterwards, and data-then goes there; otherwise the page is brought up to date
 // An element with data-result is emptied when what it answered may no longer hold.
+
+// htmx is imported here so that it never sends a request before the listeners below are in place.
+import htmx from './htmx.js';
 import { TIMEOUT, UNREACHABLE, headers, json, keepCsrf, refusal, report, save, send, toast } from './http.js';
 import { createPasskey, prove, usePasskey } from './factors.js';
 import { follows, refresh } from './follow.js';

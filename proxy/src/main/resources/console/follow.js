@@ -1,6 +1,7 @@
 // Keeps a page's lists current. The page is asked for again, and each element with an id and
 // data-follow takes its new content. With data-follow="held", content that is there changes only after
 // an action, so that nobody accepts what they have not read. A row's data-key lets it keep its state.
+import htmx from './htmx.js';
 import { send, show } from './http.js';
 
 const POLL = 2000;
