@@ -1,6 +1,5 @@
 package dev.toolgate.audit;
 
-import dev.toolgate.audit.Event.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class TrailTracer {
   private static final int MOST_BLOCKS_FOR_A_STEP = 8;
   private static final int LONGEST_TRAIL = 50;
-  private static final List<Type> AFTER_A_REQUEST =
-      List.of(Type.PERMISSION_GRANTED, Type.PERMISSION_DENIED, Type.PERMISSION_TIMEOUT);
-  private static final List<Type> AFTER_A_YES =
-      Stream.concat(AFTER_A_REQUEST.stream(), Stream.of(Type.CALL_FORWARDED)).toList();
+  private static final List<Event.Type> AFTER_A_REQUEST =
+      List.of(
+          Event.Type.PERMISSION_GRANTED,
+          Event.Type.PERMISSION_DENIED,
+          Event.Type.PERMISSION_TIMEOUT);
+  private static final List<Event.Type> AFTER_A_YES =
+      Stream.concat(AFTER_A_REQUEST.stream(), Stream.of(Event.Type.CALL_FORWARDED)).toList();
 
   /** A call's records so far, by number. */
   static final class Draft {
@@ -97,12 +99,13 @@ final class TrailTracer {
   }
 
   private @Nullable LinkedRecord previous(LinkedRecord record) {
-    if (record.type() == Type.CALL_FINISHED) {
-      return nearest(record, false, List.of(Type.CALL_FORWARDED), "call", record.call());
+    if (record.type() == Event.Type.CALL_FINISHED) {
+      return nearest(record, false, List.of(Event.Type.CALL_FORWARDED), "call", record.call());
     }
-    return record.type() == Type.APPROVAL_REQUESTED
+    return record.type() == Event.Type.APPROVAL_REQUESTED
         ? null
-        : nearest(record, false, List.of(Type.APPROVAL_REQUESTED), "approval", record.approval());
+        : nearest(
+            record, false, List.of(Event.Type.APPROVAL_REQUESTED), "approval", record.approval());
   }
 
   private @Nullable LinkedRecord next(LinkedRecord record, @Nullable String approval) {
@@ -110,7 +113,7 @@ final class TrailTracer {
       case APPROVAL_REQUESTED -> nearest(record, true, AFTER_A_REQUEST, "approval", approval);
       case PERMISSION_GRANTED -> nearest(record, true, AFTER_A_YES, "approval", approval);
       case CALL_FORWARDED ->
-          nearest(record, true, List.of(Type.CALL_FINISHED), "call", record.call());
+          nearest(record, true, List.of(Event.Type.CALL_FINISHED), "call", record.call());
       // A call that was not sent gives its approval back.
       case CALL_FINISHED ->
           record.detail().path("outcome").asText().equals("not_sent")
@@ -122,7 +125,7 @@ final class TrailTracer {
 
   /** The first record after or before another that has one of the types, and the id. */
   private @Nullable LinkedRecord nearest(
-      LinkedRecord from, boolean later, List<Type> types, String key, @Nullable String id) {
+      LinkedRecord from, boolean later, List<Event.Type> types, String key, @Nullable String id) {
     if (id == null) {
       return null;
     }
@@ -146,7 +149,7 @@ final class TrailTracer {
   }
 
   private Optional<AuditRecord> find(
-      long block, LinkedRecord from, boolean later, List<Type> types, String member) {
+      long block, LinkedRecord from, boolean later, List<Event.Type> types, String member) {
     // One bound on each side, since SQLite takes only one from several.
     long start = block * AuditLog.BLOCK;
     long end = start + AuditLog.BLOCK;
@@ -163,7 +166,7 @@ final class TrailTracer {
   }
 
   /** The nearest blocks that may hold such a record, and one more than a step looks through. */
-  private List<Long> beyond(long own, LinkedRecord from, boolean later, List<Type> types) {
+  private List<Long> beyond(long own, LinkedRecord from, boolean later, List<Event.Type> types) {
     int most = MOST_BLOCKS_FOR_A_STEP + 1;
     Stream<Long> summarised =
         alike(from, types)
@@ -186,9 +189,9 @@ final class TrailTracer {
         .toList();
   }
 
-  private static Conditions alike(LinkedRecord record, List<Type> types) {
+  private static Conditions alike(LinkedRecord record, List<Event.Type> types) {
     return new Conditions()
-        .andAny("type = ?", types.stream().map(Type::toString).toList())
+        .andAny("type = ?", types.stream().map(Event.Type::toString).toList())
         .and("connection = ?", record.entry().connection())
         .and("tool = ?", record.entry().tool());
   }
