@@ -2,7 +2,7 @@ package dev.toolgate.console.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.audit.CallTrails.Trail;
-import dev.toolgate.audit.Event.Type;
+import dev.toolgate.audit.Event;
 import dev.toolgate.audit.LinkedRecord;
 import dev.toolgate.json.Json;
 import dev.toolgate.text.Visible;
@@ -114,20 +114,20 @@ public record AuditRow(Trail trail) {
   /** Who or what allowed or stopped the call, and any warning; empty if the policy let it run. */
   public String decision() {
     String allowed =
-        of(Type.CALL_FORWARDED).anyMatch(record -> record.detail().has("approvedBy"))
-            ? of(Type.CALL_FORWARDED)
+        of(Event.Type.CALL_FORWARDED).anyMatch(record -> record.detail().has("approvedBy"))
+            ? of(Event.Type.CALL_FORWARDED)
                 .flatMap(record -> record.detail().path("approvedBy").valueStream())
                 .map(JsonNode::asText)
                 .distinct()
                 .collect(Collectors.joining(", "))
-            : all(Type.PERMISSION_GRANTED, "by");
+            : all(Event.Type.PERMISSION_GRANTED, "by");
     return Stream.of(
             allowed.isEmpty()
-                ? phrase("allowance ", all(Type.CALL_FORWARDED, "allowedBy"))
+                ? phrase("allowance ", all(Event.Type.CALL_FORWARDED, "allowedBy"))
                 : phrase(outcome().tone().equals("pending") ? "agreed: " : "allowed by ", allowed),
-            phrase("denied by ", all(Type.PERMISSION_DENIED, "by")),
+            phrase("denied by ", all(Event.Type.PERMISSION_DENIED, "by")),
             approval() == null ? phrase("rule ", text(last(), "rule")) : "",
-            of(Type.INJECTION_DETECTED).findAny().isPresent() ? "injection suspected" : "")
+            of(Event.Type.INJECTION_DETECTED).findAny().isPresent() ? "injection suspected" : "")
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("; "));
   }
@@ -169,11 +169,11 @@ public record AuditRow(Trail trail) {
         .orElse(records().get(0));
   }
 
-  private Stream<LinkedRecord> of(Type type) {
+  private Stream<LinkedRecord> of(Event.Type type) {
     return records().stream().filter(record -> record.type() == type);
   }
 
-  private String all(Type type, String key) {
+  private String all(Event.Type type, String key) {
     return of(type)
         .map(record -> text(record, key))
         .filter(text -> !text.isEmpty())
