@@ -38,7 +38,8 @@ public abstract class Visitor implements AutoCloseable {
       const [css, text] = arguments;
       if (document.readyState != 'complete' || 'loading' in document.documentElement.dataset) return null;
       return [...document.querySelectorAll(css)].filter(element =>
-          element.checkVisibility({ visibilityProperty: true }) && (element.innerText ?? '').includes(text));
+          element.checkVisibility({ visibilityProperty: true })
+            && (element.innerText ?? '').replace(/\\s+/g, ' ').includes(text.replace(/\\s+/g, ' ')));
       """;
 
   public final RemoteWebDriver driver;
