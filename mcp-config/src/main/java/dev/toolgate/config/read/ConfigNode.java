@@ -60,9 +60,12 @@ public final class ConfigNode {
       String key = entry.getKey();
       if (!known.contains(key)) {
         String hint = key.contains(":") ? " (put a space after the colon)" : "";
+        // A comma in a secret makes the rest of it a key with no value, which is not repeated.
+        boolean fragment = !entry.getValue().present() && hint.isEmpty() && Spelling.nearest(key, known, 3).isEmpty();
+        String shown = fragment ? "with no value (quote a value that holds a comma)" : Spelling.quote(key) + hint;
         throw new ConfigNode(value, source, entry.getValue().pointer, path, secrets)
             .error(
-                "unknown key " + Spelling.quote(key) + hint + "; " + Spelling.advice(key, known));
+                "unknown key " + shown + "; " + Spelling.advice(key, known));
       }
     }
     return this;
@@ -341,7 +344,9 @@ public final class ConfigNode {
   }
 
   static String join(String path, String key) {
-    String name = key.indexOf(':') > 1 ? Spelling.quote(key) : key;
+    // A slip at a key's colon makes its value, which may be a secret, part of the key.
+    boolean holdsValue = key.indexOf(':') > 1 || (key.contains(" ") && !key.matches("[/~].*|.:.*"));
+    String name = holdsValue ? Spelling.quote(key) : key;
     return path.isEmpty() ? name : path + "." + name;
   }
 }
