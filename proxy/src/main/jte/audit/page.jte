@@ -28,7 +28,7 @@
   @template.audit.chart(chart = chart)
   @if(rows.isEmpty())
     @template.ui.empty(icon = "audit", title = next == null ? "Nothing matches" : "None among these records", content = @`
-      <p>${next != null ? "A search looks through part of the log at a time. Go on to older records." : search.range() == TimeRange.ALL ? "Every call that an agent makes, and every change by an admin, is recorded here." : "Choose a longer time to look further."}</p>
+      <p>${next != null ? "A search looks through part of the log at a time. Go on to older records." : search.range() == TimeRange.ALL ? "Calls that ran, were held for a person or were denied, and changes by admins, are recorded here." : "Choose a longer time to look further."}</p>
     `)
   @else
     <div class="panel records">

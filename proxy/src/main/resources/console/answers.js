@@ -128,7 +128,9 @@ document.addEventListener('keydown', event => {
   const scope = selected().length ? batch : card;
   const leave = () => card ? card.focus({ preventScroll: true }) : target.blur();
   if (inAllow && key === 'Enter' && (event.repeat || !target.matches('button'))) return event.preventDefault();
+  if (typing) target.toggleAttribute('data-sent', key === 'Enter');
   if (typing) return key === 'Escape' && leave();
+  if ('interrupted' in target.dataset) return key === 'Escape' && delete target.dataset.interrupted;
   if (inAllow && /^\S$/u.test(key)) leave();
 
   if (key === 'Enter' && (event.ctrlKey || event.metaKey)) {

@@ -36,6 +36,7 @@ export async function follow(shown) {
   if (!fresh) return shown.remove();
   const places = [...document.querySelectorAll('form[data-allow]')].map(form => [form, form.getBoundingClientRect().top]);
   const focused = shown.contains(document.activeElement);
+  const field = focused && document.activeElement.matches('[name=reason]:not([data-sent])') ? document.activeElement : null;
   shown.style.minHeight = `${shown.getBoundingClientRect().height}px`;
   for (const part of fresh.querySelectorAll('[data-live]')) {
     const old = shown.querySelector(`[data-live=${part.dataset.live}]`);
@@ -46,6 +47,8 @@ export async function follow(shown) {
   Object.assign(shown.dataset, { status: fresh.dataset.status, version: fresh.dataset.version });
   if (shown.matches('.request:not([data-status=pending])')) settle(shown);
   if (focused && (!shown.contains(document.activeElement) || shown.matches('.settled'))) shown.focus({ preventScroll: true });
+  // The rest of a sentence whose field has gone must not act as shortcuts.
+  if (field && document.activeElement !== field) shown.dataset.interrupted = '';
   const before = new Map(places);
   for (const form of document.querySelectorAll('form[data-allow]')) {
     if (before.get(form) !== form.getBoundingClientRect().top) arm(form);

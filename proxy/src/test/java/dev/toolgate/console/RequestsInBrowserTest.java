@@ -49,6 +49,18 @@ class RequestsInBrowserTest extends InBrowsers {
   }
 
   @Test
+  void theRestOfAReasonDoesNothingOnceItsRequestIsSettled() {
+    String gone = ask(client, "answered elsewhere");
+    String kept = ask(client, "untouched");
+    browser.open(home).sees("Select requests to answer").type("jd", "no, ");
+    denyElsewhere(gone);
+    browser.sees(card(gone), "Denied by").type("just use the staging db", Keys.ENTER);
+
+    browser.type(Keys.ESCAPE, "jd", "meant", Keys.ENTER).sees(card(kept), "Denied by");
+    assertThat(request(kept).denial()).isEqualTo("meant");
+  }
+
+  @Test
   void aBatchGoesOnPastARequestThatWasSettledDuringThePasskeyPrompt() {
     String gone = ask(client, "gone");
     String kept = ask(client, "kept");
