@@ -174,13 +174,12 @@ class DeviceTest {
         .isEqualTo(
             new Run(2, "", "toolgate: cannot start no-such-server: it is not on the PATH\n"));
 
+    String ceiling = Ceilings.write("runAs = 'no-such-account'").toString();
     Run nobody =
-        Peers.cli(
-            "device",
-            "--ceiling",
-            Ceilings.write("runAs = 'no-such-account'").toString(),
-            "--",
-            "true");
+        Peers.run(
+            Peers.toolgate("device", "--ceiling", ceiling, "--", "true"),
+            Map.of("HOME", Scratch.directory().toString()),
+            "");
     assertThat(nobody)
         .isEqualTo(
             new Run(2, "", "toolgate: runAs: this machine has no account named no-such-account\n"));
