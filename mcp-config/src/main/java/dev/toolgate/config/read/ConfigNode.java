@@ -61,11 +61,16 @@ public final class ConfigNode {
       if (!known.contains(key)) {
         String hint = key.contains(":") ? " (put a space after the colon)" : "";
         // A comma in a secret makes the rest of it a key with no value, which is not repeated.
-        boolean fragment = !entry.getValue().present() && hint.isEmpty() && Spelling.nearest(key, known, 3).isEmpty();
-        String shown = fragment ? "with no value (quote a value that holds a comma)" : Spelling.quote(key) + hint;
+        boolean fragment =
+            !entry.getValue().present()
+                && hint.isEmpty()
+                && Spelling.nearest(key, known, 3).isEmpty();
+        String shown =
+            fragment
+                ? "with no value (quote a value that holds a comma)"
+                : Spelling.quote(key) + hint;
         throw new ConfigNode(value, source, entry.getValue().pointer, path, secrets)
-            .error(
-                "unknown key " + shown + "; " + Spelling.advice(key, known));
+            .error("unknown key " + shown + "; " + Spelling.advice(key, known));
       }
     }
     return this;
