@@ -1,5 +1,6 @@
 package dev.toolgate.hooks;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.ApprovalListener;
 import dev.toolgate.approval.Approvals;
@@ -54,10 +55,15 @@ final class Outbox implements ApprovalListener {
 
   // The rest of the item is read when it is sent, so that no second copy of the call is stored.
   private static String changing(Approval approval) {
+    Approval.Answer answer = approval.answer();
     return Json.text(
         Json.object()
+            .<ObjectNode>set("lapsedVotes", Json.array())
             .put("status", approval.status().toString())
             .put("decidedBy", approval.decidedBy())
+            .put("decidedAt", answer == null ? null : answer.at().toString())
+            .put("remember", answer == null ? null : answer.remember().toString())
+            .put("covers", answer == null ? null : answer.covers())
             .put("note", approval.note())
             .put("expiresAt", approval.expiresAt().toString())
             .set("approvedBy", Json.array(approval.approvedBy())));
