@@ -156,7 +156,13 @@ class HeapCapTest {
         free.callAsync(
             "mcp__up__slow", "{\"began\":\"%s\",\"until\":\"%s\"}".formatted(began, until));
     await().until(() -> Files.exists(began));
-    List<ProcessHandle> servers = gateway.process().descendants().toList();
+    // The watchdog's shell is no server, and ends only after the gateway.
+    List<ProcessHandle> servers =
+        gateway
+            .process()
+            .descendants()
+            .filter(each -> each.info().command().orElse("").endsWith("node"))
+            .toList();
 
     gateway.process().destroy();
     await().until(() -> free.post(call("{}")).status() == 503);
