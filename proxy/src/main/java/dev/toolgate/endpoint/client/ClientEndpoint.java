@@ -74,9 +74,15 @@ final class ClientEndpoint implements ClientRoutes {
   }
 
   @Override
-  public @Nullable JsonNode denial(McpExchange exchange, String reason) {
+  public boolean deny(McpExchange exchange, String reason) {
     HookFormat format = format(exchange);
-    return format == null ? null : format.deny(unread(reason));
+    if (format != null) {
+      exchange.after(
+          null,
+          unread(exchange, format, reason).map(format::deny),
+          body -> exchange.finish(200, body));
+    }
+    return format != null;
   }
 
   private Mono<JsonNode> before(HookFormat format, JsonNode payload, BuiltInCall call) {
@@ -105,10 +111,8 @@ final class ClientEndpoint implements ClientRoutes {
         .onErrorResume(
             Rejection.class,
             unreadable ->
-                Mono.just(
-                    new HookResult.Refused(
-                        Refusal.withheld("results", unread(String.valueOf(unreadable.getMessage())))
-                            .text())))
+                unread(exchange, format, String.valueOf(unreadable.getMessage()))
+                    .map(why -> new HookResult.Refused(Refusal.withheld("results", why).text())))
         .mapNotNull(screened -> shown(format, moment, result, screened));
   }
 
@@ -171,10 +175,13 @@ final class ClientEndpoint implements ClientRoutes {
         : null;
   }
 
-  private static String unread(String reason) {
-    return "Toolgate could not take the hook's payload, and lets nothing pass unchecked. "
-        + reason
-        + ".";
+  /** Gives the words of the refusal once it is on record. */
+  private Mono<String> unread(McpExchange exchange, HookFormat format, String reason) {
+    return gate.unreadable(exchange.connection(), format.profile(), reason, exchange.executor())
+        .thenReturn(
+            "Toolgate could not take the hook's payload, and lets nothing pass unchecked. "
+                + reason
+                + ".");
   }
 
   /** A hook takes one answer, and nothing before it. */

@@ -1,7 +1,6 @@
 package dev.toolgate.endpoint.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Handles authenticated requests to {@code /client/NAME}, where clients' hooks report their tools.
@@ -14,8 +13,8 @@ public interface ClientRoutes {
   void post(McpExchange exchange, JsonNode body);
 
   /**
-   * The client's own form of a denial, for a request that could not be read; null if there is no
-   * such client.
+   * Records a request that could not be read, and then denies it in the client's own form. Returns
+   * false if there is no such client.
    */
-  @Nullable JsonNode denial(McpExchange exchange, String reason);
+  boolean deny(McpExchange exchange, String reason);
 }

@@ -208,17 +208,16 @@ final class RequestReader {
    * any client.
    */
   private void fail(Throwable why) {
-    JsonNode denial =
-        hook && exchange.isAuthenticated() && request.method().equals(HttpMethod.POST)
-            ? services
+    boolean denied =
+        hook
+            && exchange.isAuthenticated()
+            && request.method().equals(HttpMethod.POST)
+            && services
                 .hooks()
                 .get()
-                .denial(exchange, String.valueOf(Rejection.of(why).getMessage()))
-            : null;
-    if (denial == null) {
+                .deny(exchange, String.valueOf(Rejection.of(why).getMessage()));
+    if (!denied) {
       exchange.fail(null, why);
-    } else {
-      exchange.finish(200, denial);
     }
   }
 

@@ -18,8 +18,10 @@ import dev.toolgate.text.Visible;
 import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -126,6 +128,22 @@ public final class Authorizer {
         .take(request.connection(), request.method())
         .cast(GateResult.class)
         .switchIfEmpty(Mono.defer(() -> denials.unknown(request, noSuch(request))));
+  }
+
+  /** Counts and records a hook's payload that could not be read. */
+  public Mono<Void> unreadable(
+      Connection connection, String client, String reason, Executor caller) {
+    return rateLimits
+        .take(connection, "client/" + client)
+        .switchIfEmpty(
+            Mono.defer(
+                () -> denials.unreadable(connection, client, reason, caller).then(Mono.empty())))
+        .then();
+  }
+
+  /** Counts a result that follows no call known here, and refuses it if there are too many. */
+  public @Nullable Refusal countResult(Call call) {
+    return rateLimits.takeResult(call.connection(), call.label());
   }
 
   private static GateResult noSuch(Request request) {

@@ -1,6 +1,7 @@
 package dev.toolgate.gate.authorize;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.audit.Event;
 import dev.toolgate.gate.call.Call;
@@ -73,6 +74,20 @@ public final class Denials {
         new Event(Event.Type.ACCESS_DENIED, request.connection().name(), name, null, detail),
         request,
         answer);
+  }
+
+  /** The record names no tool, since the payload could not be read. */
+  Mono<Void> unreadable(Connection connection, String client, String reason, Executor caller) {
+    ObjectNode detail =
+        Json.object()
+            .put("stage", "access")
+            .put("rule", "unreadable")
+            .put("reason", reason)
+            .put("user", connection.user())
+            .put("client", client);
+    return audit
+        .record(new Event(Event.Type.ACCESS_DENIED, connection.name(), null, null, detail), caller)
+        .publishOn(Schedulers.fromExecutor(caller));
   }
 
   private <T> Mono<T> after(Event record, Request request, T answer) {

@@ -15,6 +15,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -28,7 +29,7 @@ final class RateLimits {
   private final TimeMeter time;
   private final SharedMeters shared;
 
-  private record Meter(PolicyConfig.RateLimit limit, Bucket bucket) {}
+  private record Meter(PolicyConfig.RateLimit limit, Bucket calls, Bucket results) {}
 
   RateLimits(Audit audit, Connections connections, TimeMeter time, SharedMeters shared) {
     this.shared = shared;
@@ -44,28 +45,26 @@ final class RateLimits {
     if (limit == null) {
       return Mono.empty();
     }
-    Meter meter =
-        meters.compute(
-            connection.identity(),
-            (identity, known) ->
-                known != null && known.limit().equals(limit) ? known : meter(limit));
-    ConsumptionProbe probe = meter.bucket().tryConsumeAndReturnRemaining(1);
+    Bucket calls = meter(connection, limit).calls();
+    ConsumptionProbe probe = calls.tryConsumeAndReturnRemaining(1);
     Mono<Duration> wait =
         probe.isConsumed()
-            ? shared.take(connection, limit).doOnNext(refused -> meter.bucket().addTokens(1))
+            ? shared.take(connection, limit).doOnNext(refused -> calls.addTokens(1))
             : Mono.just(Duration.ofNanos(probe.getNanosToWaitForRefill()));
-    return wait.map(
-        left ->
-            refuse(
-                connection,
-                label,
-                "rateLimit",
-                "The policy's rateLimit is "
-                    + limit.amount()
-                    + " requests in "
-                    + limit.period().toSeconds()
-                    + " s.",
-                left));
+    return wait.map(left -> refuse(connection, label, "rateLimit", reason(limit), left));
+  }
+
+  /**
+   * The same for a result that a hook reports. Results have a count of their own, since another
+   * replica may have counted their calls already.
+   */
+  @Nullable Refusal takeResult(Connection connection, String label) {
+    PolicyConfig.RateLimit limit = connection.policy().rateLimit();
+    if (limit == null || meter(connection, limit).results().tryConsume(1)) {
+      return null;
+    }
+    record(connection, label, "rateLimit", reason(limit));
+    return Refusal.withheld("rateLimit", reason(limit));
   }
 
   /** For a call that opened a request for approval, since its approved repeat is counted. */
@@ -74,26 +73,45 @@ final class RateLimits {
     if (meter == null) {
       return Mono.empty();
     }
-    meter.bucket().addTokens(1);
+    meter.calls().addTokens(1);
     return shared.giveBack(connection, meter.limit());
   }
 
-  /** The record has no arguments, since only judging a command shows which words are passwords. */
   Refusal refuse(Connection connection, String label, String rule, String reason, Duration wait) {
-    ObjectNode detail =
-        Json.object().put("rule", rule).put("reason", reason).put("user", connection.user());
-    audit.noteFirst(new Event(Event.Type.RATE_LIMITED, connection.name(), label, null, detail));
+    record(connection, label, rule, reason);
     return Refusal.rateLimited(reason, wait);
   }
 
-  private Meter meter(PolicyConfig.RateLimit limit) {
-    return new Meter(
-        limit,
-        Bucket.builder()
-            .withCustomTimePrecision(time)
-            .addLimit(
-                bandwidth ->
-                    bandwidth.capacity(limit.amount()).refillGreedy(limit.amount(), limit.period()))
-            .build());
+  /** The record has no arguments, since only judging a command shows which words are passwords. */
+  private void record(Connection connection, String label, String rule, String reason) {
+    ObjectNode detail =
+        Json.object().put("rule", rule).put("reason", reason).put("user", connection.user());
+    audit.noteFirst(new Event(Event.Type.RATE_LIMITED, connection.name(), label, null, detail));
+  }
+
+  private static String reason(PolicyConfig.RateLimit limit) {
+    return "The policy's rateLimit is "
+        + limit.amount()
+        + " requests in "
+        + limit.period().toSeconds()
+        + " s.";
+  }
+
+  private Meter meter(Connection connection, PolicyConfig.RateLimit limit) {
+    return meters.compute(
+        connection.identity(),
+        (identity, known) ->
+            known != null && known.limit().equals(limit)
+                ? known
+                : new Meter(limit, bucket(limit), bucket(limit)));
+  }
+
+  private Bucket bucket(PolicyConfig.RateLimit limit) {
+    return Bucket.builder()
+        .withCustomTimePrecision(time)
+        .addLimit(
+            bandwidth ->
+                bandwidth.capacity(limit.amount()).refillGreedy(limit.amount(), limit.period()))
+        .build();
   }
 }

@@ -3,6 +3,7 @@ package dev.toolgate.gate.builtin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.access.Connection;
 import dev.toolgate.approval.Allowances;
 import dev.toolgate.approval.Escalations;
 import dev.toolgate.approval.Escalations.Conduct;
@@ -26,11 +27,13 @@ import dev.toolgate.json.Json;
 import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Verdict;
+import dev.toolgate.policy.tool.ClientProfile;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.telemetry.Metrics;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.JdbiException;
@@ -102,6 +105,13 @@ public final class BuiltInGate {
         .onErrorResume(error -> refused(unchecked(error)));
   }
 
+  /** Records a payload that names no call. It is refused even if the record cannot be written. */
+  public Mono<Void> unreadable(
+      Connection connection, ClientProfile client, String reason, Executor caller) {
+    metrics.verdict("access", "denied");
+    return authorizer.unreadable(connection, client.name(), reason, caller).onErrorComplete();
+  }
+
   /** Whether the client, which is about to ask its user, need not. */
   public boolean skipsPrompt(BuiltInCall given) {
     return running.takeApproval(given);
@@ -113,16 +123,19 @@ public final class BuiltInGate {
             () -> {
               RunningCalls.Running started = running.finish(given);
               Call call = (started == null ? given : given.in(started.cwd())).toCall();
-              return judge(
-                  call,
-                  () -> {
-                    Evaluation evaluation = authorizer.evaluate(call);
-                    record(call, evaluation, started, failed);
-                    return screen
-                        .refresh(call, evaluation)
-                        .then(judge(call, () -> screened(call, evaluation, result)))
-                        .delayUntil(shown -> conclude(given, evaluation, shown, failed));
-                  });
+              Refusal limited = started == null ? authorizer.countResult(call) : null;
+              return limited != null
+                  ? refused(limited)
+                  : judge(
+                      call,
+                      () -> {
+                        Evaluation evaluation = authorizer.evaluate(call);
+                        record(call, evaluation, started, failed);
+                        return screen
+                            .refresh(call, evaluation)
+                            .then(judge(call, () -> screened(call, evaluation, result)))
+                            .delayUntil(shown -> conclude(given, evaluation, shown, failed));
+                      });
             })
         .onErrorResume(
             error -> {

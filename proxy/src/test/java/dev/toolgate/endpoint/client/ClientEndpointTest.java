@@ -44,6 +44,8 @@ class ClientEndpointTest {
             sandboxed: {mode: auto, shell: sandboxed}
             hiding: {mode: auto, deny: [/srv/app/src/private, "**/*.plan", "**/content"]}
             counting: {mode: auto, rules: [{tool: builtin__Bash, after: {tool: WebFetch, within: 1h}, action: deny}]}
+            garbled: {mode: auto, rateLimit: 3/60m}
+            limited: {mode: auto, rateLimit: 1/60m}
             demoting: {mode: auto, escalation: {demoteAfterFailures: 1}}
             naming:
               mode: auto
@@ -172,6 +174,32 @@ class ClientEndpointTest {
                     "Bearer " + TestGateway.token("open"))
                 .status())
         .isEqualTo(405);
+  }
+
+  @Test
+  void whatCannotBeReadIsOnRecordAndCountsAgainstTheRateLimit() {
+    post("claude", "garbled", "{");
+    post("codex", "garbled", " ".repeat(Limits.RESULT_BYTES + 1));
+    hook("claude", "garbled", bash("PostToolUse", "ls").put("cwd", "nowhere"));
+    assertThat(decision(post("claude", "garbled", "{").json())).isEqualTo("deny");
+
+    JsonNode denials =
+        GATEWAY
+            .api("GET", "/audit?type=access_denied&connection=garbled", null)
+            .json()
+            .get("items");
+    assertThat(denials.findValuesAsText("rule")).containsOnly("unreadable").hasSize(3);
+    assertThat(Json.text(denials)).contains("larger than the limit", "absolute path");
+    GATEWAY.audited("rate_limited", "garbled");
+  }
+
+  @Test
+  void resultsThatFollowNoCallAreLimitedToo() {
+    ObjectNode after = bash("PostToolUse", "ls").put("tool_response", "a.txt");
+    assertThat(decision(hook("codex", "limited", after))).isEmpty();
+    assertThat(hook("codex", "limited", after).path("reason").asText()).contains("rateLimit");
+    assertThat(decision(hook("codex", "limited", bash("ls")))).isEmpty();
+    assertThat(decision(hook("codex", "limited", after))).as("its call's own result").isEmpty();
   }
 
   @Test
