@@ -30,6 +30,11 @@ final class CeilingReader {
       Path file, Machine around, @Nullable String profile, List<String> args) {
     ConfigNode root = Document.toml(file, Document.text(file));
     requirePrivate(file);
+    // A file that was emptied by accident would otherwise lift every limit that it had.
+    if (root.json().isEmpty()) {
+      throw new ConfigException(
+          file + ": is empty; to keep only the protected paths, write shell = \"full\"");
+    }
     root.only(
         "workspace",
         "shell",

@@ -59,6 +59,8 @@ class CeilingTest {
           """
           shell = "full" | rw-rw-r-- | writable by its group or by others
           shell = "full" | rw-r--rw- | chmod go-w
+          '' | rw------- | is empty
+          ' # shell = "off"' | rw------- | is empty
           shel = "off" | rw------- | Did you mean shell?
           mode = "auto" | rw------- | unknown key "mode"
           runAs = "a;b"       | rw------- | runAs: expected an account

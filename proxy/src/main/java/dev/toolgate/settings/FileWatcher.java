@@ -51,6 +51,9 @@ final class FileWatcher {
     }
     refused = text;
     try {
+      if (text.isBlank()) {
+        throw new ConfigException(started.file() + ": is empty; write {} to drop all that it had");
+      }
       Config edited = ConfigFile.parse(text, started.file(), options.environment());
       if (!edited.dataDir().equals(started.dataDir())) {
         throw new ConfigException(started.file() + ": dataDir changes only with a restart");

@@ -179,7 +179,12 @@ class DeviceTest {
     assertThat(missing)
         .isEqualTo(new Run(2, "", "toolgate: " + OUTSIDE + "/ceiling.toml: no such file\n"));
     Run absent =
-        Peers.cli("device", "--ceiling", Ceilings.write("").toString(), "--", "no-such-server");
+        Peers.cli(
+            "device",
+            "--ceiling",
+            Ceilings.write("shell = 'full'").toString(),
+            "--",
+            "no-such-server");
     assertThat(absent)
         .isEqualTo(
             new Run(2, "", "toolgate: cannot start no-such-server: it is not on the PATH\n"));

@@ -37,7 +37,7 @@ class SettingsTest {
   }
 
   @Test
-  void aFileThatNobodyEditsIsNotAppliedAgain() {
+  void aFileThatNobodyEditsOrThatIsEmptiedIsNotApplied() {
     Path dir = Scratch.directory();
     Path file = Scratch.write(dir.resolve("toolgate.yaml"), "policies:\n  p: {mode: auto}");
     StartOptions options = new StartOptions(ConfigFile.load(file, Map.of()), Map.of(), Map.of());
@@ -48,6 +48,8 @@ class SettingsTest {
       Config first = settings.current();
       var unused = new FileWatcher(options, settings, scheduler);
       await().during(Duration.ofMillis(1200)).until(() -> settings.current().equals(first));
+      Scratch.write(file, "");
+      await().during(Duration.ofMillis(1500)).until(() -> settings.current().equals(first));
     }
   }
 
