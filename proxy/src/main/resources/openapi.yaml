@@ -882,7 +882,7 @@ components:
       type: object
       required: [value]
       properties:
-        value: {type: string, maxLength: 8192, description: One line of text.}
+        value: {type: string, minLength: 6, maxLength: 8192, description: One line of text.}
     ServerEntry:
       description: An mcpServers entry of the configuration. Only owners and admins give a command. An untouched mask keeps its value.
       type: object

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +45,10 @@ public final class Redactor {
    */
   private static final Pattern LIKE_A_TOKEN =
       Pattern.compile("(?![/~.])(?=.{12}|(?=.*\\d)(?=.*\\p{L}).{6})[^\\s;|&<>`$()]+");
+
+  /** A word with letters and digits, such as the token in {@code Bearer a1b2c3}. */
+  private static final Pattern MIXED_WORD =
+      Pattern.compile("(?<![\\w+=-])(?=[\\w+=-]*\\d)(?=[\\w+=-]*\\p{Alpha})[\\w+=-]{6,}");
 
   private final Set<Secret> tokens = new LinkedHashSet<>();
   private final Map<String, List<Secret>> usersTokens = new HashMap<>();
@@ -89,6 +94,7 @@ public final class Redactor {
         (user, values) -> {
           Map<Boolean, List<Secret>> likeTokens =
               values.stream()
+                  .flatMap(Redactor::withItsTokens)
                   .map(Secret::of)
                   .collect(
                       Collectors.partitioningBy(
@@ -103,6 +109,13 @@ public final class Redactor {
     if (!byUser.isEmpty()) {
       rebuild();
     }
+  }
+
+  private static Stream<String> withItsTokens(String value) {
+    return LIKE_A_TOKEN.matcher(value).matches()
+        ? Stream.of(value)
+        : Stream.concat(
+            Stream.of(value), MIXED_WORD.matcher(value).results().map(MatchResult::group));
   }
 
   /** Masks those of a user's secrets that are masked for that user alone. */

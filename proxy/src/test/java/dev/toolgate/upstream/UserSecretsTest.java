@@ -269,6 +269,19 @@ class UserSecretsTest {
   }
 
   @Test
+  void theTokensInASecretThatIsNoneAreMaskedForEveryone() {
+    keyed("mixed", accounts.url());
+    store("mixed", "user0", "Token /q7Lm20xZ$plain&r4T9vv1");
+    Redactor redactor = gateway.bean(Redactor.class);
+    soon()
+        .until(
+            () ->
+                redactor
+                    .maskOwn("Token q7Lm20xZ plain r4T9vv1")
+                    .equals("Token [secret] plain [secret]"));
+  }
+
+  @Test
   void secretsAreDeletedWithTheirUser() {
     keyed("left", accounts.url());
     gateway.write(yaml("  leaver: {role: member, token: ${TOKEN_leaver}}\n"));
@@ -291,6 +304,7 @@ class UserSecretsTest {
             "hush\u2028x",
             "hush\u20ac",
             " ",
+            "hush1",
             "hush".repeat(3000))) {
       Http.Response refused = store("picky", "user0", value);
       assertThat(refused.status()).as(refused.text()).isEqualTo(422);
@@ -298,7 +312,10 @@ class UserSecretsTest {
     }
     assertThat(store("picky", "guest", "a-fine-value").status()).isEqualTo(404);
     assertThat(store("nowhere", "user0", "a-fine-value").status()).isEqualTo(404);
-    assertThat(gateway.api("PUT", "/me/secrets/picky/other", "{\"value\":\"a\"}", "user0").text())
+    assertThat(
+            gateway
+                .api("PUT", "/me/secrets/picky/other", "{\"value\":\"a-fine-value\"}", "user0")
+                .text())
         .contains("only these secrets: key");
     assertThat(sealed("server", "picky")).isEmpty();
   }

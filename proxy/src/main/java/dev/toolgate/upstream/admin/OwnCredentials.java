@@ -23,6 +23,9 @@ import java.util.regex.Pattern;
  */
 @Singleton
 public final class OwnCredentials {
+  /** A shorter value cannot be told from ordinary text, and so cannot be masked. */
+  private static final int SHORTEST = 6;
+
   private static final int LONGEST = 8192;
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
@@ -75,8 +78,9 @@ public final class OwnCredentials {
       throw Problem.invalid("A secret cannot hold a line break or another control character.");
     }
     String value = given.strip();
-    if (value.isEmpty() || value.length() > LONGEST) {
-      throw Problem.invalid("Give the secret as value, with 1 to " + LONGEST + " characters.");
+    if (value.length() < SHORTEST || value.length() > LONGEST) {
+      throw Problem.invalid(
+          "Give the secret as value, with " + SHORTEST + " to " + LONGEST + " characters.");
     }
     // Writers take turns, so neither the user nor the server is deleted between the check and the
     // write.
