@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.audit.Event;
+import dev.toolgate.audit.Redactor;
 import dev.toolgate.store.Database;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -25,6 +26,7 @@ public final class Requests {
   private final ApprovalTable table;
   private final Lifecycle lifecycle;
   private final Allowances allowances;
+  private final Redactor redactor;
   private final Clock clock;
 
   /** What came of asking. */
@@ -41,11 +43,13 @@ public final class Requests {
       ApprovalTable table,
       Lifecycle lifecycle,
       Allowances allowances,
+      Redactor redactor,
       Clock clock) {
     this.database = database;
     this.table = table;
     this.lifecycle = lifecycle;
     this.allowances = allowances;
+    this.redactor = redactor;
     this.clock = clock;
   }
 
@@ -75,6 +79,20 @@ public final class Requests {
                     ? "The call no longer means what it did: its paths, its tool or its requester have changed."
                     : current.note()));
     return null;
+  }
+
+  /** Ends this very call's open request, if it has one, since the call has now been denied. */
+  public void overrule(String digest, String reason) {
+    Approval stored =
+        database.<@Nullable Approval>read(handle -> table.live(handle, digest, clock.instant()));
+    if (stored != null && stored.open()) {
+      database.update(
+          handle ->
+              lifecycle.expire(
+                  handle,
+                  stored,
+                  "The call was denied when it was repeated. " + redactor.mask(reason)));
+    }
   }
 
   /** Opens a request. The context goes into its audit record. */

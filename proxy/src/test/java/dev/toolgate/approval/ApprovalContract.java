@@ -118,6 +118,25 @@ abstract class ApprovalContract {
   }
 
   @Test
+  void anApprovedCallThatABudgetThenDeniesSaysSoOnItsRequest() {
+    TestClient agent =
+        gateway.client(
+            connection(
+                """
+        {"approval": {"secondFactor": "optional"},
+         "rules": [{"tool": "echo", "budget": {"max": 1, "per": "1h"}, "action": "deny", "reason": "One an hour"}]}
+        """));
+    String late = agent.pending(ECHO, "{\"n\": 2}");
+    gateway.approve(late);
+    gateway.approve(agent.pending(ECHO, "{\"n\": 1}"));
+    assertThat(agent.status(ECHO, "{\"n\": 1}")).isEqualTo("ran");
+    assertThat(agent.status(ECHO, "{\"n\": 2}")).isEqualTo("denied");
+    assertThat(waited(agent, late)).isEqualTo("expired");
+    assertThat(gateway.api("GET", "/approvals/" + late, null).text())
+        .contains("was denied when it was repeated. One an hour");
+  }
+
+  @Test
   void aBudgetCountsApprovedCallsButNoneThatWasNotSentAndFreesUpWithTime() {
     String policy =
         """

@@ -110,6 +110,22 @@ final class ApprovalCheck {
                 .flatMap(reviewed -> decide(call, reviewed)));
   }
 
+  /** Says on a denied call's request, if it has one, why the call will not run. */
+  Mono<Void> overrule(Call call, Evaluation evaluation, Finding denial) {
+    if (!evaluation.looksBack()
+        && evaluation.findings().stream().noneMatch(each -> each.verdict() == Verdict.APPROVE)) {
+      return Mono.empty();
+    }
+    String reason = CallRecords.masked(denial, evaluation).reason();
+    return database
+        .async(
+            () -> {
+              requests.overrule(call.digest(), reason);
+              return true;
+            })
+        .then();
+  }
+
   /** Reviews the call for the record alone, while it goes on. */
   private void monitor(Call call, Evaluation evaluation) {
     earlier(call, evaluation)

@@ -184,7 +184,10 @@ public final class Authorizer {
     Finding finding = barred.orElse(evaluation.decisive());
     if (finding.verdict() == Verdict.DENY) {
       String stage = Refusal.stage(finding).equals("access") ? "access" : "firewall";
-      return denials.deny(call, evaluation, finding).map(no -> new Authorization.Denied(stage, no));
+      return denials
+          .deny(call, evaluation, finding)
+          .delayUntil(no -> approval.overrule(call, evaluation, finding))
+          .map(no -> new Authorization.Denied(stage, no));
     }
     if (call.unplaced() != null) {
       return Mono.just(
