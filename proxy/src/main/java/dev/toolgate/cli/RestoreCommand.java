@@ -33,11 +33,13 @@ final class RestoreCommand implements Callable<Integer> {
             .resolve(
                 "replaced-"
                     + Instant.now().truncatedTo(ChronoUnit.MILLIS).toString().replace(":", ""));
-    new Restore(loaded, source, aside).run(RestoreRecord.of(source, Clock.systemUTC()));
+    boolean carried =
+        new Restore(loaded, source, aside).run(RestoreRecord.of(source, Clock.systemUTC()));
+    System.out.println("Restored " + source + ". Requests that were open have expired.");
     System.out.println(
-        "Restored "
-            + source
-            + ". Requests that were open have expired. Budgets and other rules have forgotten the calls since the backup. Revoke again what you revoked after it.");
+        carried
+            ? "Users, tokens and allowances that were revoked since stay revoked, and budgets keep their counts."
+            : "No later state of this database could be read. So revoke again what you revoked after the backup; budgets have forgotten the calls since.");
     if (Files.exists(aside)) {
       System.out.println("What it replaced is in " + aside + ".");
     }

@@ -40,8 +40,9 @@ public final class Restore {
    * Nothing is changed until the backup has been checked, migrated and unlocked.
    *
    * @param record writes the restore into the backup's audit log
+   * @return whether the {@link LaterChanges} were known, and have been kept
    */
-  public void run(Consumer<Handle> record) {
+  public boolean run(Consumer<Handle> record) {
     if (!Files.isRegularFile(source)) {
       throw new StoreException(source + " is no file; give one that `toolgate backup` wrote");
     }
@@ -55,7 +56,9 @@ public final class Restore {
         String saved = takeKey(staging);
         String key;
         String url = config.database();
+        boolean carried;
         try (Database staged = migrate(staging)) {
+          carried = carryLaterChanges(staged);
           key = keyToInstall(staged, saved);
           staged.update(
               handle ->
@@ -71,9 +74,24 @@ public final class Restore {
         if (url == null) {
           intoSqlite(staging.file(), key);
         }
+        return carried;
       }
     } catch (IOException | SQLException | JdbiException e) {
       throw new StoreException("cannot restore " + source, e);
+    }
+  }
+
+  /** The replaced database is read as it is, since it may be damaged or a newer release's. */
+  private boolean carryLaterChanges(Database staged) {
+    String url = config.database();
+    Path file = config.dataDir().resolve("toolgate.db");
+    try (Handle replaced =
+        url == null
+            ? Jdbi.open("jdbc:sqlite:" + file.toUri() + "?mode=ro")
+            : Jdbi.open(url, SqlDialect.POSTGRESQL.connectionProperties())) {
+      return staged.write(restored -> LaterChanges.carry(replaced, restored));
+    } catch (JdbiException | StoreException unreadable) {
+      return false;
     }
   }
 

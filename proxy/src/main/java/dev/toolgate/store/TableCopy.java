@@ -86,7 +86,8 @@ final class TableCopy {
         .list();
   }
 
-  private static void copy(List<String> tables, Handle from, Handle to) {
+  /** Replaces the rows of these tables. */
+  static void copy(List<String> tables, Handle from, Handle to) {
     for (String table : tables) {
       try {
         to.execute("DELETE FROM " + quoted(table));

@@ -28,10 +28,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Backups are made with calls in flight, and an approval is used after each. */
 class BackupTest {
@@ -95,6 +98,64 @@ class BackupTest {
                 table -> !Set.of("leases", "enrolment_links", "audit").contains(table)));
     assertThat(rowCounts(again)).containsEntry("audit", rowCounts(backup).get("audit") + 1);
     assertRestored(shared);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatWasRevokedOrSpentSinceTheBackupStaysSo(boolean postgresql) throws Exception {
+    String text = postgresql ? yaml + Postgres.yaml() : yaml;
+    String connection = "{\"user\":\"dev\",\"policy\":\"thrifty\"}";
+    Config config;
+    String kept;
+    String revoked;
+    try (Embedded live = new Embedded(text, clock)) {
+      config = load(live.file());
+      live.api(
+          "PUT",
+          "/policies/thrifty",
+          """
+          {"mode": "auto", "rules": [{"tool": "echo", "budget": {"max": 1, "per": "1h"}, "action": "deny"}]}""");
+      Stream.of("stays", "leaves").forEach(name -> live.api("PUT", "/users/" + name, "{}"));
+      kept = live.api("PUT", "/connections/kept", connection).json().get("token").asText();
+      revoked = live.api("PUT", "/connections/revoked", connection).json().get("token").asText();
+      Backup.write(config, backup);
+      live.api("DELETE", "/users/leaves", null);
+      live.api("DELETE", "/connections/revoked", null);
+      live.api("PUT", "/users/stays", "{\"role\":\"guest\"}");
+      live.api("PUT", "/users/newcomer", "{}");
+      assertThat(new TestClient(live.url(), kept).status(ECHO, "{}")).isEqualTo("ran");
+    }
+    restore(config, backup);
+    Path[] files =
+        postgresql
+            ? new Path[0]
+            : new Path[] {
+              config.dataDir().resolve("toolgate.db"), config.dataDir().resolve("secret.key")
+            };
+    try (Embedded restored = new Embedded(text, clock, files)) {
+      assertThat(restored.api("GET", "/users", null).text()).doesNotContain("leaves", "newcomer");
+      assertThat(restored.api("GET", "/users/stays", null).text()).contains("guest");
+      assertThat(
+              Http.send("POST", restored.url() + "/mcp", "{}", "Authorization", "Bearer " + revoked)
+                  .status())
+          .isEqualTo(401);
+      assertThat(new TestClient(restored.url(), kept).status(ECHO, "{}")).isEqualTo("denied");
+    }
+  }
+
+  @Test
+  void anotherDatabaseRevokesNobody() throws Exception {
+    try (Embedded live = new Embedded(yaml, clock)) {
+      live.api("PUT", "/users/stored", "{}");
+      Backup.write(load(live.file()), backup);
+    }
+    Config fresh;
+    try (Embedded other = new Embedded(yaml, clock)) {
+      other.api("PUT", "/users/other", "{}");
+      fresh = load(other.file());
+    }
+    restore(fresh, backup);
+    assertThat(rowCounts(fresh.dataDir().resolve("toolgate.db"))).containsEntry("settings", 1L);
   }
 
   @Test
