@@ -48,7 +48,7 @@ final class ServeCommand implements Callable<Integer> {
     Orphans.prevent(options.config().dataDir());
     Gateway gateway = Gateway.start(options, Clock.systemUTC(), TimeMeter.SYSTEM_NANOTIME);
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
-    System.out.println(gateway.bean(Greeting.class).text());
+    System.out.println(gateway.bean(Greeting.class).text(Terminal.present()));
     Thread.currentThread().join();
     return 0;
   }

@@ -17,6 +17,7 @@ import dev.toolgate.testing.ServeProcess;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,10 +54,13 @@ class MainJobTest {
             Peers.toolgate("serve", "--", "node", server, "."),
             project,
             Map.of("HOME", home.toString()))) {
-      assertThat(serve.out())
-          .contains("toolgate connect claude", "codex")
-          .doesNotContain("mcp add");
-      String token = find("Bearer (tg_[\\w-]+)", serve.out());
+      assertThat(serve.out() + serve.err()).doesNotContain("tg_", "/enrol/");
+      Path kept = Path.of(find("cat (\\S+)", serve.out()));
+      assertThat(Files.getPosixFilePermissions(kept))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      String steps = Files.readString(kept);
+      assertThat(steps).contains("toolgate connect claude", "codex").doesNotContain("mcp add");
+      String token = find("Bearer (tg_[\\w-]+)", steps);
       assertThat(text(inspect(token, "read_text_file", "path=notes.txt"))).isEqualTo("hello");
       assertThat(decision(inspect(token, "read_text_file", "path=.env")).path("stage").asText())
           .isEqualTo("firewall");
@@ -66,7 +70,7 @@ class MainJobTest {
               .asText();
       assertThat(project.resolve(".git/moved.txt")).doesNotExist();
 
-      Enrolled owner = enrol(find("(http\\S+/enrol/\\S+)", serve.out()));
+      Enrolled owner = enrol(find("(http\\S+/enrol/\\S+)", steps));
       Map<String, String> asOwner =
           Map.of("TOOLGATE_URL", url, "TOOLGATE_USER_TOKEN", owner.token());
       Peers.Run approved =
