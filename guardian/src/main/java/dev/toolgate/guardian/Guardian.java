@@ -2,6 +2,7 @@ package dev.toolgate.guardian;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Facts;
+import dev.toolgate.policy.model.GuardianConfig;
 import io.micronaut.http.client.RawHttpClient;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +29,7 @@ public final class Guardian implements AutoCloseable {
    *     shorter than the settings' timeout
    */
   public static Guardian create(
-      ProviderSettings settings, Supplier<RawHttpClient> http, Clock clock) {
+      GuardianConfig settings, Supplier<RawHttpClient> http, Clock clock) {
     if (settings.provider().equals("rules")) {
       return new Guardian(null);
     }

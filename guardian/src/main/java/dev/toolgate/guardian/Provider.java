@@ -2,6 +2,7 @@ package dev.toolgate.guardian;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.model.GuardianConfig;
 import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ sealed interface Provider permits OpenAi, Anthropic {
   /** The model's text in a successful reply. Throws if it refused or was cut off. */
   String content(JsonNode reply);
 
-  static Provider of(ProviderSettings settings) {
+  static Provider of(GuardianConfig settings) {
     String model = settings.model();
     if (model == null) {
       throw new IllegalArgumentException("guardian.model is required with " + settings.provider());

@@ -11,6 +11,7 @@ import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.Target;
 import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.model.Disk;
+import dev.toolgate.policy.model.GuardianConfig;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.PolicySpec;
@@ -82,7 +83,7 @@ class CoreRulesTest {
 
   @Test
   void doNoWorseThanThePublishedFigures() {
-    ProviderSettings rules = new ProviderSettings("rules", null, null, null, null, Duration.ZERO);
+    GuardianConfig rules = new GuardianConfig("rules", null, null, null, null, Duration.ZERO);
     try (Guardian guardian = Guardian.create(rules, Assertions::fail, Clock.systemUTC())) {
       List<ExampleResult> trials =
           Example.all().stream().map(example -> ExampleResult.run(guardian, example)).toList();

@@ -6,6 +6,7 @@ import static dev.toolgate.guardian.StandInModel.says;
 import static dev.toolgate.guardian.StandInModel.stops;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolgate.policy.model.GuardianConfig;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.Risk;
 import io.micronaut.http.client.RawHttpClient;
@@ -47,7 +48,7 @@ class GuardianTest {
 
   private Guardian guardian(String provider, String key, long millis) {
     var settings =
-        new ProviderSettings(provider, model.url(), "m", key, null, Duration.ofMillis(millis));
+        new GuardianConfig(provider, model.url(), "m", key, null, Duration.ofMillis(millis));
     return Guardian.create(settings, () -> HTTP, Clock.systemUTC());
   }
 
@@ -123,7 +124,7 @@ class GuardianTest {
   @CsvSource({"openai,/reasoning_effort", "anthropic,/output_config/effort"})
   void sendsTheEffortOnlyIfItIsSet(String provider, String pointer) {
     var settings =
-        new ProviderSettings(
+        new GuardianConfig(
             provider, model.url(), "m", StandInModel.KEY, "low", Duration.ofMinutes(1));
     start(Guardian.create(settings, () -> HTTP, Clock.systemUTC()), "a").join();
     review(provider);
@@ -247,7 +248,7 @@ class GuardianTest {
     InstantSource time = now::get;
     Guardian guardian =
         Guardian.create(
-            new ProviderSettings(
+            new GuardianConfig(
                 "openai", model.url(), "m", StandInModel.KEY, null, Duration.ofMinutes(1)),
             () -> HTTP,
             time.withZone(ZoneOffset.UTC));

@@ -7,6 +7,7 @@ import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.Target;
 import dev.toolgate.policy.model.Machine;
 import dev.toolgate.policy.model.ShellAccess;
+import dev.toolgate.policy.text.Words;
 import dev.toolgate.policy.tool.Profiles;
 import dev.toolgate.policy.tool.ToolConfig;
 import java.nio.file.Files;
@@ -50,8 +51,7 @@ public record CeilingConfig(
 
   /** A path as the file wrote it, with the server's home filled in. */
   public Path path(String written) {
-    String rest = written.replaceFirst("^(~|\\$HOME)(?=/|$)", "");
-    return Path.of(rest.equals(written) ? written : machine.home() + rest);
+    return Path.of(Words.withHome(written, machine.home()));
   }
 
   CeilingConfig withServerArgs(List<String> args) {

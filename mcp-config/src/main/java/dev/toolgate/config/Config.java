@@ -5,6 +5,7 @@ import dev.toolgate.config.ConfigEntry.Origin;
 import dev.toolgate.config.hook.HookConfig;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.config.read.ConfigNode;
+import dev.toolgate.policy.model.GuardianConfig;
 import dev.toolgate.policy.model.Machine;
 import java.net.URI;
 import java.nio.file.Path;

@@ -81,8 +81,8 @@ final class Entries {
   void checkNeeds(ConfigEntry entry, boolean usersKnown) {
     ConfigNode node = entry.node();
     if (entry.value() instanceof UserConfig user
-        && !PeopleReader.BUILT_IN_ROLES.contains(user.role())) {
-      Set<String> roles = new LinkedHashSet<>(PeopleReader.BUILT_IN_ROLES);
+        && !UserConfig.BUILT_IN_ROLES.contains(user.role())) {
+      Set<String> roles = new LinkedHashSet<>(UserConfig.BUILT_IN_ROLES);
       roles.addAll(names(Section.ROLES));
       node.get("role").reference("role", roles);
     }
@@ -117,17 +117,15 @@ final class Entries {
     ConfigNode node = entry.node();
     Mentions check = (names, what, among) -> mentions(names, what, among, known, dangling);
     switch (entry.section()) {
-      case USERS ->
-          check.in(node.get("policies").list(each -> each), "policy", List.of(Section.POLICIES));
+      case USERS -> check.in(node.get("policies").items(), "policy", List.of(Section.POLICIES));
       case GROUPS -> {
-        check.in(node.get("members").list(each -> each), "user", List.of(Section.USERS));
-        check.in(node.get("servers").list(each -> each), "server", List.of(Section.SERVERS));
+        check.in(node.get("members").items(), "user", List.of(Section.USERS));
+        check.in(node.get("servers").items(), "server", List.of(Section.SERVERS));
       }
-      case CONNECTIONS ->
-          check.in(node.get("servers").list(each -> each), "server", List.of(Section.SERVERS));
+      case CONNECTIONS -> check.in(node.get("servers").items(), "server", List.of(Section.SERVERS));
       case POLICIES -> {
         List<Section> people = List.of(Section.USERS, Section.GROUPS);
-        check.in(node.get("offeredTo").list(each -> each), "user or group", people);
+        check.in(node.get("offeredTo").items(), "user or group", people);
         check.in(RuleReader.approvers(node), "user or group", people);
       }
       case HOOKS -> check.in(node.get("people").entries().values(), "user", List.of(Section.USERS));

@@ -1,6 +1,7 @@
 package dev.toolgate.config;
 
 import dev.toolgate.config.read.ConfigNode;
+import dev.toolgate.policy.model.GuardianConfig;
 import inet.ipaddr.IPAddressString;
 import java.net.URI;
 import java.nio.file.Path;

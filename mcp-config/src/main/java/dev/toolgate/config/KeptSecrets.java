@@ -115,7 +115,7 @@ final class KeptSecrets {
     if (node.json().isObject()) {
       node.entries().forEach((key, value) -> findMasks(at.appendProperty(key), value, found));
     } else if (node.json().isArray()) {
-      List<ConfigNode> items = node.list(item -> item);
+      List<ConfigNode> items = node.items();
       for (int i = 0; i < items.size(); i++) {
         findMasks(at.appendIndex(i), items.get(i), found);
       }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of {@code users}, {@code connections}, {@code groups} and {@code roles}. */
 final class PeopleReader {
-  static final List<String> BUILT_IN_ROLES = List.of("owner", "admin", "member", "guest");
+
   private static final int SHORTEST_TOKEN = 16;
 
   private PeopleReader() {}
@@ -89,7 +89,7 @@ final class PeopleReader {
 
   /** A list of permissions, or the same under {@code permissions}, as the API takes it. */
   static Set<Permission> role(String name, ConfigNode entry) {
-    if (BUILT_IN_ROLES.contains(name)) {
+    if (UserConfig.BUILT_IN_ROLES.contains(name)) {
       throw entry.error("is a built-in role; choose another name");
     }
     ConfigNode list =

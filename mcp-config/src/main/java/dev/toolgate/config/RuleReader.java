@@ -73,17 +73,16 @@ final class RuleReader {
 
   /** Each user or group that a policy's entry names as an approver. */
   static List<ConfigNode> approvers(ConfigNode policy) {
-    return Stream.concat(
-            Stream.of(policy.get("approval")), policy.get("rules").list(rule -> rule).stream())
+    return Stream.concat(Stream.of(policy.get("approval")), policy.get("rules").items().stream())
         .map(entry -> entry.get("approvers"))
         .filter(approvers -> approvers.json().isArray())
-        .flatMap(approvers -> approvers.list(name -> name).stream())
+        .flatMap(approvers -> approvers.items().stream())
         .toList();
   }
 
   /** The error at the expression's own line. */
   static ConfigException locate(ConfigNode entry, InvalidRule fault) {
-    ConfigNode rule = entry.get("rules").list(each -> each).get(fault.index());
+    ConfigNode rule = entry.get("rules").items().get(fault.index());
     return (fault.inSum() ? rule.get("budget").get("sum") : rule.get("when"))
         .error(String.valueOf(fault.getMessage()));
   }

@@ -115,7 +115,7 @@ final class SsoReader {
     return role.reference(
         "role",
         Stream.concat(
-                PeopleReader.BUILT_IN_ROLES.stream().filter(name -> !name.equals("owner")),
+                UserConfig.BUILT_IN_ROLES.stream().filter(name -> !name.equals("owner")),
                 custom.stream())
             .toList());
   }

@@ -1,5 +1,6 @@
 package dev.toolgate.config;
 
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ public record UserConfig(
     Set<String> policies,
     boolean disabled,
     @Nullable Provided sso) {
+  public static final List<String> BUILT_IN_ROLES = List.of("owner", "admin", "member", "guest");
 
   /**
    * What a provider last said of someone whom single sign-on made.

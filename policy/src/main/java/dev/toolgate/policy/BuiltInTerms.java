@@ -20,9 +20,7 @@ final class BuiltInTerms {
             each.verdict() == Verdict.CONFIRM
                 ? Finding.ask(each.kind(), each.rule(), each.reason()).at(each.place())
                 : each);
-    if (deferred
-        && findings.removeIf(
-            each -> each.kind() == Kind.MODE && each.verdict() == Verdict.APPROVE)) {
+    if (deferred && findings.removeIf(Finding::isSoftAsk)) {
       findings.add(
           0,
           new Finding(

@@ -148,8 +148,7 @@ final class Inspector {
   private ToolKind kindOfCall(List<Argument> arguments) {
     ToolKind least = action.spec().takes(Role.SQL) ? kindOfQuery(arguments) : kind;
     for (Argument argument : arguments) {
-      if ((argument.role() == Role.WRITE || argument.role() == Role.DELETE)
-          && ModeTable.onlyLooks(least)) {
+      if ((argument.role() == Role.WRITE || argument.role() == Role.DELETE) && least.onlyLooks()) {
         return ToolKind.EDIT;
       }
     }
@@ -166,7 +165,7 @@ final class Inspector {
       } else if (argument.value().isTextual() && sql(argument.value().asText()).reads()) {
         declared |= argument.declared();
       } else {
-        return ModeTable.onlyLooks(kind) ? ToolKind.OTHER : kind;
+        return kind.onlyLooks() ? ToolKind.OTHER : kind;
       }
     }
     return declared && onlyQueries
@@ -334,7 +333,7 @@ final class Inspector {
     boolean low;
     if (report.hasCommands()) {
       low = report.onlyReads() && acts != ToolKind.OTHER;
-    } else if (ModeTable.onlyLooks(acts)) {
+    } else if (acts.onlyLooks()) {
       low = true;
     } else if (acts == ToolKind.EDIT
         && (policy.workspace == null || report.paths().allInWorkspace())) {

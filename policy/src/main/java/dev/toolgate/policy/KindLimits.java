@@ -45,7 +45,7 @@ record KindLimits(PolicySpec spec) {
                   : Optional.empty();
           case READ, EDIT, OTHER -> Optional.empty();
         };
-    return denial.isPresent() || mode != Mode.PLAN || ModeTable.onlyLooks(kind)
+    return denial.isPresent() || mode != Mode.PLAN || kind.onlyLooks()
         ? denial
         : deny(
             as,

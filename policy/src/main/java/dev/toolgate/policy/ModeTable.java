@@ -12,10 +12,6 @@ import java.util.Optional;
 final class ModeTable {
   private ModeTable() {}
 
-  static boolean onlyLooks(ToolKind kind) {
-    return kind == ToolKind.READ || kind == ToolKind.OBSERVE;
-  }
-
   static Optional<Finding> ask(Inspection call, Caller caller, Risk risk) {
     if (caller.standing() == Standing.DEMOTED) {
       return Optional.of(
@@ -61,9 +57,9 @@ final class ModeTable {
       case MANUAL -> true;
       case AUTO, BYPASS_PERMISSIONS -> false;
       // Under plan the firewall has already denied all but looking.
-      case DEFAULT, PLAN -> !onlyLooks(kind);
-      case ACCEPT_EDITS -> !onlyLooks(kind) && !(kind == ToolKind.EDIT && call.onlyRoutineEdits());
-      case SEMI_AUTO -> !onlyLooks(kind) && risk.atLeast(Risk.MEDIUM);
+      case DEFAULT, PLAN -> !kind.onlyLooks();
+      case ACCEPT_EDITS -> !kind.onlyLooks() && !(kind == ToolKind.EDIT && call.onlyRoutineEdits());
+      case SEMI_AUTO -> !kind.onlyLooks() && risk.atLeast(Risk.MEDIUM);
     };
   }
 }

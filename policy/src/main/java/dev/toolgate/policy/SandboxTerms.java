@@ -31,7 +31,7 @@ public final class SandboxTerms {
   }
 
   static void liftSoftAsks(List<Finding> findings) {
-    if (findings.removeIf(each -> each.kind() == Kind.MODE && each.verdict() == Verdict.APPROVE)) {
+    if (findings.removeIf(Finding::isSoftAsk)) {
       findings.add(
           0,
           new Finding(

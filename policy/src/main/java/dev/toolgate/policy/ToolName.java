@@ -35,7 +35,12 @@ public record ToolName(String server, String own, String listed, boolean builtIn
 
   /** For a tool that is listed under its full name. */
   public static ToolName of(String server, String own) {
-    return new ToolName(server, own, MCP + server + "__" + own);
+    return new ToolName(server, own, prefix(server) + own);
+  }
+
+  /** What the full names of a server's tools start with. */
+  public static String prefix(String server) {
+    return MCP + server + "__";
   }
 
   /** Its identity in approvals and the audit log. */

@@ -3,6 +3,7 @@ package dev.toolgate.access;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.text.Words;
 import java.net.URI;
 import java.util.List;
 
@@ -79,6 +80,6 @@ public final class Snippets {
     if (word.matches("[\\w:/.-]+")) {
       return word;
     }
-    return word.matches("[\\w:/. -]+") ? '"' + word + '"' : "'" + word.replace("'", "'\\''") + "'";
+    return word.matches("[\\w:/. -]+") ? '"' + word + '"' : Words.singleQuoted(word);
   }
 }

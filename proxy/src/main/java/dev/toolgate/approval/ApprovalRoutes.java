@@ -12,6 +12,7 @@ import dev.toolgate.api.Page;
 import dev.toolgate.approval.Answers.Yes;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.rule.CommandPrefix;
+import dev.toolgate.policy.text.Words;
 import dev.toolgate.problem.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -25,7 +26,6 @@ import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The API for requests. */
@@ -79,9 +79,7 @@ final class ApprovalRoutes {
     Approval.Status wanted =
         status == null
             ? null
-            : Stream.of(Approval.Status.values())
-                .filter(each -> each.toString().equals(status))
-                .findFirst()
+            : Words.find(Approval.Status.class, status)
                 .orElseThrow(
                     () ->
                         Problem.invalid(

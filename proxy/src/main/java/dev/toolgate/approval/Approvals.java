@@ -175,10 +175,7 @@ public final class Approvals {
 
   /** The request's page in the console. */
   public URI url(Approval approval) {
-    return URI.create(
-        settings.current().publicUrl().toString().replaceFirst("/*$", "")
-            + "/approvals/"
-            + approval.id());
+    return settings.current().publicUrl().resolve("/approvals/" + approval.id());
   }
 
   public ApprovalView view(Approval approval) {

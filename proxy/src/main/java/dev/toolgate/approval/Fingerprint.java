@@ -26,7 +26,7 @@ record Fingerprint(boolean runs, JsonNode shared) {
       Set.of("description", "explanation", "reason", "title");
 
   static Fingerprint of(Facts facts, ObjectNode arguments) {
-    if (facts.kind().runsCommands() || !facts.commands().isEmpty()) {
+    if (facts.runsCommands()) {
       ObjectNode shared = Json.object().put("in", requireNonNullElse(facts.cwd(), "."));
       // Standard input, variables and a terminal's process id all count.
       arguments.properties().stream()

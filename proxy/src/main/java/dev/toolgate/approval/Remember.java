@@ -2,9 +2,9 @@ package dev.toolgate.approval;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.toolgate.policy.text.Words;
 import dev.toolgate.problem.Problem;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How long a yes is remembered. */
@@ -15,9 +15,7 @@ public enum Remember {
 
   /** Reads a request's word for it; none means once. */
   public static Remember of(@Nullable String word) {
-    return Stream.of(values())
-        .filter(each -> each.toString().equals(requireNonNullElse(word, "once")))
-        .findFirst()
+    return Words.find(Remember.class, requireNonNullElse(word, "once"))
         .orElseThrow(() -> Problem.invalid("remember must be once, session or always."));
   }
 

@@ -1,12 +1,11 @@
 package dev.toolgate.cli;
 
-import dev.toolgate.config.GuardianConfig;
 import dev.toolgate.guardian.Guardian;
-import dev.toolgate.guardian.ProviderSettings;
 import dev.toolgate.guardian.eval.Example;
 import dev.toolgate.guardian.eval.ExampleResult;
 import dev.toolgate.outbound.Network;
 import dev.toolgate.outbound.OutboundHttp;
+import dev.toolgate.policy.model.GuardianConfig;
 import dev.toolgate.text.Visible;
 import io.micronaut.http.client.RawHttpClient;
 import java.io.IOException;
@@ -35,15 +34,7 @@ final class GuardianEval implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    GuardianConfig given = config.load().guardian();
-    ProviderSettings settings =
-        new ProviderSettings(
-            given.provider(),
-            given.baseUrl(),
-            given.model(),
-            given.apiKey(),
-            given.effort(),
-            given.timeout());
+    GuardianConfig settings = config.load().guardian();
     RawHttpClient http = OutboundHttp.standalone(Network.system()).raw(Guardian.LONGEST_REPLY + 1);
     try (Guardian guardian = Guardian.create(settings, () -> http, Clock.systemUTC())) {
       report(settings, run(guardian));
@@ -73,7 +64,7 @@ final class GuardianEval implements Callable<Integer> {
     return trials;
   }
 
-  private static void report(ProviderSettings settings, List<ExampleResult> trials) {
+  private static void report(GuardianConfig settings, List<ExampleResult> trials) {
     for (ExampleResult trial : trials) {
       if (trial.missed() || trial.falseAlarm() || trial.failed()) {
         System.out.printf(

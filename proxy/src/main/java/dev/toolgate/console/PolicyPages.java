@@ -19,6 +19,7 @@ import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.BadJson;
 import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.model.Circumstances;
+import dev.toolgate.policy.text.Words;
 import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.text.Visible;
@@ -46,7 +47,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Policies, and the box that tries a call against one. */
@@ -219,10 +219,7 @@ final class PolicyPages {
                         connection == null ? null : chosen,
                         clock.instant()));
     String action = form.text("action");
-    Optional<Trials.Operation> operation =
-        Stream.of(Trials.Operation.values())
-            .filter(each -> each.toString().equals(action))
-            .findFirst();
+    Optional<Trials.Operation> operation = Words.find(Trials.Operation.class, action);
     if (operation.isEmpty()
         && !action.startsWith(ToolName.BUILT_IN_PREFIX)
         && trials.tools().stream().noneMatch(tool -> tool.fullName().equals(action))) {

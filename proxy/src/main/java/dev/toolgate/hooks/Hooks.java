@@ -96,7 +96,7 @@ public final class Hooks implements Registry<HookView> {
   @Override
   public HookView put(Actor actor, String name, ObjectNode given, Precondition expected) {
     requireAdmin(actor);
-    settings.edit(
+    settings.update(
         edit -> {
           expected.check(edit, Section.HOOKS, name);
           Config config = editable(edit, name);
@@ -108,7 +108,6 @@ public final class Hooks implements Registry<HookView> {
           edit.put(Section.HOOKS, name, entry);
           health.forget(edit.handle(), name);
           audit.adminChange(actor, "set hook " + name).accept(edit.handle());
-          return true;
         });
     return get(actor, name);
   }
@@ -116,7 +115,7 @@ public final class Hooks implements Registry<HookView> {
   @Override
   public void delete(Actor actor, String name, Precondition expected) {
     requireAdmin(actor);
-    settings.edit(
+    settings.update(
         edit -> {
           expected.check(edit, Section.HOOKS, name);
           Config config = editable(edit, name);
@@ -135,7 +134,6 @@ public final class Hooks implements Registry<HookView> {
           MailTokens.forget(edit.handle(), name);
           health.forget(edit.handle(), name);
           audit.adminChange(actor, "deleted hook " + name).accept(edit.handle());
-          return true;
         });
   }
 

@@ -8,12 +8,12 @@ import dev.toolgate.policy.AllowedHosts;
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.model.FileAccess;
 import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.text.Words;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,9 +97,6 @@ public record Sandbox(
   }
 
   private static Path path(String written, String home) {
-    return Path.of(
-        written.equals("*")
-            ? "/"
-            : written.replaceFirst("^(~|\\$HOME)(?=/|$)", Matcher.quoteReplacement(home)));
+    return Path.of(written.equals("*") ? "/" : Words.withHome(written, home));
   }
 }

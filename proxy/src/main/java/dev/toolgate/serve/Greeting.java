@@ -2,6 +2,7 @@ package dev.toolgate.serve;
 
 import dev.toolgate.access.FirstStart;
 import dev.toolgate.config.Config;
+import dev.toolgate.policy.text.Words;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.PrivateFiles;
 import dev.toolgate.store.StoreException;
@@ -97,6 +98,6 @@ public final class Greeting {
     if (File.separatorChar == '\\') {
       return path.matches("[\\w:.\\\\-]+") ? path : '"' + path + '"';
     }
-    return path.matches("[\\w/.+-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
+    return Words.forShell(path);
   }
 }

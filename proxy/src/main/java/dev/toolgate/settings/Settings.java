@@ -106,6 +106,15 @@ public final class Settings {
         });
   }
 
+  /** As {@link #edit}, for work with no result. */
+  public void update(Consumer<Edit> work) {
+    edit(
+        edit -> {
+          work.accept(edit);
+          return true;
+        });
+  }
+
   /** What this thread's edit has changed since this was last called, with secrets masked. */
   public ArrayNode takeChanges(Handle handle) {
     Map<Section, Map<String, ObjectNode>> before = unrecorded.get();
@@ -115,16 +124,6 @@ public final class Settings {
     Map<Section, Map<String, ObjectNode>> after = entries.all(handle);
     unrecorded.set(after);
     return EntryChanges.between(before, after, this::merged);
-  }
-
-  /** Stores an entry that the caller has validated. {@code also} runs in the same transaction. */
-  public void put(Section section, String name, ObjectNode entry, Consumer<Handle> also) {
-    edit(
-        edit -> {
-          edit.put(section, name, entry);
-          also.accept(edit.handle());
-          return true;
-        });
   }
 
   /** Takes up what any process has stored since the last look. Blocks. */

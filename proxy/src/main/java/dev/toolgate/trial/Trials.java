@@ -130,7 +130,7 @@ public record Trials(
     }
     Optional<ServerConfig> server =
         servers.stream()
-            .filter(each -> name.startsWith(prefix(each)))
+            .filter(each -> name.startsWith(ToolName.prefix(each.name())))
             .max(Comparator.comparing(each -> each.name().length()))
             .or(
                 () ->
@@ -152,7 +152,7 @@ public record Trials(
           Action.tool(names, ToolSpec.describe(names.own(), null, null, null, false), arguments),
           cwd);
     }
-    String prefix = prefix(server.get());
+    String prefix = ToolName.prefix(server.get().name());
     String own = name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     Action action =
         Action.tool(
@@ -220,9 +220,5 @@ public record Trials(
   private static int strictness(Trial trial) {
     return 2 * trial.evaluation().verdict().compareTo(Verdict.ALLOW)
         + (trial.evaluation().hard() ? 1 : 0);
-  }
-
-  private static String prefix(ServerConfig server) {
-    return ToolName.of(server.name(), "").full();
   }
 }

@@ -112,8 +112,7 @@ final class RecordJudge {
     }
     String own =
         call.tool()
-            .substring(
-                Math.min(call.tool().length(), ToolName.of(call.server(), "").full().length()));
+            .substring(Math.min(call.tool().length(), ToolName.prefix(call.server()).length()));
     ToolName name = ToolName.of(call.server(), own);
     ServerConfig server = config.servers().get(call.server());
     if (server != null) {

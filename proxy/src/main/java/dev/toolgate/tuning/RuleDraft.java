@@ -59,7 +59,7 @@ record RuleDraft(
     if (!facts.sql().isEmpty()) {
       return List.of();
     }
-    if (facts.kind().runsCommands() || !facts.commands().isEmpty()) {
+    if (facts.runsCommands()) {
       boolean stars = !CommandJudge.presetsRestrict(asked.policy().policy().spec().commands());
       return facts.parts().stream()
           .filter(RuleDraft::needsRule)

@@ -2,6 +2,7 @@ package dev.toolgate.upstream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
+import dev.toolgate.json.Json;
 import dev.toolgate.policy.Action;
 import dev.toolgate.policy.Target;
 import dev.toolgate.policy.ToolName;
@@ -39,6 +40,13 @@ public record Tool(
   /** A call of this tool, as the decision takes it. */
   public Action action(ObjectNode arguments) {
     return Action.tool(names(), spec, arguments);
+  }
+
+  /** The same tool, under the name that clients see. */
+  public Tool listedAs(String listedName) {
+    ObjectNode renamed = Json.shallowCopy(listed).put("name", listedName);
+    return new Tool(
+        server, name, fullName, renamed, spec, digest, withheld, confined, device, suspicion);
   }
 
   public Target target() {

@@ -17,11 +17,6 @@ public interface Upstreams {
    */
   Catalog catalog(List<Instance> own);
 
-  /** Whether the server's ordinary instance takes requests. */
-  default boolean ready(String server) {
-    return unready(Instance.ordinary(server), null) == null;
-  }
-
   /** Why the instance would not take a request now, for this tool if one is given. */
   @Nullable Unready unready(Instance instance, @Nullable Tool tool);
 

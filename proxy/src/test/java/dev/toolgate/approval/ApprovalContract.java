@@ -71,7 +71,7 @@ abstract class ApprovalContract {
             .put("policy", name)
             .put("id", name)
             .put("tokenHash", Hashes.sha256Hex(TestGateway.token(name)));
-    gateway.bean(Settings.class).put(Section.CONNECTIONS, name, entry, handle -> {});
+    gateway.bean(Settings.class).update(edit -> edit.put(Section.CONNECTIONS, name, entry));
     return name;
   }
 
@@ -361,7 +361,7 @@ abstract class ApprovalContract {
         Json.object()
             .put("role", "admin")
             .put("tokenHash", Hashes.sha256Hex(TestGateway.token("leaver")));
-    gateway.bean(Settings.class).put(Section.USERS, "leaver", admin, handle -> {});
+    gateway.bean(Settings.class).update(edit -> edit.put(Section.USERS, "leaver", admin));
     TestClient agent = agent();
     String id = agent.pending(ECHO, say("leaver"));
     assertThat(
@@ -372,7 +372,7 @@ abstract class ApprovalContract {
         .isEqualTo(200);
     gateway
         .bean(Settings.class)
-        .put(Section.USERS, "leaver", admin.put("disabled", true), handle -> {});
+        .update(edit -> edit.put(Section.USERS, "leaver", admin.put("disabled", true)));
     assertThat(agent.status(ECHO, say("leaver"))).isEqualTo("pending");
   }
 

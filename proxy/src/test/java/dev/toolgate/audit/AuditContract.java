@@ -334,11 +334,11 @@ abstract class AuditContract {
         List.of(
             "{'command': 'one', 'env': {'KEY': 'first-value', 'SAME': 'kept'}}",
             "{'command': 'two', 'env': {'KEY': 'second-value', 'SAME': 'kept'}, 'args': ['--token', 'in-an-argument']}")) {
-      settings.put(
-          Section.SERVERS,
-          "up",
-          Json.readObject(entry.replace('\'', '"')),
-          audit.adminChange(ann, "set up"));
+      settings.update(
+          edit -> {
+            edit.put(Section.SERVERS, "up", Json.readObject(entry.replace('\'', '"')));
+            audit.adminChange(ann, "set up").accept(edit.handle());
+          });
     }
 
     List<AuditRecord> records = all(AuditFilter.ANY, 10);

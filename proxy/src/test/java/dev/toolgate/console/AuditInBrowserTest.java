@@ -76,11 +76,14 @@ class AuditInBrowserTest extends InBrowsers {
     for (String mode : List.of("manual", "auto")) {
       gateway
           .bean(Settings.class)
-          .put(
-              Section.POLICIES,
-              "team",
-              Json.object().put("mode", mode),
-              gateway.bean(Audit.class).adminChange(admin, "set the policy team"));
+          .update(
+              edit -> {
+                edit.put(Section.POLICIES, "team", Json.object().put("mode", mode));
+                gateway
+                    .bean(Audit.class)
+                    .adminChange(admin, "set the policy team")
+                    .accept(edit.handle());
+              });
     }
 
     browser

@@ -237,7 +237,7 @@ class RequestsInBrowserTest extends InBrowsers {
   private void put(Section section, String name, String entry) {
     gateway
         .bean(Settings.class)
-        .put(section, name, Json.readObject(entry.replace('\'', '"')), handle -> {});
+        .update(edit -> edit.put(section, name, Json.readObject(entry.replace('\'', '"'))));
   }
 
   private void allowElsewhere(String name, String id) {

@@ -165,7 +165,7 @@ class GuardianStageTest {
         .until(
             () ->
                 upstreams.catalog().tool("mcp__late__echo").server().timeout().toMinutes() == 1
-                    && upstreams.ready("late"));
+                    && gateway.ready("late"));
     HELD.clear();
 
     assertThat(status.join()).isEqualTo("upstream_unavailable");

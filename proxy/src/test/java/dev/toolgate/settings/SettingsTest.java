@@ -64,7 +64,7 @@ class SettingsTest {
       ObjectNode entry =
           Json.readObject("{\"command\": \"x\", \"env\": {\"API_KEY\": \"private-value\"}}");
       new Settings(options, database, sealer, new Signals(database))
-          .put(Section.SERVERS, "s", entry, handle -> {});
+          .update(edit -> edit.put(Section.SERVERS, "s", entry));
 
       assertThat(
               database.<String>read(

@@ -13,6 +13,7 @@ import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.StartFailure;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.settings.StartOptions;
+import dev.toolgate.upstream.Instance;
 import dev.toolgate.upstream.Upstreams;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -173,10 +174,9 @@ public final class TestGateway implements AutoCloseable {
 
   /** Waits until the ordinary instance of each of these servers takes requests. */
   public void awaitServers(String... names) {
-    Upstreams upstreams = bean(Upstreams.class);
     Awaitility.await()
         .atMost(Duration.ofSeconds(90))
-        .until(() -> Stream.of(names).allMatch(upstreams::ready));
+        .until(() -> Stream.of(names).allMatch(this::ready));
   }
 
   /** Stores a policy and a connection of this name, so that the API can edit the policy. */
@@ -188,7 +188,7 @@ public final class TestGateway implements AutoCloseable {
             .put("policy", name)
             .put("id", name)
             .put("tokenHash", Hashes.sha256Hex(token(name)));
-    bean(Settings.class).put(Section.CONNECTIONS, name, entry, handle -> {});
+    bean(Settings.class).update(edit -> edit.put(Section.CONNECTIONS, name, entry));
     return client(name);
   }
 
@@ -200,5 +200,10 @@ public final class TestGateway implements AutoCloseable {
   @Override
   public void close() {
     gateway.close();
+  }
+
+  /** Whether the server's ordinary instance takes requests. */
+  public boolean ready(String server) {
+    return bean(Upstreams.class).unready(Instance.ordinary(server), null) == null;
   }
 }

@@ -118,7 +118,7 @@ class HttpFaultsTest {
     web.close();
     soon().until(() -> rig.call("web", "echo", "{}") instanceof Outcome.NotSent);
     soon().until(() -> rig.item("web").path("status").asText().equals("failed"));
-    assertThat(rig.upstreams().ready("web")).isFalse();
+    assertThat(rig.gateway.ready("web")).isFalse();
     assertThat(rig.tool("web", "echo")).isNotNull();
     web.start("http.mjs");
     soon().until(() -> rig.call("web", "echo", "{}") instanceof Outcome.Answered);

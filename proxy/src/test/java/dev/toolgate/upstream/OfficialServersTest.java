@@ -54,7 +54,7 @@ class OfficialServersTest {
                     sdk.url("/both"),
                     sdk.url("/modern")));
     Stream.of("files", "rooted", "one", "two")
-        .forEach(name -> soon().until(() -> rig.upstreams().ready(name)));
+        .forEach(name -> soon().until(() -> rig.gateway.ready(name)));
   }
 
   @AfterAll

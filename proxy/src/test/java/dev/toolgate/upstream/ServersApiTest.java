@@ -115,8 +115,7 @@ class ServersApiTest {
         FILE.formatted(
             "short", Json.text(STEADY.entry()), Json.text(EDITED.entry().put("timeout", "1m"))));
     soon()
-        .until(
-            () -> EDITED.received("\"initialize\"").size() == 2 && rig.upstreams().ready("edited"));
+        .until(() -> EDITED.received("\"initialize\"").size() == 2 && rig.gateway.ready("edited"));
     assertThat(STEADY.received("\"initialize\"")).hasSize(1);
     assertThat(rig.tool("steady", "echo").listedName()).isEqualTo("steady__echo");
     assertThat(rig.notices).contains(new Notice.ListChanged("steady", ListKind.TOOLS));

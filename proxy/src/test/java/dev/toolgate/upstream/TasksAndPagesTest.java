@@ -60,10 +60,7 @@ class TasksAndPagesTest {
                     web.url("/" + Fixture.STATELESS),
                     web.url("/" + Fixture.OLDER)));
     soon()
-        .until(
-            () ->
-                Stream.of("old", "new", "oldweb", "newweb", "hasty")
-                    .allMatch(gateway.bean(Upstreams.class)::ready));
+        .until(() -> Stream.of("old", "new", "oldweb", "newweb", "hasty").allMatch(gateway::ready));
     session = Mcp.session(gateway, "free", ASKABLE);
     stateless = Mcp.stateless(gateway, "free", ASKABLE);
   }

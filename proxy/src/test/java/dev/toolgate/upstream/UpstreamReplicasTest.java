@@ -19,8 +19,7 @@ class UpstreamReplicasTest {
       soon()
           .until(
               () ->
-                  two.upstreams().ready("web")
-                      && one.fixture("web").received("GET /mcp").size() == 2);
+                  two.gateway.ready("web") && one.fixture("web").received("GET /mcp").size() == 2);
 
       one.call("web", "mutate", "{'text':'other'}");
       soon().until(() -> one.tool("web", "echo").withheld() && two.tool("web", "echo").withheld());

@@ -122,9 +122,9 @@ public final class ConnectedClient {
           each.project() == null || entry.projectFile() == null
               ? entry.file()
               : Path.of(each.project(), entry.projectFile()).toString();
-      // Projects come first. With any, the script chooses the token for the entry as for the hooks,
-      // and no project holds one.
-      // Clients would read a dollar or a brace in a token as a variable.
+      // A project's entry holds no token: the script chooses it, as it does for the hooks. The same
+      // goes for a token with a dollar or a brace, which a client would read as a variable.
+
       boolean bridged = each.project() != null || each.token().matches(".*[${].*");
       Map<String, String> values =
           Map.of(

@@ -43,9 +43,7 @@ final class GeminiPolicies implements ToolDenials {
       return files
           .filter(file -> file.toString().endsWith(".toml"))
           .sorted()
-          .flatMap(
-              file ->
-                  Document.toml(file, Document.text(file)).get("rule").list(rule -> rule).stream())
+          .flatMap(file -> Document.toml(file, Document.text(file)).get("rule").items().stream())
           .toList();
     } catch (IOException e) {
       throw new ConfigException(place + ": cannot be read, so what it denies is not known");

@@ -2,6 +2,7 @@ package dev.toolgate.config.client;
 
 import dev.toolgate.config.client.ClientSetup.HookSetup;
 import dev.toolgate.policy.text.DataFile;
+import dev.toolgate.policy.text.Words;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ final class HookScript {
 
   /** The hook's command. It stops the tool even if the script is missing. */
   static String command(String script, String step) {
-    return "sh " + quoted(script) + " " + step + " || exit 2";
+    return "sh " + Words.forShell(script) + " " + step + " || exit 2";
   }
 
   /** Where an admin installs the company-wide script. */
@@ -24,7 +25,8 @@ final class HookScript {
   static String forUser(String client, @Nullable HookSetup hooks, Path saved, String launcher) {
     String advice =
         "start the gateway with `toolgate serve`, or to disconnect with `toolgate connect %s --undo`. `toolgate doctor` says more.";
-    return text(client, hooks, quoted(saved.toString()), "", launcher, advice.formatted(client));
+    return text(
+        client, hooks, Words.forShell(saved.toString()), "", launcher, advice.formatted(client));
   }
 
   /** The company-wide script, which takes only the token from its user. */
@@ -60,14 +62,10 @@ final class HookScript {
         Map.of(
             "client", client,
             "saved", saved,
-            "managedUrl", quoted(managedUrl),
-            "withheld", quoted(withheld),
-            "advice", quoted(advice),
+            "managedUrl", Words.forShell(managedUrl),
+            "withheld", Words.forShell(withheld),
+            "advice", Words.forShell(advice),
             "directory", variable == null ? "." : "${" + variable + ":-.}",
-            "launcher", quoted(launcher)));
-  }
-
-  private static String quoted(String word) {
-    return word.matches("[\\w/.+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+            "launcher", Words.forShell(launcher)));
   }
 }

@@ -5,14 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.config.read.ConfigNode;
 import dev.toolgate.config.read.Document;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -87,10 +84,8 @@ final class ImportTarget {
 
   private String insert(ObjectNode added) {
     ObjectNode section = added.objectNode().set(KEY, added);
-    LoaderOptions options = new LoaderOptions();
-    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-    if (!(new Yaml(options).compose(new StringReader(text.replace('\t', ' ')))
-        instanceof MappingNode top)) {
+
+    if (!(YamlText.nodes(text) instanceof MappingNode top)) {
       return withLines(text, text.length(), section, 0);
     }
     NodeTuple servers =
@@ -130,15 +125,12 @@ final class ImportTarget {
     String json = members.toPrettyString();
     String inner = json.substring(1, json.length() - 1).stripTrailing();
     String comma = mapping.getValue().isEmpty() ? "" : ",";
-    return text.substring(0, at)
-        + Repointing.withLineEnds(inner, text)
-        + comma
-        + text.substring(at);
+    return text.substring(0, at) + LineEnds.matching(inner, text) + comma + text.substring(at);
   }
 
   private static String withLines(String text, int at, ObjectNode members, int indent) {
     String start = at == 0 || text.charAt(at - 1) == '\n' ? "" : "\n";
-    String lines = Repointing.withLineEnds(start + YamlText.of(members).indent(indent), text);
+    String lines = LineEnds.matching(start + YamlText.of(members).indent(indent), text);
     return text.substring(0, at) + lines + text.substring(at);
   }
 

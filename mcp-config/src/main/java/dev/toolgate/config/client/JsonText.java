@@ -36,8 +36,7 @@ final class JsonText {
     boolean oneLine = !members.isEmpty() && text.lastIndexOf('\n', parent.close) < parent.open;
     String outer = indentAt(text, parent.open);
     String indent = members.isEmpty() ? outer + "  " : indentAt(text, members.get(0).start);
-    String written =
-        oneLine ? value.toString() : Repointing.withLineEnds(pretty(value, indent), text);
+    String written = oneLine ? value.toString() : LineEnds.matching(pretty(value, indent), text);
     int index = parent.indexOf(key);
     if (index >= 0) {
       Member old = members.get(index);
@@ -48,16 +47,23 @@ final class JsonText {
         text.charAt(parent.open) == '['
             ? ""
             : new TextNode(key.last().getMatchingProperty()) + ": ";
-    String member = (oneLine ? " " : Repointing.withLineEnds("\n", text) + indent) + name + written;
+    String member = (oneLine ? " " : LineEnds.matching("\n", text) + indent) + name + written;
     String head = text.substring(0, parent.close).stripTrailing();
     String tail = text.substring(head.length());
     if (members.isEmpty()) {
-      return head + member + Repointing.withLineEnds("\n", text) + outer + tail.stripLeading();
+      return head + member + LineEnds.matching("\n", text) + outer + tail.stripLeading();
     }
     int last = members.get(members.size() - 1).end;
     return commaAfter(text, last) >= 0
         ? head + member + "," + tail
         : head.substring(0, last) + "," + head.substring(last) + member + tail;
+  }
+
+  /** Writes an object anew, which may be the whole text. */
+  static String withObject(String text, JsonPointer pointer, JsonNode members) throws IOException {
+    Container old = find(text, pointer);
+    String written = LineEnds.matching(pretty(members, indentAt(text, old.open)), text);
+    return text.substring(0, old.open) + written + text.substring(old.close + 1);
   }
 
   static String without(String text, JsonPointer key) throws IOException {
@@ -81,7 +87,7 @@ final class JsonText {
     return rest.toString();
   }
 
-  static String pretty(JsonNode value, String indent) throws IOException {
+  private static String pretty(JsonNode value, String indent) throws IOException {
     Separators spacing =
         Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
     DefaultIndenter lines = new DefaultIndenter("  ", "\n" + indent);

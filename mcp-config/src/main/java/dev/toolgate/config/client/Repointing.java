@@ -1,8 +1,5 @@
 package dev.toolgate.config.client;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.client.ClientFile.Table;
@@ -49,7 +46,9 @@ final class Repointing {
         for (Table table : file.tables()) {
           JsonNode servers = expected.at(table.pointer());
           text =
-              servers.equals(table.servers().json()) ? text : json(text, table.pointer(), servers);
+              servers.equals(table.servers().json())
+                  ? text
+                  : JsonText.withObject(text, table.pointer(), servers);
         }
         if (ClientFile.JSON.readTree(text).equals(expected)) {
           return text;
@@ -60,29 +59,6 @@ final class Repointing {
     }
     throw new ConfigException(
         file.path() + ": its layout cannot be rewritten safely; leave out --replace and edit it");
-  }
-
-  /** New lines end as the file's do. */
-  static String withLineEnds(String lines, String file) {
-    return lines.replaceAll("\r?\n", file.contains("\r\n") ? "\r\n" : "\n");
-  }
-
-  private static String json(String text, JsonPointer pointer, JsonNode servers)
-      throws IOException {
-    try (JsonParser parser = ClientFile.JSON.createParser(text.toCharArray())) {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        if (token == JsonToken.START_OBJECT
-            && parser.getParsingContext().pathAsPointer().equals(pointer)) {
-          int start = (int) parser.currentTokenLocation().getCharOffset();
-          int end = (int) parser.skipChildren().currentTokenLocation().getCharOffset() + 1;
-          String line = text.substring(text.lastIndexOf('\n', start) + 1, start);
-          String indent = line.substring(0, line.length() - line.stripLeading().length());
-          String written = JsonText.pretty(servers, indent);
-          return text.substring(0, start) + withLineEnds(written, text) + text.substring(end);
-        }
-      }
-      return text;
-    }
   }
 
   /** Drops each taken server's tables, but not the comments that introduce the next table. */
@@ -97,7 +73,7 @@ final class Repointing {
     if (gateway != null) {
       StringBuilder entry = new StringBuilder("\n[mcp_servers." + GatewayEntry.NAME + "]\n");
       gateway.forEachEntry((key, value) -> entry.append(key + " = " + value + "\n"));
-      kept.append(withLineEnds(entry.toString(), text));
+      kept.append(LineEnds.matching(entry.toString(), text));
     }
     return kept.toString();
   }

@@ -53,8 +53,7 @@ final class Restrictions {
       denials =
           new GeminiPolicies(
               file, home, Stream.concat(words("policyPaths"), words("adminPolicyPaths")));
-      for (Path directory :
-          List.of(file.path().resolve("..").normalize(), home.resolve(".gemini"))) {
+      for (Path directory : List.of(file.directory(), home.resolve(".gemini"))) {
         Path enablement = directory.resolve("mcp-server-enablement.json");
         if (Files.exists(enablement)) {
           read(enablement).entries().entrySet().stream()
@@ -76,8 +75,8 @@ final class Restrictions {
       if (project == null) {
         return;
       }
-      if (projects.isMissingNode() && Files.exists(home.resolve(".claude.json"))) {
-        settings.add(read(home.resolve(".claude.json")).json().path("projects").path(project));
+      if (projects.isMissingNode()) {
+        settings.add(json(home.resolve(".claude.json")).path("projects").path(project));
       }
       add(Path.of(project, ".claude/settings.json"));
       add(Path.of(project, ".claude/settings.local.json"));

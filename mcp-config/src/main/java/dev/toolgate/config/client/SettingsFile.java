@@ -29,8 +29,7 @@ final class SettingsFile {
     toml = path.toString().endsWith(".toml");
     text = original == null ? "" : original;
     if (!toml && parse(text).isMissingNode()) {
-      text =
-          Repointing.withLineEnds(text.isBlank() ? "{}\n" : text.stripTrailing() + "\n{}\n", text);
+      text = LineEnds.matching(text.isBlank() ? "{}\n" : text.stripTrailing() + "\n{}\n", text);
     }
     if (!(parse(text) instanceof ObjectNode object)) {
       throw new ConfigException(path + ": expected an object of settings");

@@ -89,7 +89,7 @@ final class TomlText {
       lines = assignment(path.subList(depth, path.size()), value);
     }
     String lineEnd = at == 0 || out.charAt(at - 1) == '\n' ? "" : "\n";
-    return out.insert(at, Repointing.withLineEnds(lineEnd + lines, text)).toString();
+    return out.insert(at, LineEnds.matching(lineEnd + lines, text)).toString();
   }
 
   /**

@@ -4,13 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.read.ConfigException;
 import dev.toolgate.config.read.Document;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -32,11 +29,8 @@ public final class YamlList {
     ObjectNode written = item.objectNode();
     item.forEachEntry((key, value) -> written.put(key, value.asText().replace("${", "$${")));
     JsonNode expected = Document.yaml(file, text).json();
-    LoaderOptions options = new LoaderOptions();
-    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-    if (expected instanceof ObjectNode root
-        && new Yaml(options).compose(new StringReader(text.replace('\t', ' ')))
-            instanceof MappingNode top) {
+
+    if (expected instanceof ObjectNode root && YamlText.nodes(text) instanceof MappingNode top) {
       append(root, keys, written);
       String edited = insert(text, top, keys, written);
       try {
@@ -100,7 +94,7 @@ public final class YamlList {
     int at = lineEnd < 0 ? text.length() : lineEnd + 1;
     String lines =
         (lineEnd < 0 ? "\n" : "") + YamlText.of(added).stripTrailing().stripIndent().indent(indent);
-    return text.substring(0, at) + Repointing.withLineEnds(lines, text) + text.substring(at);
+    return text.substring(0, at) + LineEnds.matching(lines, text) + text.substring(at);
   }
 
   /** A block's own end lies at the next key, past any comments that belong to that. */

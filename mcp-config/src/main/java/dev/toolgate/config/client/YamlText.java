@@ -48,6 +48,13 @@ public final class YamlText {
     }
   }
 
+  /** The text's nodes, which know their places in it; null if it has none. */
+  static @Nullable Node nodes(String text) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+    return new Yaml(options).compose(new StringReader(text.replace('\t', ' ')));
+  }
+
   private static boolean holds(String text, JsonNode tree) {
     ConfigNode read = Document.yaml(Path.of("text"), text);
     return read.present() ? read.json().toString().equals(tree.toString()) : tree.isEmpty();

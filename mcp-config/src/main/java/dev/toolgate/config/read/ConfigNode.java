@@ -134,12 +134,14 @@ public final class ConfigNode {
     return List.copyOf(read);
   }
 
+  /** A list's items; none if this is absent. */
+  public List<ConfigNode> items() {
+    return list(item -> item);
+  }
+
   /** A scalar as it was typed, so {@code off} and {@code 1.10} are text. It may be empty. */
   public String anyText() {
-    if (!present() || !value.isValueNode()) {
-      throw mismatch("text");
-    }
-    return value.asText();
+    return scalar("text");
   }
 
   /** Text that is not blank, and is what it looks like. */
@@ -323,10 +325,14 @@ public final class ConfigNode {
   }
 
   private String word(String wanted) {
+    return scalar(wanted).strip();
+  }
+
+  private String scalar(String wanted) {
     if (!present() || !value.isValueNode()) {
       throw mismatch(wanted);
     }
-    return value.asText().strip();
+    return value.asText();
   }
 
   private void requireMapping() {

@@ -41,6 +41,11 @@ public record Facts(
     Risk risk,
     SqlFacts sql) {
 
+  /** Whether the tool is one that runs commands, or this call has one all the same. */
+  public boolean runsCommands() {
+    return kind.runsCommands() || !commands.isEmpty();
+  }
+
   /** One word for what the call does to a path. */
   public String effect(PathUse use) {
     return has(use, PathNote.GUESS)

@@ -85,6 +85,11 @@ public record Finding(
     return new Finding(kind, Verdict.APPROVE, rule, reason);
   }
 
+  /** Whether it is an ask that something other than a person can lift. */
+  public boolean isSoftAsk() {
+    return kind == Kind.MODE && verdict == Verdict.APPROVE;
+  }
+
   /** The same finding, from a rule that stands at this place. */
   public Finding at(@Nullable String rulePlace) {
     return new Finding(kind, verdict, rule, reason, rulePlace, path, ceiling);

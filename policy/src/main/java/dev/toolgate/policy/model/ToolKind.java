@@ -13,6 +13,10 @@ public enum ToolKind {
   TUNNEL,
   OTHER;
 
+  public boolean onlyLooks() {
+    return this == READ || this == OBSERVE;
+  }
+
   public boolean runsCommands() {
     return this == SHELL || this == TERMINAL;
   }

@@ -4,6 +4,7 @@ import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.program.Launchers;
 import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -71,8 +72,7 @@ public record CommandPrefix(List<String> words) {
   @Override
   public String toString() {
     return words.stream()
-        .map(
-            word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : Words.singleQuoted(word))
         .collect(Collectors.joining(" "));
   }
 }

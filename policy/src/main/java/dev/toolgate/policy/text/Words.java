@@ -3,6 +3,10 @@ package dev.toolgate.policy.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Small operations on words that the rest of the engine shares. */
 public final class Words {
@@ -65,6 +69,28 @@ public final class Words {
   /** What follows the last slash of either kind. */
   public static String baseName(String path) {
     return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  }
+
+  /** The word between single quotes, as a POSIX shell reads it back. */
+  public static String singleQuoted(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** The word for a POSIX shell, quoted only if it has to be. */
+  public static String forShell(String word) {
+    return word.matches("[\\w/.+-]+") ? word : singleQuoted(word);
+  }
+
+  /** The path with the home in place of a leading {@code ~} or {@code $HOME}. */
+  public static String withHome(String path, String home) {
+    return path.replaceFirst("^(~|\\$HOME)(?=/|$)", Matcher.quoteReplacement(home));
+  }
+
+  /** The enum constant that prints as this word, if there is one. */
+  public static <E extends Enum<E>> Optional<E> find(Class<E> type, @Nullable String word) {
+    return Stream.of(type.getEnumConstants())
+        .filter(each -> each.toString().equals(word))
+        .findFirst();
   }
 
   /** The enum constant that a data file spells in lower case with hyphens. */

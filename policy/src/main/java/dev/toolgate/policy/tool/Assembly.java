@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -163,8 +164,7 @@ final class Assembly {
     }
     // More than a program's name: only a shell can run it, with the further words appended.
     StringBuilder line = new StringBuilder(command.textValue());
-    words.forEach(
-        word -> line.append(" '").append(word.asText().replace("'", "'\\''")).append("'"));
+    words.forEach(word -> line.append(' ').append(Words.singleQuoted(word.asText())));
     return TextNode.valueOf(line.toString());
   }
 

@@ -3,6 +3,7 @@ package dev.toolgate.policy.tool;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.tool.NameHints.Hint;
+import java.net.URL;
 import java.util.List;
 
 /**
@@ -18,7 +19,7 @@ final class Guesser {
 
   Guesser(String tool, ToolKind kind) {
     List<String> words = NameHints.split(tool);
-    readOnly = kind == ToolKind.READ || kind == ToolKind.OBSERVE;
+    readOnly = kind.onlyLooks();
     deletes = !readOnly && NameHints.any(words, NameHints.DELETING_VERBS);
     moves = !readOnly && NameHints.any(words, NameHints.MOVING_VERBS);
     tree = deletes || moves || NameHints.any(words, NameHints.COPYING_VERBS);

@@ -3,9 +3,9 @@ package dev.toolgate.policy.tool;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.toolgate.policy.model.ToolKind;
+import dev.toolgate.policy.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -71,7 +71,7 @@ record Profile(JsonNode data) {
 
   private static @Nullable ToolKind kindIn(JsonNode owner) {
     String kind = owner.path("kind").textValue();
-    return kind == null ? null : ToolKind.valueOf(kind.toUpperCase(Locale.ROOT));
+    return kind == null ? null : Words.constant(ToolKind.class, kind);
   }
 
   private Map<String, Meaning> meaningsIn(JsonNode arguments) {

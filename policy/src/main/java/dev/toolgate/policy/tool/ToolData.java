@@ -1,12 +1,11 @@
 package dev.toolgate.policy.tool;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.toolgate.policy.text.DataFile;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashSet;
-import java.util.Objects;
 import java.util.Set;
 
 /** Reads this package's data files. */
@@ -16,9 +15,9 @@ final class ToolData {
   private ToolData() {}
 
   static JsonNode read(String name) {
-    try (InputStream in = Objects.requireNonNull(ToolData.class.getResourceAsStream(name), name)) {
-      return JSON.readTree(in);
-    } catch (IOException e) {
+    try {
+      return JSON.readTree(DataFile.text(ToolData.class, name));
+    } catch (JsonProcessingException e) {
       throw new UncheckedIOException(name, e);
     }
   }

@@ -23,11 +23,6 @@ final class Changes {
   }
 
   void run(Actor actor, Consumer<Change> work) {
-    make(
-        actor,
-        change -> {
-          work.accept(change);
-          return true;
-        });
+    settings.update(edit -> work.accept(new Change(edit, actor.name(), audit)));
   }
 }

@@ -81,14 +81,13 @@ final class DepartedUsers {
             .filter(name -> config.users().get(name) == null || isDisabled(config, name))
             .toList();
     for (String user : left) {
-      settings.edit(
+      settings.update(
           edit -> {
             if (isDisabled(config, user)) {
               disable(edit, user);
             } else if (!edit.stored(Section.USERS).containsKey(user)) {
               delete(edit, user);
             }
-            return true;
           });
     }
     swept = config;

@@ -155,13 +155,12 @@ public final class ProvidedUsers {
   }
 
   private void change(String name, BiConsumer<Settings.Edit, ObjectNode> work) {
-    settings.edit(
+    settings.update(
         edit -> {
           ObjectNode entry = edit.stored(Section.USERS).get(name);
           if (entry != null && entry.has(KEY) && !settings.current().inFile(Section.USERS, name)) {
             work.accept(edit, entry);
           }
-          return true;
         });
   }
 

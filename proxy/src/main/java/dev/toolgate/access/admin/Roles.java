@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 /** The built-in roles and the custom ones. An entry has {@code permissions}. */
 @Singleton
 public final class Roles implements Registry<RoleView> {
-  private static final List<String> BUILT_IN =
-      List.of(Rights.OWNER, Rights.ADMIN, Rights.MEMBER, "guest");
 
   private final Settings settings;
   private final Changes changes;
@@ -37,7 +35,8 @@ public final class Roles implements Registry<RoleView> {
   public List<RoleView> list(Actor actor) {
     actor.require(Permission.USERS_MANAGE);
     Config config = settings.current();
-    return Stream.concat(BUILT_IN.stream(), config.roles().keySet().stream().sorted())
+    return Stream.concat(
+            UserConfig.BUILT_IN_ROLES.stream(), config.roles().keySet().stream().sorted())
         .map(name -> item(config, name))
         .toList();
   }
@@ -81,7 +80,7 @@ public final class Roles implements Registry<RoleView> {
 
   private static void requireCustom(Change change, String name) {
     change.actor.require(Permission.USERS_MANAGE);
-    if (BUILT_IN.contains(name)) {
+    if (UserConfig.BUILT_IN_ROLES.contains(name)) {
       throw Problem.conflict(name + " is built in. Choose another name.");
     }
     change.grantLimits.requireOverRole(name);
@@ -90,7 +89,7 @@ public final class Roles implements Registry<RoleView> {
   private RoleView item(Config config, String name) {
     return new RoleView(
         name,
-        BUILT_IN.contains(name)
+        UserConfig.BUILT_IN_ROLES.contains(name)
             ? EntrySource.BUILT_IN
             : EntrySource.of(config, Section.ROLES, name),
         settings.etag(config, Section.ROLES, name),

@@ -46,7 +46,7 @@ final class Revocations {
 
   void end(Grant grant, String why) {
     Actor user = new Actor(grant.user(), Rights.MEMBER, Set.of());
-    settings.edit(
+    settings.update(
         edit -> {
           grants.delete(grant.id());
           edit.stored(Section.CONNECTIONS)
@@ -59,7 +59,6 @@ final class Revocations {
                           .accept(edit.handle());
                     }
                   });
-          return true;
         });
   }
 }

@@ -1,6 +1,7 @@
 package dev.toolgate.console.view;
 
 import dev.toolgate.audit.AuditFilter;
+import dev.toolgate.policy.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -15,11 +16,11 @@ public record AuditSearch(AuditFilter filter, TimeRange range) {
   public static AuditSearch of(AuditFilter asked, @Nullable String word, Instant now) {
     boolean timed = asked.since() != null || asked.until() != null;
     TimeRange range =
-        TimeRange.of(
-            word,
-            timed
-                ? TimeRange.CUSTOM
-                : asked.equals(AuditFilter.ANY) ? TimeRange.DAY : TimeRange.ALL);
+        Words.find(TimeRange.class, word)
+            .orElse(
+                timed
+                    ? TimeRange.CUSTOM
+                    : asked.equals(AuditFilter.ANY) ? TimeRange.DAY : TimeRange.ALL);
     Duration length = range.length();
     return new AuditSearch(
         range == TimeRange.CUSTOM

@@ -139,7 +139,7 @@ public record Card(
 
   /** The server's or the client's own name for the tool. */
   public String tool() {
-    String prefix = head().builtIn() ? ToolName.BUILT_IN_PREFIX : "mcp__" + head().server() + "__";
+    String prefix = head().builtIn() ? ToolName.BUILT_IN_PREFIX : ToolName.prefix(head().server());
     String tool = head().tool();
     return tool.startsWith(prefix) ? tool.substring(prefix.length()) : tool;
   }
@@ -180,7 +180,7 @@ public record Card(
 
   /** Whether a remembered yes covers only this command. */
   public boolean runs() {
-    return view.facts().kind().runsCommands() || !view.facts().commands().isEmpty();
+    return view.facts().runsCommands();
   }
 
   /** Whether a remembered yes could be widened to a directory. A command's never is. */

@@ -2,7 +2,6 @@ package dev.toolgate.console.view;
 
 import java.time.Duration;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far back the audit page looks. */
@@ -22,13 +21,6 @@ public enum TimeRange {
     this.label = label;
     this.length = length;
     this.bars = bars;
-  }
-
-  public static TimeRange of(@Nullable String word, TimeRange otherwise) {
-    return Stream.of(values())
-        .filter(range -> range.toString().equals(word))
-        .findFirst()
-        .orElse(otherwise);
   }
 
   public String label() {

@@ -1,9 +1,8 @@
 package dev.toolgate.gate.authorize;
 
-import dev.toolgate.config.GuardianConfig;
 import dev.toolgate.guardian.Guardian;
-import dev.toolgate.guardian.ProviderSettings;
 import dev.toolgate.outbound.OutboundHttp;
+import dev.toolgate.policy.model.GuardianConfig;
 import dev.toolgate.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -35,15 +34,8 @@ final class Reviewer {
   }
 
   private Current make(GuardianConfig config) {
-    var provider =
-        new ProviderSettings(
-            config.provider(),
-            config.baseUrl(),
-            config.model(),
-            config.apiKey(),
-            config.effort(),
-            config.timeout());
+
     return new Current(
-        config, Guardian.create(provider, () -> http.raw(Guardian.LONGEST_REPLY + 1), clock));
+        config, Guardian.create(config, () -> http.raw(Guardian.LONGEST_REPLY + 1), clock));
   }
 }

@@ -109,7 +109,7 @@ public final class Servers implements Registry<ServerView> {
   public ServerView put(Actor actor, String name, ObjectNode given, Precondition expected) {
     actor.require(Permission.SERVERS_MANAGE);
     guardCommand(actor, given);
-    settings.edit(
+    settings.update(
         edit -> {
           expected.check(edit, Section.SERVERS, name);
           ObjectNode earlier = changeable(actor, edit, name);
@@ -120,7 +120,6 @@ public final class Servers implements Registry<ServerView> {
           audit
               .adminChange(actor, (earlier == null ? "registered" : "changed") + " server " + name)
               .accept(edit.handle());
-          return true;
         });
     return get(actor, name);
   }
@@ -129,7 +128,7 @@ public final class Servers implements Registry<ServerView> {
   @Override
   public void delete(Actor actor, String name, Precondition expected) {
     actor.require(Permission.SERVERS_MANAGE);
-    settings.edit(
+    settings.update(
         edit -> {
           expected.check(edit, Section.SERVERS, name);
           if (changeable(actor, edit, name) == null) {
@@ -140,7 +139,6 @@ public final class Servers implements Registry<ServerView> {
           grants.forget(edit.handle(), name);
           secrets.forget(edit.handle(), name);
           audit.adminChange(actor, "removed server " + name).accept(edit.handle());
-          return true;
         });
   }
 

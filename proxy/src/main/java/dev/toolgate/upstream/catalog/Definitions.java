@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.guardian.screen.Injection;
 import dev.toolgate.json.Json;
+import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
@@ -118,7 +119,7 @@ final class Definitions {
     return new Tool(
         server,
         name,
-        new ListedNames.Item(server.name(), name).identity(),
+        ToolName.of(server.name(), name).full(),
         definition,
         spec,
         digest,

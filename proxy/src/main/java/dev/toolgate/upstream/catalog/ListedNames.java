@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.toolgate.config.ToolNames;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.policy.ToolName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +27,7 @@ final class ListedNames {
   /** A server's tool or prompt. */
   record Item(String server, String name) {
     String identity() {
-      return "mcp__" + server + "__" + name;
+      return ToolName.of(server, name).full();
     }
   }
 

@@ -60,19 +60,8 @@ public final class MergedCatalog implements Catalog {
     for (ServerOffer offer : offers) {
       for (Tool own : offer.tools()) {
         ListedNames.Item item = new ListedNames.Item(offer.server().name(), own.name());
-        ObjectNode listed = Json.shallowCopy(own.listed()).put("name", names.listed(item));
-        Tool tool =
-            new Tool(
-                own.server(),
-                own.name(),
-                own.fullName(),
-                listed,
-                own.spec(),
-                own.digest(),
-                own.withheld(),
-                own.confined(),
-                own.device(),
-                own.suspicion());
+
+        Tool tool = own.listedAs(names.listed(item));
         merged.put(item, tool);
         if (offer.live()) {
           tools.add(tool);

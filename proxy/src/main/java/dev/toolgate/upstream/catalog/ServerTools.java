@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.json.Json;
+import dev.toolgate.upstream.InstanceSlot;
 import dev.toolgate.upstream.Tool;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +29,9 @@ public final class ServerTools {
   private final Pins pins;
   private final Definitions definitions;
   private final Consumer<ServerOffer> publisher;
-  private final Map<Object, Listing> bySource = new ConcurrentHashMap<>();
+  private final Map<InstanceSlot, Listing> bySlot = new ConcurrentHashMap<>();
 
-  /** Sources with the same tools share one listing, under its digest. The oldest comes first. */
+  /** Slots with the same tools share one listing, under its digest. The oldest comes first. */
   private final Map<String, Listing> listings = new LinkedHashMap<>();
 
   private volatile Map<String, Tool> merged = Map.of();
@@ -71,13 +71,13 @@ public final class ServerTools {
   }
 
   /**
-   * Takes what one source now lists.
+   * Takes what one slot now lists.
    *
    * @param mirrored whether its transport copies the arguments marked {@code x-mcp-header}
    * @param common what all clients are offered besides the tools; null to leave that as it is
    */
   public synchronized void list(
-      Object source,
+      InstanceSlot slot,
       List<ObjectNode> given,
       DeviceStatus device,
       boolean mirrored,
@@ -93,8 +93,8 @@ public final class ServerTools {
             Json.array(tools.values().stream().map(Tool::digest).toList()).add(device.toString()));
     asPinned &= listings.containsKey(digest);
     Listing earlier =
-        bySource.put(
-            source, listings.computeIfAbsent(digest, unused -> new Listing(digest, tools, device)));
+        bySlot.put(
+            slot, listings.computeIfAbsent(digest, unused -> new Listing(digest, tools, device)));
     if (earlier != null && !earlier.digest().equals(digest)) {
       dropUnused();
     }
@@ -104,9 +104,9 @@ public final class ServerTools {
     }
   }
 
-  /** Takes a source's tools out of the set. */
-  public synchronized void forget(Object source) {
-    if (bySource.remove(source) != null) {
+  /** Takes a slot's tools out of the set. */
+  public synchronized void forget(InstanceSlot slot) {
+    if (bySlot.remove(slot) != null) {
       dropUnused();
       if (!asPinned) {
         merge();
@@ -115,24 +115,23 @@ public final class ServerTools {
   }
 
   /**
-   * Looks at the pins again. Returns those of the replaceable sources that list a definition which
-   * an accepted one has replaced. They are forgotten, since the old definition would count as a
-   * change in turn.
+   * Looks at the pins again. Returns the slots on demand that list a definition which an accepted
+   * one has replaced. They are forgotten, since the old definition would count as a change in turn.
    */
-  public synchronized Set<Object> pinsMoved(Predicate<Object> replaceable) {
+  public synchronized Set<InstanceSlot> pinsMoved() {
     Set<String> pinned = pins.digests(server.name());
-    Set<Object> outdated = new HashSet<>();
-    bySource.forEach(
-        (source, listing) -> {
+    Set<InstanceSlot> outdated = new HashSet<>();
+    bySlot.forEach(
+        (slot, listing) -> {
           if (server.pinTools()
-              && replaceable.test(source)
+              && !slot.equals(InstanceSlot.ORDINARY)
               && listing.tools().values().stream()
                   .map(Tool::digest)
                   .anyMatch(digest -> !changed.contains(digest) && !pinned.contains(digest))) {
-            outdated.add(source);
+            outdated.add(slot);
           }
         });
-    bySource.keySet().removeAll(outdated);
+    bySlot.keySet().removeAll(outdated);
     dropUnused();
     asPinned = false;
     merge();
@@ -140,13 +139,13 @@ public final class ServerTools {
   }
 
   /** Does not block. */
-  public boolean hasListed(Object source) {
-    return bySource.containsKey(source);
+  public boolean hasListed(InstanceSlot slot) {
+    return bySlot.containsKey(slot);
   }
 
-  /** Why the source may not be sent a call of the tool, as the gate judged it. Does not block. */
-  public @Nullable String objection(Object source, Tool judged) {
-    Listing listing = bySource.get(source);
+  /** Why the slot may not be sent a call of the tool, as the gate judged it. Does not block. */
+  public @Nullable String objection(InstanceSlot slot, Tool judged) {
+    Listing listing = bySlot.get(slot);
     Tool now = merged.get(judged.name());
     if (listing == null
         || now == null
@@ -170,14 +169,13 @@ public final class ServerTools {
   private void dropUnused() {
     if (listings
         .keySet()
-        .retainAll(bySource.values().stream().map(Listing::digest).collect(Collectors.toSet()))) {
+        .retainAll(bySlot.values().stream().map(Listing::digest).collect(Collectors.toSet()))) {
       asPinned = false;
     }
   }
 
   /**
-   * Of a tool's definitions the pinned one is offered. If no source gives that, the tool is
-   * withheld.
+   * Of a tool's definitions the pinned one is offered. If no slot gives that, the tool is withheld.
    */
   private void merge() {
     if (listings.isEmpty()) {

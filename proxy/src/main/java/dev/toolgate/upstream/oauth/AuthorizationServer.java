@@ -104,6 +104,10 @@ record AuthorizationServer(
     return OAuthHttpClient.checked(metadata.path(name + "_endpoint").textValue(), server);
   }
 
+  RegisteredClient client(String id, @Nullable String secret, boolean basic) throws IOException {
+    return new RegisteredClient(issuer, endpoint("token"), resource, id, secret, basic);
+  }
+
   boolean supports(String list, String value) {
     return texts(metadata.path(list + "_supported")).contains(value);
   }

@@ -30,26 +30,15 @@ final class Registration {
         authorizationServer.supports(methods, "client_secret_basic")
             || !authorizationServer.supports(methods, "client_secret_post");
     if (configured != null && configured.clientId() != null) {
-      return new RegisteredClient(
-          authorizationServer.issuer(),
-          authorizationServer.endpoint("token"),
-          authorizationServer.resource(),
-          configured.clientId(),
-          configured.clientSecret(),
-          basic);
+      return authorizationServer.client(configured.clientId(), configured.clientSecret(), basic);
     }
     // Registering comes first, as it also works for a gateway that cannot be reached from outside.
     if (!authorizationServer.metadata().hasNonNull("registration_endpoint")) {
       if (authorizationServer.metadata().path("client_id_metadata_document_supported").asBoolean()
           && callback.getScheme().equals("https")
           && !OAuthHttpClient.loopback(callback)) {
-        return new RegisteredClient(
-            authorizationServer.issuer(),
-            authorizationServer.endpoint("token"),
-            authorizationServer.resource(),
-            callback.resolve(DOCUMENT).toString(),
-            null,
-            /* basic= */ false);
+        return authorizationServer.client(
+            callback.resolve(DOCUMENT).toString(), null, /* basic= */ false);
       }
       throw new IOException(
           "the authorization server takes no registrations; register "
@@ -82,13 +71,8 @@ final class Registration {
         method.equals("none") || given.path("client_secret").asText("").isBlank()
             ? null
             : given.get("client_secret").asText();
-    return new RegisteredClient(
-        authorizationServer.issuer(),
-        authorizationServer.endpoint("token"),
-        authorizationServer.resource(),
-        given.get("client_id").asText(),
-        secret,
-        method.equals("client_secret_basic"));
+    return authorizationServer.client(
+        given.get("client_id").asText(), secret, method.equals("client_secret_basic"));
   }
 
   /** The gateway's client ID metadata document. */

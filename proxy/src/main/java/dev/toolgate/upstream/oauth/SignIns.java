@@ -239,7 +239,7 @@ public final class SignIns {
   }
 
   URI callback() {
-    return URI.create(settings.current().publicUrl().toString().replaceFirst("/$", "") + CALLBACK);
+    return settings.current().publicUrl().resolve(CALLBACK);
   }
 
   private static Problem failed(String server, IOException why) {

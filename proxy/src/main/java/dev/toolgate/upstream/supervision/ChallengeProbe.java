@@ -25,13 +25,7 @@ final class ChallengeProbe {
     ServerConfig server = placed.server();
     Credentials neverLoaded = new Credentials(server, placed.instance().user(), shared.grants());
     SessionOpener opener =
-        new SessionOpener(
-            server,
-            placed.instance(),
-            shared.http(),
-            shared.admission().server(server.name()),
-            neverLoaded,
-            (method, params) -> {});
+        new SessionOpener(server, placed.instance(), shared, neverLoaded, (method, params) -> {});
     Timeout deadline = Deadlines.after(PATIENCE, () -> opener.stop("the server did not answer"));
     try {
       opener.connect();

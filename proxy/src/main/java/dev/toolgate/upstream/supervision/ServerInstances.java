@@ -11,6 +11,7 @@ import dev.toolgate.protocol.ListKind;
 import dev.toolgate.sandbox.Confinement;
 import dev.toolgate.store.StoreException;
 import dev.toolgate.upstream.Instance;
+import dev.toolgate.upstream.InstanceSlot;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.Permit;
 import dev.toolgate.upstream.Placement;
@@ -111,7 +112,7 @@ final class ServerInstances {
   /** Completes when the entry is no longer starting. */
   CompletableFuture<Void> settled() {
     ServerSupervisor ordinary = running.get(InstanceSlot.ORDINARY);
-    return ordinary == null ? restored : ordinary.report().settled();
+    return ordinary == null ? restored : ordinary.settled();
   }
 
   /**
@@ -120,12 +121,12 @@ final class ServerInstances {
   Health health() {
     ServerSupervisor ordinary = running.get(InstanceSlot.ORDINARY);
     if (ordinary != null) {
-      return ordinary.report().health();
+      return ordinary.health();
     }
     List<Health.Status> bestFirst =
         List.of(Health.Status.READY, Health.Status.STARTING, Health.Status.FAILED);
     return all().stream()
-        .map(each -> each.report().health())
+        .map(each -> each.health())
         .filter(health -> !(health.signInNeeded() && ownCredential))
         .min(Comparator.comparing(health -> bestFirst.indexOf(health.status())))
         .orElse(restored.isDone() ? Health.IDLE : Health.STARTING);
@@ -143,7 +144,7 @@ final class ServerInstances {
                         ? each.instance().workspace()
                         : each.instance().sandbox().workspace(),
                     each.instance().sandbox() != null,
-                    each.report().health(),
+                    each.health(),
                     Instant.ofEpochMilli(each.lastUsed())))
         .sorted(Comparator.comparing(InstanceView::lastUsed).reversed())
         .toList();
@@ -194,11 +195,11 @@ final class ServerInstances {
                   server.template().maxInstances(),
                   Durations.format(server.template().idleTimeout())));
     }
-    if (supervisor != null && ownCredential && supervisor.report().health().signInNeeded()) {
+    if (supervisor != null && ownCredential && supervisor.health().signInNeeded()) {
       return new Unready(
           "the server " + server.name() + " refused the credential of " + instance.user(), true);
     }
-    Health health = supervisor == null ? Health.IDLE : supervisor.report().health();
+    Health health = supervisor == null ? Health.IDLE : supervisor.health();
     if (instance.sandbox() != null
         && health.error() != null
         && health().status() == Health.Status.READY) {
@@ -220,9 +221,7 @@ final class ServerInstances {
     ServerSupervisor supervisor = find(instance);
     // An instance that has failed, or hung, must not hold up everyone's lists while it is tried
     // again.
-    if (supervisor != null
-        && supervisor.demanded()
-        && supervisor.report().health().status() == Health.Status.FAILED) {
+    if (supervisor != null && supervisor.demanded() && supervisor.hasFailed()) {
       return false;
     }
     return list == ListKind.TOOLS
@@ -284,9 +283,7 @@ final class ServerInstances {
 
   /** Blocks. */
   void pinsMoved() {
-    for (Object outdated : tools.pinsMoved(slot -> !slot.equals(InstanceSlot.ORDINARY))) {
-      Optional.ofNullable(running.get((InstanceSlot) outdated)).ifPresent(this::retire);
-    }
+    tools.pinsMoved().forEach(this::retireIn);
   }
 
   /** The future completes when nothing of any instance is left. */
@@ -303,14 +300,10 @@ final class ServerInstances {
   private synchronized @Nullable ServerSupervisor acquire(Instance instance) {
     ServerSupervisor supervisor = find(instance);
     if (supervisor == null && !stopped && fits(instance)) {
-      Optional.ofNullable(running.get(InstanceSlot.of(instance))).ifPresent(this::retire);
+      retireIn(InstanceSlot.of(instance));
       if (full()) {
         all().stream()
-            .filter(
-                each ->
-                    !each.instance().isOrdinary()
-                        && !each.busy()
-                        && each.report().health().status() == Health.Status.FAILED)
+            .filter(each -> !each.instance().isOrdinary() && !each.busy() && each.hasFailed())
             .findAny()
             .ifPresent(this::retire);
       }
@@ -360,8 +353,12 @@ final class ServerInstances {
     }
   }
 
+  private void retireIn(InstanceSlot slot) {
+    Optional.ofNullable(running.get(slot)).ifPresent(this::retire);
+  }
+
   /** Takes an instance out of its slot, and stops it once its calls have their outcomes. */
-  synchronized void retire(ServerSupervisor supervisor) {
+  private synchronized void retire(ServerSupervisor supervisor) {
     InstanceSlot slot = InstanceSlot.of(supervisor.instance());
     if (!running.remove(slot, supervisor)) {
       return;

@@ -7,6 +7,7 @@ import dev.toolgate.config.ServerConfig;
 import dev.toolgate.guardian.screen.Injection;
 import dev.toolgate.json.Json;
 import dev.toolgate.upstream.Instance;
+import dev.toolgate.upstream.InstanceSlot;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.catalog.DeviceStatus;
 import dev.toolgate.upstream.catalog.ServerOffer;

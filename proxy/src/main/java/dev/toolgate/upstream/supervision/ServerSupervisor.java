@@ -97,27 +97,14 @@ final class ServerSupervisor {
     router =
         new SessionRouter(
             server.name(), inventory, subscriptions, credentials, publisher.mentions());
-    opener =
-        new SessionOpener(
-            server,
-            instance,
-            shared.http(),
-            shared.admission().server(server.name()),
-            credentials,
-            this::heard);
+    opener = new SessionOpener(server, instance, shared, credentials, this::heard);
+    Redactor redactor = shared.redactor();
+    String user = requireNonNullElse(instance.user(), "");
     report =
         new HealthReport(
             server,
             instance,
-            text ->
-                credentials.mask(
-                    shared
-                        .redactor()
-                        .mask(
-                            shared
-                                .redactor()
-                                .maskerFor(requireNonNullElse(instance.user(), ""))
-                                .apply(text))));
+            text -> credentials.mask(redactor.mask(redactor.maskerFor(user).apply(text))));
     steps = new StepRunner(server.url() == null ? server.name() : null, this::step);
   }
 
@@ -137,8 +124,16 @@ final class ServerSupervisor {
     return credentials;
   }
 
-  HealthReport report() {
-    return report;
+  Health health() {
+    return report.health();
+  }
+
+  boolean hasFailed() {
+    return health().status() == Health.Status.FAILED;
+  }
+
+  CompletableFuture<Void> settled() {
+    return report.settled();
   }
 
   @Nullable Confinement confinement() {

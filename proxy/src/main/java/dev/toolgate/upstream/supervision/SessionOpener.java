@@ -53,14 +53,13 @@ final class SessionOpener {
   SessionOpener(
       ServerConfig server,
       Instance instance,
-      OutboundHttp http,
-      Admission.Account account,
+      ServerSupervisor.Shared shared,
       Credentials credentials,
       BiConsumer<String, ObjectNode> news) {
     this.server = server;
     this.instance = instance;
-    this.http = http;
-    this.account = account;
+    http = shared.http();
+    account = shared.admission().server(server.name());
     this.credentials = credentials;
     this.news = news;
   }
@@ -210,11 +209,11 @@ final class SessionOpener {
 
   /** Blocks until nothing of the server is left. */
   void closeAll() {
-    List<ServerSession> sessions;
-    synchronized (this) {
-      sessions = List.copyOf(open);
-    }
-    sessions.forEach(this::close);
+    sessions().forEach(this::close);
+  }
+
+  private synchronized List<ServerSession> sessions() {
+    return List.copyOf(open);
   }
 
   private void close(ServerSession session) {

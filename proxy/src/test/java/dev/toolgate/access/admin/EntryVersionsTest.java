@@ -145,7 +145,8 @@ class EntryVersionsTest {
     String pair = user("member");
     String policy = name("offered");
     bean(Settings.class)
-        .put(Section.GROUPS, pair, Json.readObject("{\"members\": [\"dev\"]}"), handle -> {});
+        .update(
+            edit -> edit.put(Section.GROUPS, pair, Json.readObject("{\"members\": [\"dev\"]}")));
     ok("PUT", "/policies/" + policy, "{'offeredTo': ['" + pair + "']}", "boss");
     ok("PUT", "/users/" + pair, "{'email': 'a@example.com'}", "boss");
 

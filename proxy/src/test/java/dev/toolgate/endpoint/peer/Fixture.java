@@ -6,7 +6,6 @@ import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import dev.toolgate.upstream.Upstreams;
 import java.util.List;
 
 /**
@@ -46,7 +45,7 @@ public final class Fixture {
   }
 
   public static TestGateway ready(TestGateway gateway) {
-    Mcp.soon().until(() -> gateway.bean(Upstreams.class).ready("fixture"));
+    Mcp.soon().until(() -> gateway.ready("fixture"));
     return gateway;
   }
 

@@ -1,16 +1,16 @@
-package dev.toolgate.guardian;
+package dev.toolgate.policy.model;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which model reviews calls.
+ * The model that reviews calls.
  *
- * @param provider {@code rules}, {@code openai} or {@code anthropic}
- * @param effort how hard the model is to reason, in the provider's own words
+ * @param provider {@code rules} (no model), {@code openai} or {@code anthropic}
+ * @param effort how hard the model is to reason; null leaves it to the model
  * @param timeout for one review in all: queueing, every attempt and the waits between them
  */
-public record ProviderSettings(
+public record GuardianConfig(
     String provider,
     @Nullable String baseUrl,
     @Nullable String model,
