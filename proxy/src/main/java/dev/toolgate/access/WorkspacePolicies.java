@@ -4,8 +4,8 @@ import dev.toolgate.config.Config;
 import dev.toolgate.config.ConnectionConfig;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.policy.model.Machine;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Policies compiled for connections' own workspaces. Each change to the configuration makes a new
  * set, which takes over from the last one whatever is still in use.
  */
-final class WorkspacePolicies {
+public final class WorkspacePolicies {
   private record Key(PolicyConfig policy, String workspace) {}
 
   private final Machine machine;
   private final Map<Key, PolicyConfig> earlier;
-  private final Map<Key, PolicyConfig> compiled = new HashMap<>();
+  private final Map<Key, PolicyConfig> compiled = new ConcurrentHashMap<>();
 
-  WorkspacePolicies(Config config, @Nullable WorkspacePolicies last) {
+  public WorkspacePolicies(Config config, @Nullable WorkspacePolicies last) {
     Stream<@Nullable String> workspaces =
         Stream.concat(
             config.connections().values().stream()
@@ -35,7 +35,7 @@ final class WorkspacePolicies {
     earlier = last == null || !last.machine.equals(machine) ? Map.of() : last.compiled;
   }
 
-  PolicyConfig of(PolicyConfig policy, @Nullable String workspace) {
+  public PolicyConfig of(PolicyConfig policy, @Nullable String workspace) {
     if (workspace == null) {
       return policy;
     }

@@ -3,6 +3,7 @@ package dev.toolgate.tuning;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.toolgate.access.Rights;
+import dev.toolgate.access.WorkspacePolicies;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.ConnectionConfig;
@@ -36,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class RecordJudge {
   private final Config config;
   private final Rights rights;
+  private final WorkspacePolicies policies;
   private final Map<String, Described> tools = new ConcurrentHashMap<>();
-  private final Map<String, PolicyConfig> inOwnWorkspace = new ConcurrentHashMap<>();
 
   /** A tool whose target is null has no entry that says where it works, so its record does. */
   private record Described(ToolName name, ToolSpec spec, @Nullable Target target) {}
@@ -58,6 +59,7 @@ final class RecordJudge {
   RecordJudge(Config config, List<Tool> known) {
     this.config = config;
     rights = new Rights(config);
+    policies = new WorkspacePolicies(config, null);
     known.forEach(
         tool ->
             tools.put(tool.fullName(), new Described(tool.names(), tool.spec(), tool.target())));
@@ -68,11 +70,9 @@ final class RecordJudge {
     ConnectionConfig connection = config.connections().get(call.connection());
     PolicyConfig policy =
         config.policies().get(connection == null ? call.policy() : connection.policy());
-    String workspace = connection == null ? null : connection.workspace();
-    return policy == null || workspace == null
+    return policy == null || connection == null
         ? policy
-        : inOwnWorkspace.computeIfAbsent(
-            call.connection(), name -> policy.inWorkspace(workspace, config.machine()));
+        : policies.of(policy, connection.workspace());
   }
 
   /** Null if its server is gone, and too little is known of the tool without it. */

@@ -49,7 +49,6 @@ public final class Suggester {
           Event.Type.PERMISSION_DENIED,
           Event.Type.PERMISSION_TIMEOUT);
 
-  private final Config config;
   private final RecordJudge judge;
   private final Map<String, RecordedCall> open = new HashMap<>();
   private final Map<RuleDraft.Topic, List<Question>> approved = new LinkedHashMap<>();
@@ -57,7 +56,7 @@ public final class Suggester {
   private final Set<RecordedCall> objections = new LinkedHashSet<>();
 
   public Suggester(Config config, List<Tool> tools) {
-    this.config = config;
+
     judge = new RecordJudge(config, tools);
   }
 
@@ -134,7 +133,8 @@ public final class Suggester {
             compiled.computeIfAbsent(
                 policy.digest(),
                 digest ->
-                    Policy.compile(draft.widen().apply(policy.policy().spec()), config.machine()));
+                    Policy.compile(
+                        draft.widen().apply(policy.policy().spec()), policy.policy().machine()));
     List<RecordedCall> saved;
     try {
       saved =
