@@ -33,8 +33,7 @@ public final class ConsoleSessions {
   public static final String CSRF_HEADER = "Toolgate-Csrf";
   private static final Duration LIFE = Duration.ofDays(7);
 
-  /** A signed-in browser. */
-  public record Session(Actor actor, String csrfHash) {}
+  private record Session(String user, String csrfHash) {}
 
   /** A new session's two secrets, which only their hashes outlive. */
   public record Opened(String user, Cookie cookie, String csrf) {
@@ -85,14 +84,15 @@ public final class ConsoleSessions {
    */
   public Actor authenticate(HttpRequest<?> request, String signedOut) {
     Session session = find(request);
-    if (session == null) {
+    Actor actor = session == null ? null : people.find(session.user());
+    if (session == null || actor == null) {
       throw new Problem(401, signedOut);
     }
     String token = request.getHeaders().get(CSRF_HEADER);
     if (token == null || !Hashes.sha256Hex(token).equals(session.csrfHash())) {
       throw new Problem(401, "The request lacks this session's CSRF token. Sign in again.");
     }
-    return session.actor();
+    return actor;
   }
 
   /**
@@ -102,26 +102,19 @@ public final class ConsoleSessions {
     return request.getCookies().contains(name()) && !request.getHeaders().contains(CSRF_HEADER);
   }
 
-  /** Null with no cookie, after sign-out or expiry, and for a user who is disabled or gone. */
-  public @Nullable Session find(HttpRequest<?> request) {
-    record Row(String user, String csrfHash) {}
-    Row found =
-        database
-            .read(
-                handle ->
-                    handle
-                        .select(
-                            "SELECT account, csrf_hash FROM console_sessions WHERE hash = ? AND expires_at > ?",
-                            hash(request),
-                            clock.millis())
-                        .map((row, context) -> new Row(row.getString(1), row.getString(2)))
-                        .findFirst())
-            .orElse(null);
-    if (found == null) {
-      return null;
-    }
-    Actor actor = people.find(found.user);
-    return actor == null ? null : new Session(actor, found.csrfHash);
+  /** Null with no cookie, and after sign-out or expiry. */
+  private @Nullable Session find(HttpRequest<?> request) {
+    return database
+        .read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT account, csrf_hash FROM console_sessions WHERE hash = ? AND expires_at > ?",
+                        hash(request),
+                        clock.millis())
+                    .map((row, context) -> new Session(row.getString(1), row.getString(2)))
+                    .findFirst())
+        .orElse(null);
   }
 
   /**

@@ -105,12 +105,14 @@ public record Rights(Config config) {
   /** A call's circumstances as a rule's condition sees them. */
   public Circumstances circumstances(
       @Nullable String user, @Nullable String connection, Instant now) {
-    List<String> groups =
-        config.groups().values().stream()
-            .filter(group -> user != null && group.members().contains(user))
-            .map(GroupConfig::name)
-            .sorted()
-            .toList();
-    return new Circumstances(user, groups, connection, now);
+    return new Circumstances(user, user == null ? List.of() : groupsOf(user), connection, now);
+  }
+
+  public List<String> groupsOf(String user) {
+    return config.groups().values().stream()
+        .filter(group -> group.members().contains(user))
+        .map(GroupConfig::name)
+        .sorted()
+        .toList();
   }
 }

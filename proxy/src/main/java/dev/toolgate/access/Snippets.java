@@ -4,13 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.text.Words;
+import dev.toolgate.settings.StartOptions;
 import java.net.URI;
 import java.util.List;
 
 /** Text that is ready to paste into each of the common MCP clients. */
 public final class Snippets {
-  /** The system property in which the launcher gives its own absolute path. */
-  private static final String LAUNCHER = "toolgate.launcher";
 
   private static final String SERVER = "toolgate";
 
@@ -38,7 +37,7 @@ public final class Snippets {
     ObjectNode cursor = Json.object().put("url", url);
     cursor.putObject("headers").put("Authorization", bearer);
     ObjectNode vsCode = Json.object().put("type", "http").setAll(cursor);
-    ObjectNode stdio = Json.object().put("command", System.getProperty(LAUNCHER, SERVER));
+    ObjectNode stdio = Json.object().put("command", StartOptions.launcher());
     stdio.putArray("args").add("stdio");
     stdio
         .putObject("env")

@@ -111,13 +111,13 @@ public final class AuditCopy {
     }
     Map<Long, String> hashes = new HashMap<>();
     // The checkpoint is read last, so that it covers whatever retention has pruned meanwhile.
-    Verifier.Link pruned =
+    Chain.Link pruned =
         database.read(
             handle -> {
               handle
                   .createQuery("SELECT seq, hash FROM audit WHERE seq IN (<numbers>)")
                   .bindList("numbers", unchecked.stream().map(Mark::seq).toList())
-                  .map((row, context) -> new Verifier.Link(row.getLong(1), row.getString(2)))
+                  .map((row, context) -> new Chain.Link(row.getLong(1), row.getString(2)))
                   .forEach(link -> hashes.put(link.seq(), link.hash()));
               return Verifier.checkpoint(handle);
             });

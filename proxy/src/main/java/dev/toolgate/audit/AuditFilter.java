@@ -52,6 +52,7 @@ public record AuditFilter(
 
   /** For the table {@code audit_summary}, which knows only the hour, and no text. */
   Conditions onSummaries(boolean postgres) {
+    // Adding 0 keeps SQLite off the index of hours, so that it reads the blocks in their order.
     return shared(postgres)
         .and("hour + 0 >= ?", since == null ? null : since.toEpochMilli() / HOUR)
         .and("hour + 0 <= ?", until == null ? null : (until.toEpochMilli() - 1) / HOUR);

@@ -43,6 +43,9 @@ public final class AuditLog {
    */
   public record Counts(List<Count> counts, boolean complete) {}
 
+  /** The records from one number to another, both included, and the order to read them in. */
+  private record Span(long first, long last, boolean newestFirst) {}
+
   public AuditLog(Database database) {
     this.database = database;
   }
@@ -50,38 +53,44 @@ public final class AuditLog {
   /** Newest first. A page may be short, even empty, and still have a next. */
   public Page<AuditRecord> search(AuditFilter filter, int limit, long before) {
     return database.read(
-        handle -> {
-          List<AuditRecord> found = new ArrayList<>();
-          List<Long> blocks = blocks(handle, filter, before);
-          long size = 0;
-          for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
-            try (var records =
-                filter
-                    .onRecords(database.shared())
-                    .and("seq >= ?", block * BLOCK)
-                    .and("seq < ?", Math.min(before, (block + 1) * BLOCK))
-                    .select(
-                        handle,
-                        AuditEntry.COLUMNS + " FROM audit",
-                        "ORDER BY seq DESC LIMIT " + (limit + 1 - found.size()))
-                    .map((row, context) -> AuditRecord.read(row))
-                    .iterator()) {
-              while (records.hasNext()) {
-                AuditRecord next = records.next();
-                if (found.size() == limit || size > MOST_PAGE_SIZE) {
-                  return new Page<>(found, Long.toString(next.seq() + 1));
-                }
-                found.add(next);
-                size += next.entry().size();
-              }
-            }
+        handle ->
+            page(
+                handle,
+                filter,
+                blocks(handle, filter, before),
+                new Span(0, before - 1, true),
+                limit,
+                MOST_PAGE_SIZE));
+  }
+
+  /** Reads the span's matches in these blocks. The cursor is the number just short of the rest. */
+  private Page<AuditRecord> page(
+      Handle handle, AuditFilter filter, List<Long> blocks, Span span, int limit, int mostSize) {
+    List<AuditRecord> found = new ArrayList<>();
+    long size = 0;
+    for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
+      String order = span.newestFirst() ? "ORDER BY seq DESC" : "ORDER BY seq";
+      try (var records =
+          filter
+              .onRecords(database.shared())
+              .inBlock(block, span.first(), span.last())
+              .records(handle, order + " LIMIT " + (limit + 1 - found.size()))
+              .iterator()) {
+        while (records.hasNext()) {
+          AuditRecord next = records.next();
+          if (found.size() == limit || size > mostSize) {
+            return new Page<>(found, Long.toString(next.seq() + (span.newestFirst() ? 1 : -1)));
           }
-          return new Page<>(
-              found,
-              blocks.size() > MOST_BLOCKS
-                  ? Long.toString((blocks.get(MOST_BLOCKS) + 1) * BLOCK)
-                  : null);
-        });
+          found.add(next);
+          size += next.entry().size();
+        }
+      }
+    }
+    if (blocks.size() <= MOST_BLOCKS) {
+      return new Page<>(found, null);
+    }
+    long rest = blocks.get(MOST_BLOCKS) * BLOCK;
+    return new Page<>(found, Long.toString(span.newestFirst() ? rest + BLOCK : rest - 1));
   }
 
   /** The time of the oldest record that is kept, if there is one. */
@@ -114,7 +123,7 @@ public final class AuditLog {
           for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
             within
                 .onRecords(postgres)
-                .inBlock(block)
+                .inBlock(block, 0, Long.MAX_VALUE)
                 .select(handle, place.formatted("time") + EVENTS + " FROM audit", "GROUP BY 1, 2")
                 .map(count)
                 .forEach(counts::add);
@@ -163,8 +172,7 @@ public final class AuditLog {
                     .list());
     database.update(
         handle -> {
-          // The summary is stored unless another replica has stored it, or retention has pruned the
-          // block.
+          // Another replica may have stored the summary, or retention may have pruned the block.
           if (firstUnsummarised(handle) == from) {
             PreparedBatch batch =
                 handle.prepareBatch(
@@ -228,39 +236,11 @@ public final class AuditLog {
   Page<AuditRecord> after(AuditFilter filter, int limit, long after, int mostSize) {
     return database.read(
         handle -> {
-          // Records that arrive meanwhile are left out, or a later block's could pass an earlier
-          // one's.
+          // Records that arrive meanwhile are left out, or they could pass an earlier block's.
           long newest = newest(handle);
-          List<Long> blocks = blocksAfter(handle, filter, after, newest);
-          List<AuditRecord> found = new ArrayList<>();
-          long size = 0;
-          for (long block : blocks.subList(0, Math.min(blocks.size(), MOST_BLOCKS))) {
-            try (var records =
-                filter
-                    .onRecords(database.shared())
-                    .and("seq > ?", Math.max(after, block * BLOCK - 1))
-                    .and("seq <= ?", Math.min(newest, (block + 1) * BLOCK - 1))
-                    .select(
-                        handle,
-                        AuditEntry.COLUMNS + " FROM audit",
-                        "ORDER BY seq LIMIT " + (limit + 1 - found.size()))
-                    .map((row, context) -> AuditRecord.read(row))
-                    .iterator()) {
-              while (records.hasNext()) {
-                AuditRecord next = records.next();
-                if (found.size() == limit || size > mostSize) {
-                  return new Page<>(found, Long.toString(next.seq() - 1));
-                }
-                found.add(next);
-                size += next.entry().size();
-              }
-            }
-          }
-          return new Page<>(
-              found,
-              blocks.size() > MOST_BLOCKS
-                  ? Long.toString(blocks.get(MOST_BLOCKS) * BLOCK - 1)
-                  : null);
+          Span span = new Span(Math.min(after, newest) + 1, newest, false);
+          return page(
+              handle, filter, blocksAfter(handle, filter, after, newest), span, limit, mostSize);
         });
   }
 

@@ -51,14 +51,12 @@ final class AuditMaintenance {
         () ->
             database.write(
                 handle -> {
-                  // Only verified records that follow on from the checkpoint are deleted, so that
-                  // pruning never
-                  // hides tampering.
-                  Verifier.Link from = Verifier.checkpoint(handle);
+                  // Only verified records are deleted, so that pruning never hides tampering.
+                  Chain.Link from = Verifier.checkpoint(handle);
                   long exported =
                       config.collector() == null ? Long.MAX_VALUE : ExportPosition.read(handle);
                   int most = (int) Math.min(PRUNED_AT_ONCE, exported - from.seq());
-                  Verifier.Link to =
+                  Chain.Link to =
                       Verifier.follow(handle, from, most, entry -> entry.time() < cutoff);
                   if (to.seq() == from.seq()) {
                     return false;

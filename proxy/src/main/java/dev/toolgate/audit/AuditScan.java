@@ -59,10 +59,7 @@ public final class AuditScan {
               .andAny("type = ?", types.stream().map(Event.Type::toString).toList());
       database.read(
           handle -> {
-            where
-                .select(handle, AuditEntry.COLUMNS + " FROM audit", "ORDER BY seq")
-                .map((row, context) -> AuditRecord.read(row).entry())
-                .forEach(reader);
+            where.records(handle, "ORDER BY seq").forEach(record -> reader.accept(record.entry()));
             return true;
           });
       progress.accept((to - first + 1.0) / (last - first + 1));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,18 @@ final class Conditions {
     return this;
   }
 
-  Conditions inBlock(long block) {
-    return and("seq >= ?", block * AuditLog.BLOCK).and("seq < ?", (block + 1) * AuditLog.BLOCK);
+  /**
+   * Requires a record of the block, numbered from first to last. It gives one bound on each side,
+   * since SQLite takes only one from several.
+   */
+  Conditions inBlock(long block, long first, long last) {
+    return and("seq >= ?", Math.max(first, block * AuditLog.BLOCK))
+        .and("seq <= ?", Math.min(last, (block + 1) * AuditLog.BLOCK - 1));
+  }
+
+  ResultIterable<AuditRecord> records(Handle handle, String rest) {
+    return select(handle, AuditEntry.COLUMNS + " FROM audit", rest)
+        .map((row, context) -> AuditRecord.read(row));
   }
 
   Query select(Handle handle, String what, String rest) {

@@ -150,18 +150,10 @@ final class TrailTracer {
 
   private Optional<AuditRecord> find(
       long block, LinkedRecord from, boolean later, List<Event.Type> types, String member) {
-    // One bound on each side, since SQLite takes only one from several.
-    long start = block * AuditLog.BLOCK;
-    long end = start + AuditLog.BLOCK;
     return alike(from, types)
-        .and("seq >= ?", later ? Math.max(start, from.seq() + 1) : start)
-        .and("seq < ?", later ? end : Math.min(end, from.seq()))
+        .inBlock(block, later ? from.seq() + 1 : 0, later ? Long.MAX_VALUE : from.seq() - 1)
         .and("detail LIKE ? ESCAPE '!'", "%" + member.replaceAll("[!%_]", "!$0") + "%")
-        .select(
-            handle,
-            AuditEntry.COLUMNS + " FROM audit",
-            later ? "ORDER BY seq LIMIT 1" : "ORDER BY seq DESC LIMIT 1")
-        .map((row, context) -> AuditRecord.read(row))
+        .records(handle, later ? "ORDER BY seq LIMIT 1" : "ORDER BY seq DESC LIMIT 1")
         .findFirst();
   }
 

@@ -1,5 +1,6 @@
 package dev.toolgate.audit;
 
+import dev.toolgate.audit.Chain.Link;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.store.Database;
 import jakarta.inject.Singleton;
@@ -13,8 +14,6 @@ public final class Verifier {
   private static final int AT_ONCE = 20_000;
 
   private final Database database;
-
-  record Link(long seq, String hash) {}
 
   /**
    * What was found.
@@ -50,9 +49,8 @@ public final class Verifier {
           while (at.seq() < newest) {
             Link next = follow(handle, at, AT_ONCE, entry -> true);
             if (next.seq() == at.seq()) {
-              next =
-                  checkpoint(
-                      handle); // Retention may have pruned records while this check was running.
+              // Retention may have pruned records while this check was running.
+              next = checkpoint(handle);
             }
             if (next.seq() <= at.seq()) {
               return new Finding(false, at.seq() - start.seq(), at.seq(), at.hash());

@@ -86,7 +86,7 @@ final class ConnectCommand implements Callable<Integer> {
       preview.forEach((file, text) -> invoker.out().println("# " + file + "\n" + text));
       client.notes().forEach(invoker.err()::println);
     } else {
-      connect(client, choose(url, project, saved), saved);
+      connect(client, choose(client, url, project, saved), saved);
     }
     return 0;
   }
@@ -126,7 +126,7 @@ final class ConnectCommand implements Callable<Integer> {
   }
 
   private SavedConnection choose(
-      String url, @Nullable String project, @Nullable SavedConnection saved)
+      ConnectedClient client, String url, @Nullable String project, @Nullable SavedConnection saved)
       throws InterruptedException {
     String given = invoker.token("TOOLGATE_TOKEN");
     if (given != null) {
@@ -139,7 +139,7 @@ final class ConnectCommand implements Callable<Integer> {
       return saved;
     }
     return new SavedConnection(
-        project, url, ConsoleConsent.obtain(invoker, gateway, url, client().name(), project), true);
+        project, url, ConsoleConsent.obtain(invoker, gateway, url, client.name(), project), true);
   }
 
   private void connect(

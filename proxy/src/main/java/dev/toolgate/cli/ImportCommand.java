@@ -3,6 +3,7 @@ package dev.toolgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolgate.config.client.Import;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.text.Visible;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -36,7 +37,7 @@ final class ImportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Import servers = Import.of(file, into, System.getenv(), Path.of("").toAbsolutePath());
-    servers.apply(replace, System.getProperty("toolgate.launcher", "toolgate"));
+    servers.apply(replace, StartOptions.launcher());
     if (into == null) {
       System.out.writeBytes(servers.yaml().getBytes(UTF_8));
       System.out.flush();

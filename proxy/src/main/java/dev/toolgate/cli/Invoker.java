@@ -2,6 +2,7 @@ package dev.toolgate.cli;
 
 import dev.toolgate.config.client.SavedConnection;
 import dev.toolgate.config.client.UserHome;
+import dev.toolgate.settings.StartOptions;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Invoker(UserHome home, Path directory, PrintStream out, PrintStream err) {
   static Invoker ofProcess() {
     return new Invoker(
-        new UserHome(System.getenv(), System.getProperty("toolgate.launcher", "toolgate")),
+        new UserHome(System.getenv(), StartOptions.launcher()),
         Path.of("").toAbsolutePath(),
         System.out,
         System.err);

@@ -36,10 +36,9 @@ final class Terminal {
   }
 
   /** Drops what was typed before a question was shown, so that it cannot answer it. */
-  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
   static void discardTypedAhead() {
     try {
-      while (System.console() != null && IN.ready()) {
+      while (present() && IN.ready()) {
         IN.read();
       }
     } catch (IOException e) {

@@ -4,6 +4,7 @@ import dev.toolgate.access.FirstStart;
 import dev.toolgate.config.Config;
 import dev.toolgate.policy.text.Words;
 import dev.toolgate.settings.Settings;
+import dev.toolgate.settings.StartOptions;
 import dev.toolgate.store.PrivateFiles;
 import dev.toolgate.store.StoreException;
 import jakarta.inject.Singleton;
@@ -90,7 +91,7 @@ public final class Greeting {
   }
 
   static String launcher() {
-    return quoted(System.getProperty("toolgate.launcher", "toolgate"));
+    return quoted(StartOptions.launcher());
   }
 
   /** A program's path as the shell that its launcher is written for must be given it. */

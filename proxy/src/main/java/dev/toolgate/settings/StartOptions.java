@@ -12,4 +12,9 @@ import java.util.Map;
  * @param servers {@code mcpServers} entries from the command line, which are not stored
  */
 public record StartOptions(
-    Config config, Map<String, String> environment, Map<String, ObjectNode> servers) {}
+    Config config, Map<String, String> environment, Map<String, ObjectNode> servers) {
+  /** The absolute path of the launcher that started this process, or else its usual name. */
+  public static String launcher() {
+    return System.getProperty("toolgate.launcher", "toolgate");
+  }
+}

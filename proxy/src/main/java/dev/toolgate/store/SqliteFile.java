@@ -54,8 +54,7 @@ final class SqliteFile implements AutoCloseable {
   }
 
   // The file is locked, since two gateways would not hear each other's signals. The lock ends with
-  // its process, however that
-  // ends.
+  // its process, however that ends.
   static FileChannel claim(Path file, String refusal) throws IOException {
     PrivateFiles.create(file, "");
     FileChannel channel = FileChannel.open(file, WRITE);

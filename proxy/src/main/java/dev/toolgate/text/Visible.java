@@ -34,8 +34,12 @@ public final class Visible {
     };
   }
 
-  // Unicode's default-ignorable code points that are not of a type above, and the empty Braille
-  // cell.
+  /** Whether {@link #of} writes the character out, or without the layout, {@link #line}. */
+  public static boolean isEscaped(int c, boolean keepLayout) {
+    return isInvisible(c) && !(keepLayout && (c == '\n' || c == '\t'));
+  }
+
+  /** Unicode's other default-ignorable code points, and the empty Braille cell. */
   private static boolean isBlankGlyph(int c) {
     return c == 0x34F
         || c == 0x115F
@@ -57,7 +61,7 @@ public final class Visible {
     text.codePoints()
         .forEach(
             c -> {
-              if (isInvisible(c) && !(keepLayout && (c == '\n' || c == '\t'))) {
+              if (isEscaped(c, keepLayout)) {
                 shown.append(String.format("‹U+%04X›", c));
               } else {
                 shown.appendCodePoint(c);

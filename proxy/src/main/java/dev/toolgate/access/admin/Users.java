@@ -12,7 +12,6 @@ import dev.toolgate.access.credential.Links;
 import dev.toolgate.access.credential.Links.Purpose;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
-import dev.toolgate.config.GroupConfig;
 import dev.toolgate.config.Permission;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.UserConfig;
@@ -207,10 +206,6 @@ public final class Users implements Registry<UserView> {
         user.disabled(),
         factors.enrolled(name),
         user.sso() == null ? null : user.lapsed(config.sso()) ? "lapsed" : "active",
-        config.groups().values().stream()
-            .filter(group -> group.members().contains(name))
-            .map(GroupConfig::name)
-            .sorted()
-            .toList());
+        new Rights(config).groupsOf(name));
   }
 }

@@ -94,7 +94,7 @@ public record Card(
   }
 
   private static boolean hides(String text) {
-    return text.codePoints().anyMatch(c -> Text.isHidden(c, true));
+    return text.codePoints().anyMatch(c -> Visible.isEscaped(c, true));
   }
 
   public Obstacle obstacle(Viewer viewer) {

@@ -75,7 +75,7 @@ public final class Text {
     int at = 0;
     while (at < text.length()) {
       int end = at;
-      while (end < text.length() && isHidden(text.codePointAt(end), keepLayout)) {
+      while (end < text.length() && Visible.isEscaped(text.codePointAt(end), keepLayout)) {
         end += Character.charCount(text.codePointAt(end));
       }
       if (end == at) {
@@ -90,9 +90,5 @@ public final class Text {
       at = end;
     }
     output.writeUserContent(text.substring(start));
-  }
-
-  static boolean isHidden(int c, boolean keepLayout) {
-    return Visible.isInvisible(c) && !(keepLayout && (c == '\n' || c == '\t'));
   }
 }

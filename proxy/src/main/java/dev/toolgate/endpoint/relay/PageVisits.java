@@ -195,9 +195,8 @@ public final class PageVisits {
           Json.shallowCopy(needed.requests())
               .without(visits.that(Answer.ACCEPTED).stream().map(Page::key).toList());
       if (!toShow.isEmpty()) {
-        visits
-            .that(Answer.OPEN)
-            .forEach(this::takeCompletion); // An earlier call may have had the same id.
+        // An earlier call may have had the same id.
+        visits.that(Answer.OPEN).forEach(this::takeCompletion);
         return Mono.just(askClient(toShow, visits.withWaitingSince(0), needed));
       }
       Visits waiting = visits.waitingSince() == 0 ? visits.withWaitingSince(began) : visits;
