@@ -34,10 +34,21 @@ public final class ConfigFile {
   /** The same for text that stands for {@code file}, which need not exist. */
   public static Config parse(String text, Path file, Map<String, String> environment) {
     ConfigNode root = Document.yaml(file, text, environment);
-    return new Config(new ConfigFile(file, text, root, environment));
+    return new Config(new ConfigFile(file, text, root, environment, /* own= */ true));
   }
 
-  ConfigFile(Path file, String text, ConfigNode root, Map<String, String> environment) {
+  /**
+   * Loads a draft that no gateway runs with, so that its file is not protected as Toolgate's own.
+   */
+  public static Config loadCandidate(Path file, Map<String, String> environment) {
+    String text = Document.text(file);
+    return new Config(
+        new ConfigFile(
+            file, text, Document.yaml(file, text, environment), environment, /* own= */ false));
+  }
+
+  ConfigFile(
+      Path file, String text, ConfigNode root, Map<String, String> environment, boolean own) {
     Locations locations = Locations.of(file, environment);
     root.only(
         "listen",
@@ -74,7 +85,7 @@ public final class ConfigFile {
                         root.get("roles").entries().keySet(),
                         root.get("groups").entries().keySet()));
     secrets = root.secrets();
-    reader = new EntryReader(locations, machine(root, locations, environment));
+    reader = new EntryReader(locations, machine(root, locations, environment, own));
     for (String name : PolicyReader.BUILT_IN) {
       ConfigNode entry = ConfigNode.of(PolicyReader.builtIn(name), name);
       entries.add(reader.read(Section.POLICIES, name, entry, Origin.BUILT_IN));
@@ -113,8 +124,10 @@ public final class ConfigFile {
     return stored.computeIfAbsent(section, any -> new ConcurrentHashMap<>());
   }
 
-  private Machine machine(ConfigNode root, Locations locations, Map<String, String> environment) {
-    List<Path> own = new ArrayList<>(List.of(path, globals.dataDir()));
+  private Machine machine(
+      ConfigNode root, Locations locations, Map<String, String> environment, boolean ownFile) {
+    List<Path> own =
+        new ArrayList<>(ownFile ? List.of(path, globals.dataDir()) : List.of(globals.dataDir()));
     if (globals.tls() != null) {
       own.add(globals.tls().key());
     }

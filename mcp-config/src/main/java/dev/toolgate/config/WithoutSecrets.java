@@ -69,7 +69,7 @@ public final class WithoutSecrets {
         }
       }
     }
-    return new Config(new ConfigFile(file, text, root, variables));
+    return new Config(new ConfigFile(file, text, root, variables, /* own= */ true));
   }
 
   private void findUnset(JsonNode node, String key, boolean judged) {

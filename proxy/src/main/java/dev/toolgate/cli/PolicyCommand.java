@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.toolgate.access.FirstStart;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.Config;
+import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.WithoutSecrets;
 import dev.toolgate.config.read.Durations;
 import dev.toolgate.origin.Urls;
@@ -80,7 +81,7 @@ final class PolicyCommand {
     Instant start = Instant.now().minus(length(since));
     ReplayReport report =
         withLog(
-            file,
+            ConfigFile.loadCandidate(file.file(), System.getenv()),
             (input, database) -> {
               if (policy != null) {
                 input.policy(policy);
@@ -120,7 +121,7 @@ final class PolicyCommand {
     List<Suggestion> all =
         file.given() || System.getenv("TOOLGATE_USER_TOKEN") == null
             ? withLog(
-                file,
+                file.load(),
                 (input, database) ->
                     new Suggester(input.config(), input.trials().tools()).run(database, start))
             : ApiClient.fromEnvironment().list("/suggestions?since=" + Urls.encode(since)).stream()
@@ -142,8 +143,7 @@ final class PolicyCommand {
             : "Paste a rule into its policy, or add it in the console, under Policies.");
   }
 
-  private static <T> T withLog(ConfigOption option, BiFunction<CheckInput, Database, T> work) {
-    Config file = option.load();
+  private static <T> T withLog(Config file, BiFunction<CheckInput, Database, T> work) {
     if (file.database() == null && !Files.exists(file.dataDir().resolve("toolgate.db"))) {
       throw new Failure(
           2,

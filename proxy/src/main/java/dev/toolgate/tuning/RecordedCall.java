@@ -117,6 +117,11 @@ record RecordedCall(
     return tool.contains("__");
   }
 
+  boolean touchedOwnFile() {
+    return findings != null
+        && findings.stream().anyMatch(each -> each.rule().equals("protected.own"));
+  }
+
   boolean has(Finding.Kind kind) {
     return findings != null && findings.stream().anyMatch(found -> found.is(kind));
   }

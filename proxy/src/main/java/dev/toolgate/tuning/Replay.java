@@ -199,9 +199,12 @@ public final class Replay {
     }
   }
 
-  /** No policy changes who may reach a server, or what a person answered. */
+  /**
+   * No policy changes who may reach a server, which files are Toolgate's own, or what a person
+   * answered.
+   */
   private static boolean isDecidedByPolicy(RecordedCall call) {
-    if (call.continued() || call.has(Finding.Kind.ACCESS)) {
+    if (call.continued() || call.has(Finding.Kind.ACCESS) || call.touchedOwnFile()) {
       return false;
     }
     return switch (call.type()) {

@@ -44,6 +44,7 @@ class PolicyCommandTest {
         open: {mode: auto}
         spending: {mode: auto}
         moving: {mode: auto}
+        drafting: {mode: auto}
         careful: {%2$s}
         tuned: # Tuned by a test.
           {%2$s, commands: {presets: [read-only-commands]}}
@@ -197,6 +198,14 @@ class PolicyCommandTest {
             "3 of 4 calls would be decided otherwise. 3 could not be judged: 1 with masked arguments, 1 with cut arguments, 1 in older records.\n");
     assertThat(run.err()).contains("#] 100%");
     assertThat(UP.calls("700")).hasSize(1);
+  }
+
+  @Test
+  void replayProtectsTheGatewaysFileAndNotTheCandidate() {
+    TestClient agent = GATEWAY.client("drafting");
+    assertThat(agent.status(RUN, command("cat " + GATEWAY.file()))).isEqualTo("denied");
+    assertThat(agent.status(RUN, command("cat " + file("candidate.yaml", "")))).isEqualTo("ran");
+    assertThat(replay("drafting", "{mode: auto}").out()).startsWith("0 of 1 call ");
   }
 
   @Test
