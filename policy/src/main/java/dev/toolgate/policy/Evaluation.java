@@ -10,7 +10,6 @@ import dev.toolgate.policy.model.Panel;
 import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.SandboxSpec;
-import dev.toolgate.policy.model.ShellAccess;
 import dev.toolgate.policy.model.Tally;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
@@ -75,6 +74,9 @@ public final class Evaluation {
       findings.add(answerable(SandboxTerms.leaving(sandbox())));
     }
     inspection.report().findings().forEach(finding -> findings.add(answerable(finding)));
+    if (sandbox().escapable() && has(Kind.RUNS_LATER) && sandboxed()) {
+      findings.add(SandboxTerms.MUST_LEAVE);
+    }
     if (ceiling != null) {
       ceiling.report().findings().stream()
           .filter(Evaluation::limitsTheMachine)
@@ -112,12 +114,13 @@ public final class Evaluation {
 
   /**
    * A tool of another kind does more than run its command, and a sandbox around a whole home keeps
-   * too little out.
+   * too little out. A device's sandbox does not count, since it need not keep to the policy's
+   * {@code domains}.
    */
   private boolean isConfinedCommand() {
     return inspection.kind().runsCommands()
-        && inspection.policy().spec().shell() == ShellAccess.SANDBOXED
-        && (sandboxed() ? !inspection.policy().workspaceHoldsHome() : target.confined());
+        && sandboxed()
+        && !inspection.policy().workspaceHoldsHome();
   }
 
   /** Whether the call has been judged as one that runs in the policy's sandbox, and so must. */

@@ -11,6 +11,13 @@ public final class SandboxTerms {
   /** The argument by which a call asks to leave the policy's sandbox. */
   public static final String UNSANDBOXED = "unsandboxed";
 
+  /** An approval would be wasted on a command that the sandbox then stops. */
+  static final Finding MUST_LEAVE =
+      Finding.deny(
+          Kind.SANDBOX,
+          "sandbox.runs-later",
+          "The sandbox keeps a command from setting up what runs later. Call it again with unsandboxed: true, which a person must approve.");
+
   private SandboxTerms() {}
 
   /** Some clients give every argument as a string. */

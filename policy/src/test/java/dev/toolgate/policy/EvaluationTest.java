@@ -2,12 +2,17 @@ package dev.toolgate.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Disk;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Machine;
+import dev.toolgate.policy.model.PolicySpec;
+import dev.toolgate.policy.model.Role;
+import dev.toolgate.policy.model.SandboxSpec;
+import dev.toolgate.policy.model.ShellAccess;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ToolConfig;
@@ -44,6 +49,41 @@ class EvaluationTest {
           }
         };
     return Policy.compile(Policy.builtIn("full"), new Machine("/home/dev", List.of(), disk));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "npm test, false, false, ALLOW, sandbox.autoAllow",
+    "npm test, true, false, APPROVE, mode",
+    "echo x > .vscode/tasks.json, false, false, DENY, sandbox.runs-later",
+    "git config core.pager x, false, false, DENY, sandbox.runs-later",
+    "echo x > .vscode/tasks.json, false, true, APPROVE, sandbox.escape"
+  })
+  void theSandboxesTermsHoldOnlyInThePolicysOwn(
+      String command, boolean device, boolean leaves, Verdict verdict, String rule) {
+    PolicySpec spec =
+        PolicySpec.builder()
+            .workspace("/srv/app")
+            .shell(ShellAccess.SANDBOXED)
+            .sandbox(new SandboxSpec(true, null, true))
+            .build();
+    Action action =
+        Action.tool(
+            ToolName.of("s", "run"),
+            ToolSpec.of(ToolKind.SHELL, Map.of("command", Role.COMMAND)),
+            JsonNodeFactory.instance
+                .objectNode()
+                .put("command", command)
+                .put("unsandboxed", leaves));
+    Finding decisive =
+        Fixtures.compile(spec)
+            .evaluate(
+                action,
+                new Target(Target.Directories.of("/srv/app"), true, device, null),
+                Caller.ORDINARY)
+            .decisive();
+    assertThat(decisive.verdict()).isEqualTo(verdict);
+    assertThat(decisive.rule()).startsWith(rule);
   }
 
   @Test
