@@ -43,8 +43,10 @@ public enum Trait {
   CONTAINER,
   /** Its operands are meant with all that they hold. */
   TREE,
-  /** It may print files that its words do not name. */
+  /** It may print files or variables that its words do not name. */
   SEARCHES,
+  /** It prints its input in a form in which no secret can be recognised. */
+  ENCODES,
   /** With no operand it works on the current directory. */
   HERE,
   /** With no operand it works on the paths in its input. */

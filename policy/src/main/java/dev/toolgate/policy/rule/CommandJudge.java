@@ -160,6 +160,12 @@ public final class CommandJudge {
     if (analysis.exhausted()) {
       report.add(unanalysable("its variables, loops and braces expand to too much", report));
     }
+    if (Exposure.encodesUnseen(analysis.invocations())) {
+      report.add(
+          unanalysable(
+              "it encodes what it finds in unnamed files or variables, so a secret could pass unmasked",
+              report));
+    }
     report.invocations.addAll(analysis.invocations());
     invocations.judge(analysis, report);
   }

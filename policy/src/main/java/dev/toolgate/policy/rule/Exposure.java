@@ -26,6 +26,12 @@ public record Exposure(boolean searches, boolean runsCode, Set<String> programs)
             .collect(Collectors.toSet()));
   }
 
+  /** Whether one command could put a secret that another has come across past the masks. */
+  static boolean encodesUnseen(List<Invocation> commands) {
+    return commands.stream().anyMatch(command -> command.is(Trait.ENCODES))
+        && commands.stream().anyMatch(Exposure::searches);
+  }
+
   private static boolean searches(Invocation command) {
     return command.is(Trait.SEARCHES)
         || command.exposes
