@@ -11,6 +11,8 @@ claude:
     - file: &claude ${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json
       key: /permissions/allow
       item: mcp__toolgate
+    # Toolgate adds this to some commands, and Claude Code would ask about its variable.
+    - {file: *claude, key: /permissions/allow, item: 'Bash(echo "Exit code $?")'}
     - {file: *claude, key: /permissions/deny, item: Monitor, closesGap: true}
   hooks:
     file: *claude

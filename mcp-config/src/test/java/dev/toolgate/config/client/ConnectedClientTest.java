@@ -112,7 +112,8 @@ class ConnectedClientTest {
     client("claude").connect(USER);
     client("codex").connect(USER);
     assertThat(file(".claude/settings.json").at("/permissions").toString())
-        .isEqualTo("{\"allow\":[\"mcp__toolgate\"],\"deny\":[\"Monitor\"]}");
+        .isEqualTo(
+            "{\"allow\":[\"mcp__toolgate\",\"Bash(echo \\\"Exit code $?\\\")\"],\"deny\":[\"Monitor\"]}");
     assertThat(file(".codex/config.toml").text())
         .contains("web_search = \"disabled\"", "unified_exec_tty = false")
         .doesNotContain("trusted_hash");

@@ -42,7 +42,7 @@ final class FailureWrapper {
       return node instanceof Node.Chain chain
           && chain.rest().get(chain.rest().size() - 1).command() instanceof Node.Simple last
           && last.words().size() == 2
-          && after.endsWith("'" + last.words().get(1).sketch() + "'");
+          && after.endsWith("\"" + last.words().get(1).sketch() + "\"");
     }
 
     boolean surrounds(String command) {

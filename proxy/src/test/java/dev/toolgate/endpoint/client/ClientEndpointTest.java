@@ -380,7 +380,7 @@ class ClientEndpointTest {
     String id = GATEWAY.audited("call_forwarded", "grep -r joined").findValue("call").asText();
     call.put("hook_event_name", "PostToolUse")
         .putObject("tool_response")
-        .put("stdout", "Exit code: not 0");
+        .put("stdout", "Exit code 2");
     assertThat(hook("claude", "open", call).isNull()).isTrue();
     assertThat(GATEWAY.audited("call_finished", '"' + id + '"').findValue("outcome").asText())
         .isEqualTo("error");

@@ -89,7 +89,7 @@ class FailureWrapperTest {
             .start();
     String output = new String(bash.getInputStream().readAllBytes(), UTF_8);
     assertThat(bash.waitFor()).isZero();
-    assertThat(output).matches("out\nExit code(: not 0| [13])\n");
+    assertThat(output).isEqualTo("out\nExit code " + (command.endsWith("exit 3") ? 3 : 1) + "\n");
     ObjectNode payload = Json.object().put("tool_name", "Bash");
     payload.putObject("tool_input").put("command", wrapped(command));
     payload.putObject("tool_response").put("stdout", output);
