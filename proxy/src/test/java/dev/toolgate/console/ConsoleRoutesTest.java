@@ -285,15 +285,15 @@ class ConsoleRoutesTest {
     assertThat(get("/approvals/" + id + "?part=2")).contains("part 2 of 2", "word the end");
   }
 
+  private String pageOfHeld(String command) {
+    String arguments = Json.text(Json.object().put("command", command));
+    return get("/approvals/" + gateway.client("coding").pending("mcp__fake__run", arguments));
+  }
+
   @Test
   void sqlIsShownAsItsOperationsAndTables() {
     String command = "psql -c 'delete from \"<b>\" where id = 1' -f more.sql";
-    String id =
-        gateway
-            .client("coding")
-            .pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
-
-    assertThat(get("/approvals/" + id))
+    assertThat(pageOfHeld(command))
         .containsSubsequence(
             "<h3>SQL</h3>", ">delete<", "<code>&lt;b&gt;</code>", "may run more SQL");
   }
@@ -301,12 +301,7 @@ class ConsoleRoutesTest {
   @Test
   void aCommandIsShownInItsPartsWithWhatEachTouches() {
     String command = "cd /srv/app && sort < in.txt | tee '<a\n' && sh -c 'rm old.log'";
-    String id =
-        gateway
-            .client("coding")
-            .pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
-
-    assertThat(get("/approvals/" + id))
+    assertThat(pageOfHeld(command))
         .containsSubsequence(
             "<code>/srv/app</code><small>cwd<",
             "<code>&lt;in.txt</code><small>read<",
@@ -348,12 +343,7 @@ class ConsoleRoutesTest {
   @Test
   void paddingHidesNoPartOfACommand() {
     String command = "ls" + " x".repeat(60) + "\n \t".repeat(80) + "\n touch b\n\nls";
-    String id =
-        gateway
-            .client("coding")
-            .pending("mcp__fake__run", Json.text(Json.object().put("command", command)));
-
-    assertThat(get("/approvals/" + id))
+    assertThat(pageOfHeld(command))
         .contains("x\n<mark>‹80 blank lines›</mark>\n touch b\n\nls", "and 11 more words");
   }
 

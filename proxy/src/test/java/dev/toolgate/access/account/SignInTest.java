@@ -32,6 +32,7 @@ import io.micronaut.http.cookie.SameSite;
 import io.micronaut.http.simple.SimpleHttpRequest;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class SignInTest {
@@ -106,28 +107,12 @@ class SignInTest {
     String others = bean(ConsoleSessions.class).open(user).csrf();
     String url = GATEWAY.url() + "/api/v1/me/token";
     assertThat(Http.send("DELETE", url, null, "Cookie", cookie(session)).status()).isEqualTo(401);
-    assertThat(
+    Function<String, Http.Response> withToken =
+        csrf ->
             Http.send(
-                    "DELETE",
-                    url,
-                    null,
-                    "Cookie",
-                    cookie(session),
-                    ConsoleSessions.CSRF_HEADER,
-                    others)
-                .status())
-        .isEqualTo(401);
-    assertThat(
-            Http.send(
-                    "DELETE",
-                    url,
-                    null,
-                    "Cookie",
-                    cookie(session),
-                    ConsoleSessions.CSRF_HEADER,
-                    session.csrf())
-                .status())
-        .isEqualTo(204);
+                "DELETE", url, null, "Cookie", cookie(session), ConsoleSessions.CSRF_HEADER, csrf);
+    assertThat(withToken.apply(others).status()).isEqualTo(401);
+    assertThat(withToken.apply(session.csrf()).status()).isEqualTo(204);
   }
 
   @Test

@@ -49,20 +49,15 @@ class CallSchedulerTest {
     gateway.close();
   }
 
+  private static Request request(String name) {
+    Connection connection = gateway.bean(Connections.class).byToken(TestGateway.token(name));
+    return new Request(
+        connection, null, null, "", Json.object(), null, BaseDownstream.absent(), Map.of(), null);
+  }
+
   /** Whether a judgment that takes so long runs in a lane. */
   private boolean inLane(String name, String server, long micros) {
-    Connection connection = gateway.bean(Connections.class).byToken(TestGateway.token(name));
-    Request request =
-        new Request(
-            connection,
-            null,
-            null,
-            "",
-            Json.object(),
-            null,
-            BaseDownstream.absent(),
-            Map.of(),
-            null);
+    Request request = request(name);
     return scheduler
         .judge(
             request,
@@ -89,18 +84,7 @@ class CallSchedulerTest {
   }
 
   private boolean inLane(ToolSpec tool, String text) {
-    Connection connection = gateway.bean(Connections.class).byToken(TestGateway.token("agent"));
-    Request request =
-        new Request(
-            connection,
-            null,
-            null,
-            "",
-            Json.object(),
-            null,
-            BaseDownstream.absent(),
-            Map.of(),
-            null);
+    Request request = request("agent");
     ServerConfig far = gateway.bean(Settings.class).current().servers().get("far");
     Action action = Action.tool(ToolName.of("far", "run"), tool, Json.object().put("text", text));
     Call call = new Call(request, far, action, far.target(false), Json.object(), "", false);
