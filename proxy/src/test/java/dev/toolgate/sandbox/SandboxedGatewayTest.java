@@ -171,8 +171,9 @@ class SandboxedGatewayTest {
   void hardAsksAndConfirmStayAndWhatCannotBeConfinedIsRefused() {
     assertThat(agent.status(RUN, "{\"command\": \"git reset --hard\"}"))
         .isEqualTo("confirmation_required");
-    assertThat(agent.status(RUN, "{\"command\": \"echo a >.vscode/tasks.json\"}"))
-        .isEqualTo("pending");
+    assertThat(agent.status(RUN, "{\"command\": \"$PROGRAM a\"}")).isEqualTo("pending");
+    assertThat(TestClient.text(agent.call(RUN, "{\"command\": \"echo a >.vscode/tasks.json\"}")))
+        .contains("sandbox.runs-later", "unsandboxed: true");
     assertThat(agent.status(RUN, "{\"command\": \"cat .env\"}")).isEqualTo("denied");
     assertThat(
             TestClient.text(
