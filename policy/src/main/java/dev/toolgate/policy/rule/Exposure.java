@@ -9,17 +9,20 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * How a call's commands could come to print a protected file that they do not name.
+ * How a call's commands could come to print a secret.
  *
  * @param searches whether one reads whole directories or a history, or cannot be worked out
  * @param runsCode whether one runs code, which can open any file
+ * @param readsFiles whether one reads a file that it names
  * @param programs those that the shell itself runs, and no other command
  */
-public record Exposure(boolean searches, boolean runsCode, Set<String> programs) {
+public record Exposure(
+    boolean searches, boolean runsCode, boolean readsFiles, Set<String> programs) {
   static Exposure of(List<Invocation> commands, boolean analysed) {
     return new Exposure(
         !analysed || commands.stream().anyMatch(Exposure::searches),
         commands.stream().anyMatch(Invocation::doesMoreThanIsSeen),
+        commands.stream().anyMatch(Exposure::readsFile),
         commands.stream()
             .filter(command -> command.parent == null && command.start < command.words.size())
             .map(command -> command.words.get(command.start))
@@ -30,6 +33,13 @@ public record Exposure(boolean searches, boolean runsCode, Set<String> programs)
   static boolean encodesUnseen(List<Invocation> commands) {
     return commands.stream().anyMatch(command -> command.is(Trait.ENCODES))
         && commands.stream().anyMatch(Exposure::searches);
+  }
+
+  /** Listing a directory, or changing to it, counts as reading it but prints no file. */
+  private static boolean readsFile(Invocation command) {
+    return !command.is(Trait.HERE)
+        && command.touches.stream().anyMatch(touch -> touch.use() == Use.READ)
+        && command.words.indexOf("cd") != command.start;
   }
 
   private static boolean searches(Invocation command) {

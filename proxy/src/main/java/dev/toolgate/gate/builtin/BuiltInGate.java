@@ -223,7 +223,11 @@ public final class BuiltInGate {
           () -> {
             running.start(given, released.id(), clearance);
             Evaluation evaluation = released.clearance().evaluation();
-            boolean exposed = screen.mayPrintSecrets(released.clearance().call(), evaluation);
+            // An ordinary file may hold a secret too, and `diff` prints it and fails.
+            boolean exposed =
+                screen.mayPrintSecrets(released.clearance().call(), evaluation)
+                    || (call.policy().results().redactSecrets()
+                        && evaluation.exposure().readsFiles());
             return Mono.just(
                 new HookResult.Cleared(
                     clearance.approved(), exposed ? evaluation.exposure() : null));

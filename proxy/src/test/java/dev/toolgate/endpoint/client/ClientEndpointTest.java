@@ -373,6 +373,22 @@ class ClientEndpointTest {
     assertThat(Json.text(hook("claude", "demoting", bash("ls")))).contains("demoted");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "diff a.json b.json, true",
+    "cat a.json missing, true",
+    "ls -l src, false",
+    "cd src, false",
+    "git status, false"
+  })
+  void aCommandThatPrintsAFileCannotFailPastTheScreen(String command, boolean wrapped) {
+    assertThat(
+            hook("claude", "open", bash(command))
+                .at("/hookSpecificOutput/updatedInput/command")
+                .asText())
+        .isEqualTo(wrapped ? command + " || echo \"Exit code $?\"" : "");
+  }
+
   @Test
   void anOutcomeJoinsItsCallsRecord() {
     ObjectNode call = bash("grep -r joined .").put("tool_use_id", "j1");
