@@ -3,6 +3,7 @@ package dev.toolgate.serve;
 import static java.util.Objects.requireNonNull;
 
 import dev.toolgate.approval.Waits;
+import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.TlsConfig;
 import dev.toolgate.config.read.ConfigException;
@@ -42,6 +43,7 @@ public final class Gateway implements AutoCloseable {
   public static Gateway start(StartOptions options, Clock clock, TimeMeter monotonic) {
     Config config = options.config();
     checkAddress(config);
+    Threads.start("descriptors", DescriptorTable::grow);
     Database database = Database.openToServe(config.dataDir(), config.database());
     ApplicationContext context = null;
     try {
