@@ -5,6 +5,7 @@ import dev.toolgate.admission.Lane;
 import dev.toolgate.config.ServerConfig;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -23,7 +24,7 @@ public final class CallScheduler {
   private static final long LARGE = 32 << 10;
 
   // A short command can be slow to judge too. Each slow one adds twenty times its duration to its
-  // connection's debt, which time pays off, so that a stray pause moves nobody off the event loop.
+  // connection's debt, which time pays off, so that a stray one moves nobody off the event loop.
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int DEBT_FACTOR = 20;
   private static final long TOLERATED_DEBT = TimeUnit.MILLISECONDS.toNanos(100);
@@ -31,14 +32,16 @@ public final class CallScheduler {
 
   private final Admission admission;
   private final LongSupplier nanos;
+  private final LongSupplier cpuNanos;
   private final Map<String, Long> inDebtUntil = new ConcurrentHashMap<>();
 
   @Inject
   CallScheduler(Admission admission) {
-    this(admission, System::nanoTime);
+    this(admission, System::nanoTime, ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime);
   }
 
-  CallScheduler(Admission admission, LongSupplier nanos) {
+  CallScheduler(Admission admission, LongSupplier nanos, LongSupplier cpuNanos) {
+    this.cpuNanos = cpuNanos;
     this.admission = admission;
     this.nanos = nanos;
   }
@@ -56,8 +59,11 @@ public final class CallScheduler {
   private <T> Mono<T> judge(Request request, boolean blocks, Supplier<Mono<T>> work) {
     String connection = request.connection().name();
     Long until = inDebtUntil.get(connection);
-    boolean slow = until != null && until - nanos.getAsLong() > TOLERATED_DEBT;
-    return run(request, slow || blocks || isLarge(request), () -> timed(connection, work));
+    long debt = until == null ? 0 : until - nanos.getAsLong();
+    return run(
+        request,
+        debt > TOLERATED_DEBT || blocks || isLarge(request),
+        () -> timed(connection, debt > 0, work));
   }
 
   /**
@@ -88,16 +94,22 @@ public final class CallScheduler {
         () -> Lane.isCurrent() ? here : here.subscribeOn(Schedulers.fromExecutor(lane(request))));
   }
 
-  private <T> T timed(String connection, Supplier<T> work) {
-    long start = nanos.getAsLong();
+  /**
+   * Elapsed time also counts a busy machine's delays, so it only starts a debt. Processor time,
+   * which is dearer to read, adds to it.
+   */
+  private <T> T timed(String connection, boolean inDebt, Supplier<T> work) {
+    LongSupplier clock = inDebt ? cpuNanos : nanos;
+    long start = clock.getAsLong();
     T result = work.get();
-    long now = nanos.getAsLong();
-    if (now - start > QUICK_NANOS) {
+    long used = clock.getAsLong() - start;
+    if (used > QUICK_NANOS) {
+      long now = nanos.getAsLong();
       inDebtUntil.compute(
           connection,
           (name, until) -> {
             long debt = until == null ? 0 : Math.max(0, until - now);
-            return now + Math.min(debt + DEBT_FACTOR * (now - start), MOST_DEBT);
+            return now + Math.min(debt + DEBT_FACTOR * used, inDebt ? MOST_DEBT : TOLERATED_DEBT);
           });
     }
     return result;

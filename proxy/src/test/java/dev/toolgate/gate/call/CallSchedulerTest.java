@@ -27,8 +27,10 @@ import reactor.core.publisher.Mono;
 class CallSchedulerTest {
   private static TestGateway gateway;
   private long now;
+  private long cpu;
+  private boolean preempted;
   private final CallScheduler scheduler =
-      new CallScheduler(new Admission(1 << 30, Duration.ZERO, Runnable::run), () -> now);
+      new CallScheduler(new Admission(1 << 30, Duration.ZERO, Runnable::run), () -> now, () -> cpu);
 
   @BeforeAll
   static void start() {
@@ -64,6 +66,7 @@ class CallSchedulerTest {
             gateway.bean(Settings.class).current().servers().get(server),
             () -> {
               now += TimeUnit.MICROSECONDS.toNanos(micros);
+              cpu += preempted ? 0 : TimeUnit.MICROSECONDS.toNanos(micros);
               return Mono.just(Lane.isCurrent());
             })
         .block();
@@ -102,5 +105,13 @@ class CallSchedulerTest {
 
     now += TimeUnit.SECONDS.toNanos(1);
     assertThat(inLane("agent", "far", 10)).isFalse();
+  }
+
+  @Test
+  void aBusyMachineMovesNobody() {
+    preempted = true;
+    for (int call = 0; call < 100; call++) {
+      assertThat(inLane("agent", "far", 50_000)).isFalse();
+    }
   }
 }
