@@ -2,7 +2,10 @@ package dev.toolgate.gate.call;
 
 import java.util.function.Supplier;
 
-/** Keeps a call from going unanswered when work on it overflows the stack. */
+/**
+ * Keeps a call from going unanswered when work on it overflows the stack, or needs a class that
+ * cannot be loaded.
+ */
 public final class Errors {
   private Errors() {}
 
@@ -14,6 +17,8 @@ public final class Errors {
       return work.get();
     } catch (StackOverflowError e) {
       throw new IllegalStateException("the message is too deep to examine", e);
+    } catch (LinkageError e) {
+      throw new IllegalStateException("a part of Toolgate cannot be loaded", e);
     }
   }
 }
