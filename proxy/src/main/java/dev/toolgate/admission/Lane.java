@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * lane goes to the back of their queue, so a long lane delays no other.
  */
 public final class Lane implements Executor {
-  private static final ThreadLocal<Boolean> WORKING = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<@Nullable Lane> CURRENT = new ThreadLocal<>();
 
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
@@ -28,7 +28,13 @@ public final class Lane implements Executor {
 
   /** Whether this thread is running a task of some lane. */
   public static boolean isCurrent() {
-    return WORKING.get();
+    return CURRENT.get() != null;
+  }
+
+  /** The lane whose task this thread is running, or else the given executor. */
+  public static Executor currentOr(Executor other) {
+    Lane lane = CURRENT.get();
+    return lane == null ? other : lane;
   }
 
   @Override
@@ -50,12 +56,12 @@ public final class Lane implements Executor {
   }
 
   private void runOne() {
-    WORKING.set(true);
+    CURRENT.set(this);
 
     try {
       share.run(this::runForATurn);
     } finally {
-      WORKING.set(false);
+      CURRENT.set(null);
 
       if (hasMore()) {
         schedule();

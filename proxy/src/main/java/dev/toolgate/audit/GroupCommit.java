@@ -8,9 +8,11 @@ import dev.toolgate.store.Database;
 import dev.toolgate.store.StoreException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -35,6 +37,13 @@ final class GroupCommit implements AutoCloseable {
   private final RecordQueue queue = new RecordQueue();
   private boolean closed;
   private boolean asleep;
+
+  /** The executors that have yet to wake the writer for entries of theirs. */
+  private final Set<Executor> waking = new HashSet<>();
+
+  /** Whether one has done so since the last commit took all that was awaited. */
+  private boolean due;
+
   private volatile boolean headMoved = true;
   private volatile boolean failing;
   private Database.@Nullable Appender appender;
@@ -53,8 +62,8 @@ final class GroupCommit implements AutoCloseable {
 
   /**
    * Completes when the entry, if there is one, and all the connection's earlier ones are committed.
-   * The writer is woken from a task on the caller's executor, so that all the calls that an event
-   * loop has read at once share one commit.
+   * The writer is woken from a task on the caller's executor, so that all the calls that are queued
+   * there share one commit.
    */
   CompletableFuture<@Nullable Void> add(
       @Nullable String connection, @Nullable AuditEntry entry, Executor caller) {
@@ -68,16 +77,16 @@ final class GroupCommit implements AutoCloseable {
         return CompletableFuture.failedFuture(
             new StoreException("the audit log is not taking records"));
       }
-      first = !queue.awaited();
+      first = waking.add(caller);
       queue.add(item);
     } finally {
       lock.unlock();
     }
     if (first) {
       try {
-        caller.execute(this::wake);
+        caller.execute(() -> wake(caller));
       } catch (RejectedExecutionException stopping) {
-        wake();
+        wake(caller);
       }
     }
     return committed;
@@ -111,10 +120,12 @@ final class GroupCommit implements AutoCloseable {
     }
   }
 
-  private void wake() {
+  private void wake(Executor caller) {
     lock.lock();
     try {
-      if (queue.awaited()) {
+      waking.remove(caller);
+      due = queue.awaited();
+      if (due) {
         work.signal();
       }
     } finally {
@@ -203,7 +214,9 @@ final class GroupCommit implements AutoCloseable {
         asleep = false;
         linger();
       }
-      return queue.take();
+      List<Item> batch = queue.take();
+      due = queue.awaited();
+      return batch;
     } finally {
       lock.unlock();
     }
@@ -212,7 +225,7 @@ final class GroupCommit implements AutoCloseable {
   private void linger() {
     long left = failing ? 10 * LINGER_NANOS : LINGER_NANOS;
     try {
-      while (left > 0 && !queue.awaited() && (failing || !queue.full()) && !closed) {
+      while (left > 0 && !due && (failing || !queue.full()) && !closed) {
         left = work.awaitNanos(left);
       }
     } catch (InterruptedException e) {

@@ -70,6 +70,15 @@ final class ConnectionWatcher extends ChannelDuplexHandler {
     var unused = context.close();
   }
 
+  /**
+   * Requests that share a commit are written in a row, so that they share a wake-up of their
+   * server.
+   */
+  @Override
+  public void flush(ChannelHandlerContext context) {
+    context.executor().execute(context::flush);
+  }
+
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     HttpExchange current = exchange;

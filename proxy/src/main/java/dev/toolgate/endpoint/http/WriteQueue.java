@@ -55,8 +55,9 @@ final class WriteQueue {
     return writing ? ++stalledTicks : 0;
   }
 
+  /** Closes the socket, after one attempt to write what has been added. */
   void cutOff() {
-    var unused = context.close();
+    context.executor().execute(context::close);
   }
 
   /** The socket has closed. */
@@ -68,12 +69,14 @@ final class WriteQueue {
   private void enqueue(Object part) {
     queue.add(part);
     if (!writing) {
-      pump();
+      writing = true;
+      // All that the loop has read at once is answered first, so that the writes share a wake-up of
+      // their reader.
+      context.executor().execute(this::pump);
     }
   }
 
   private void pump() {
-    writing = true;
     stalledTicks = 0;
     for (Object part = queue.peek(); part != null; part = queue.peek()) {
       if (part instanceof Runnable action) {

@@ -2,6 +2,7 @@ package dev.toolgate.gate.authorize;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
+import dev.toolgate.admission.Lane;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.CallHistory;
 import dev.toolgate.approval.Requests;
@@ -80,7 +81,9 @@ public final class Clearances {
             return true;
           });
     }
-    return audit.record(forwarded, call.request().client().executor()).thenReturn(true);
+    return audit
+        .record(forwarded, Lane.currentOr(call.request().client().executor()))
+        .thenReturn(true);
   }
 
   /**

@@ -27,6 +27,7 @@ class WriteQueueTest {
 
     Reader(JsonNode answer) {
       queue.add(new JsonPieces(new byte[0], answer, new byte[0]), ANSWER);
+      socket.runPendingTasks();
     }
 
     @Override
