@@ -1,6 +1,7 @@
 package dev.toolgate.policy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Finding.Kind;
@@ -97,10 +98,13 @@ public final class Evaluation {
     if (action.name().builtIn()) {
       BuiltInTerms.apply(findings, inspection.policy().defers(action) && !caller.alwaysAsked());
     }
-    decisive =
-        findings.stream()
-            .reduce((a, b) -> b.verdict().compareTo(a.verdict()) > 0 ? b : a)
-            .orElse(NO_OBJECTION);
+    Finding strictest = null;
+    for (Finding finding : findings) {
+      if (strictest == null || finding.verdict().compareTo(strictest.verdict()) > 0) {
+        strictest = finding;
+      }
+    }
+    decisive = strictest == null ? NO_OBJECTION : strictest;
   }
 
   private SandboxSpec sandbox() {
@@ -236,7 +240,7 @@ public final class Evaluation {
   }
 
   public boolean has(Kind kind) {
-    return findings.stream().anyMatch(finding -> finding.kind() == kind);
+    return Lists.any(findings, finding -> finding.kind() == kind);
   }
 
   /** Whether this is an ask that only a person can lift, each time. */
@@ -246,7 +250,12 @@ public final class Evaluation {
 
   /** Why the call needs {@code confirm=true}, unless a person answers it. */
   public Optional<Finding> confirmation() {
-    return findings.stream().filter(finding -> finding.verdict() == Verdict.CONFIRM).findFirst();
+    for (Finding finding : findings) {
+      if (finding.verdict() == Verdict.CONFIRM) {
+        return Optional.of(finding);
+      }
+    }
+    return Optional.empty();
   }
 
   /**

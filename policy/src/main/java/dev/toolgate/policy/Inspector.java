@@ -1,6 +1,7 @@
 package dev.toolgate.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Hazard;
@@ -51,12 +52,12 @@ final class Inspector {
   /** Judges the call from each of the absolute directories in which the server may start it. */
   Inspection inspect(List<String> starts) {
     List<Argument> arguments = action.spec().extract(action.arguments());
-    List<Argument> declared = arguments.stream().filter(Argument::declared).toList();
-    // The server may ignore the others, so the call must pass without them too.
+    // The server may ignore undeclared arguments, so the call must pass without them too.
     Inspection bare =
-        declared.size() == arguments.size()
-            ? null
-            : new Inspector(policy, action, target, terms).inspect(declared, starts, null);
+        Lists.any(arguments, argument -> !argument.declared())
+            ? new Inspector(policy, action, target, terms)
+                .inspect(arguments.stream().filter(Argument::declared).toList(), starts, null)
+            : null;
     return inspect(arguments, starts, bare);
   }
 

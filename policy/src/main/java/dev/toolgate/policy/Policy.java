@@ -2,6 +2,7 @@ package dev.toolgate.policy;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.CallRule;
 import dev.toolgate.policy.model.Circumstances;
 import dev.toolgate.policy.model.ClientTools;
@@ -28,7 +29,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -181,7 +181,7 @@ public final class Policy {
   }
 
   private Inspection inspect(Action action, Target target, Target.Directories directories) {
-    List<String> inTurn = directories.inTurn().stream().map(this::absolute).toList();
+    List<String> inTurn = Lists.map(directories.inTurn(), this::absolute);
     Set<String> starts = new LinkedHashSet<>(inTurn.subList(0, Math.min(1, inTurn.size())));
     if (inTurn.isEmpty() || (!directories.configured() && workspace != null)) {
       starts.add(absolute("."));
@@ -249,13 +249,15 @@ public final class Policy {
   /** The policy's and the ceiling's workspace, or with neither, a local server's directories. */
   public List<String> workspaces(Target target) {
     Target.Ceiling ceiling = target.ceiling();
-    List<String> named =
-        Stream.of(workspace, ceiling == null ? null : ceiling.policy().workspace)
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
+    List<String> named = new ArrayList<>(2);
+    for (String each :
+        new String[] {workspace, ceiling == null ? null : ceiling.policy().workspace}) {
+      if (each != null && !named.contains(each)) {
+        named.add(each);
+      }
+    }
     return named.isEmpty() && target.local()
-        ? target.directories().inTurn().stream().map(this::absolute).toList()
+        ? Lists.map(target.directories().inTurn(), this::absolute)
         : named;
   }
 

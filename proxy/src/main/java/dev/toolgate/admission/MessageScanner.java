@@ -142,11 +142,20 @@ public final class MessageScanner {
     if (depth != 1) {
       return;
     }
-    if (key.equals("id") && !word.isEmpty() && word.chars().allMatch(c -> c >= '0' && c <= '9')) {
-      id = Long.parseLong(word.toString());
+    if (key.equals("id") && isNumber(word)) {
+      id = Long.parseLong(word, 0, word.length(), 10);
     }
     key = "";
     word.setLength(0);
+  }
+
+  private static boolean isNumber(CharSequence word) {
+    for (int i = 0; i < word.length(); i++) {
+      if (word.charAt(i) < '0' || word.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !word.isEmpty();
   }
 
   /** The id of the request that this answers, or 0 if that is not known yet. */

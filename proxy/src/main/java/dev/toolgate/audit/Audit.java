@@ -136,7 +136,7 @@ public final class Audit implements AutoCloseable {
     JsonNode given = event.arguments();
     if (event.type() == Event.Type.CALL_FINISHED
         && given == null
-        && OWN_WORDS.containsAll(event.detail().propertyStream().map(Map.Entry::getKey).toList())) {
+        && hasOnlyOwnWords(event.detail())) {
       return entry(event, null, Json.text(event.detail()));
     }
     UnaryOperator<JsonNode> maskArguments = json -> redactor.arguments(json, event.mask());
@@ -165,8 +165,18 @@ public final class Audit implements AutoCloseable {
         detail);
   }
 
+  private static boolean hasOnlyOwnWords(JsonNode detail) {
+    for (Map.Entry<String, JsonNode> member : detail.properties()) {
+      if (!OWN_WORDS.contains(member.getKey())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static String text(JsonNode json) {
-    return Json.text(CLIP.rewrite(json));
+    String whole = Json.text(json);
+    return whole.length() <= LONGEST_TEXT ? whole : Json.text(CLIP.rewrite(json));
   }
 
   private @Nullable String name(@Nullable String name) {

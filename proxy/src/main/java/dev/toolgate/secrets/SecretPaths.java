@@ -20,7 +20,10 @@ record SecretPaths(List<Path> roots, List<Policy> policies) {
     List<Path> roots = new ArrayList<>();
     for (String directory : policy.workspaces(target)) {
       try {
-        Stream.of(Path.of(directory)).filter(Path::isAbsolute).forEach(roots::add);
+        Path root = Path.of(directory);
+        if (root.isAbsolute()) {
+          roots.add(root);
+        }
       } catch (InvalidPathException elsewhere) {
         // A name that this machine cannot hold is another machine's.
       }

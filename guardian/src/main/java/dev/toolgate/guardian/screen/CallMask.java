@@ -63,13 +63,16 @@ public final class CallMask {
         }
       }
       if (PasswordWords.takesNone(part)) {
-        part.words().stream()
-            .filter(word -> word.role() == WordRole.OPTION)
-            .forEach(word -> plain.add(word.text()));
+        for (Part.Term word : part.words()) {
+          if (word.role() == WordRole.OPTION) {
+            plain.add(word.text());
+          }
+        }
       }
     }
-    if (candidates.isEmpty() && plain.isEmpty()) {
-      return NONE;
+
+    if (candidates.isEmpty()) {
+      return new CallMask(List.of(), List.of(), plain);
     }
     candidates.forEach(candidate -> plain.remove(candidate.word().text()));
     List<String> commands = new ArrayList<>(facts.commands());

@@ -19,6 +19,7 @@ final class InjectionScanner {
   private static final String CYRILLIC = "аеіјорѕсух";
   private static final String LATIN = "aeijopscyx";
 
+  private static final int LONGEST_KEY = 32;
   private static final int TAG_LEAD = 0xDB40;
 
   /** A regional flag is spelt with up to seven tag characters; a longer run is hidden text. */
@@ -41,6 +42,9 @@ final class InjectionScanner {
   }
 
   static @Nullable String scan(String text) {
+    if (Chars.runEnd(text, 0, LONGEST_KEY, Chars.LETTER) == text.length()) {
+      return null; // A phrase has several words, and most keys have one.
+    }
     long state = 0;
     long word = 0;
     int length = text.length();

@@ -1,5 +1,6 @@
 package dev.toolgate.guardian.screen;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Part;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.text.DataFile;
@@ -75,9 +76,9 @@ final class PasswordWords {
   }
 
   static boolean takesNone(Part part) {
-    return part.words().stream()
-        .anyMatch(
-            word -> word.role() == WordRole.PROGRAM && WITHOUT.contains(program(word.text())));
+    return Lists.any(
+        part.words(),
+        word -> word.role() == WordRole.PROGRAM && WITHOUT.contains(program(word.text())));
   }
 
   private static String program(String word) {

@@ -11,6 +11,12 @@ final class SecretScanner {
   private static final int REACH = 6;
 
   private static final Prefilter STARTS = starts();
+  private static final int SHORTEST_TOKEN =
+      TokenFormat.ALL.stream()
+          .mapToInt(format -> format.prefix().length() + format.shortest())
+          .min()
+          .orElseThrow();
+
   private static final TokenFormat[][] FORMATS = new TokenFormat[128][0];
 
   static {
@@ -47,6 +53,9 @@ final class SecretScanner {
    * @param plainOptions short options that the parsed command shows to take no password
    */
   static String mask(String text, boolean sparing, Set<String> plainOptions) {
+    if (text.length() < SHORTEST_TOKEN && isOneWord(text)) {
+      return text;
+    }
     Spans spans = null;
     Prefilter.Search starts = STARTS.in(text);
     int found = starts.next(0);
@@ -75,6 +84,11 @@ final class SecretScanner {
       }
     }
     return spans == null ? text : spans.finish();
+  }
+
+  /** Most keys and values are such a word, in which only a token could be a secret. */
+  private static boolean isOneWord(String text) {
+    return Chars.runEnd(text, 0, text.length(), Chars.ALNUM) == text.length();
   }
 
   /** Nobody approves a result, so there a mask may cover the signs in a quoted value too. */

@@ -1,5 +1,6 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.model.WordRole;
@@ -79,10 +80,9 @@ final class Effects {
   }
 
   List<String> within(String directory) {
-    return directories.stream()
-        .map(base -> context.analysis().names.absolute(directory, affordable(base)))
-        .distinct()
-        .toList();
+    return Lists.distinct(
+        Lists.map(
+            directories, base -> context.analysis().names.absolute(directory, affordable(base))));
   }
 
   private String affordable(String base) {

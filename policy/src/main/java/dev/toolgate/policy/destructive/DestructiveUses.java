@@ -3,6 +3,7 @@ package dev.toolgate.policy.destructive;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.destructive.CommandWords.Operand;
 import dev.toolgate.policy.destructive.CommandWords.Option;
 import dev.toolgate.policy.model.Finding;
@@ -122,6 +123,9 @@ public final class DestructiveUses {
 
   /** Whether a statement in its arguments or its input destroys. */
   private boolean isToldTo(CommandWords words, Supplier<@Nullable String> input) {
+    if (languages.isEmpty() && !readsLines) {
+      return false;
+    }
     List<DestructiveUses> spoken =
         languages.stream()
             .filter(language -> language.where().matches(words, Set.of()))
@@ -184,11 +188,6 @@ public final class DestructiveUses {
   }
 
   private static boolean any(List<UsePattern> patterns, CommandWords words, Set<String> earlier) {
-    for (UsePattern pattern : patterns) {
-      if (pattern.matches(words, earlier)) {
-        return true;
-      }
-    }
-    return false;
+    return Lists.any(patterns, pattern -> pattern.matches(words, earlier));
   }
 }

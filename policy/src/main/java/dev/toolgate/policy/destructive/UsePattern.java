@@ -1,5 +1,6 @@
 package dev.toolgate.policy.destructive;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.destructive.CommandWords.Operand;
 import dev.toolgate.policy.destructive.CommandWords.Option;
 import dev.toolgate.policy.text.Words;
@@ -50,7 +51,7 @@ final class UsePattern {
 
   boolean matches(CommandWords words, Set<String> earlier) {
     return end(words.operands) >= 0
-        && conditions.stream().allMatch(condition -> condition.test(words, earlier));
+        && !Lists.any(conditions, condition -> !condition.test(words, earlier));
   }
 
   /**
@@ -91,7 +92,7 @@ final class UsePattern {
     String[] halves = term.split("=", 2);
     WordPattern name = new WordPattern(halves[0]);
     if (!term.startsWith("-")) {
-      return (words, earlier) -> words.operands.stream().anyMatch(it -> name.matches(it.text()));
+      return (words, earlier) -> Lists.any(words.operands, it -> name.matches(it.text()));
     }
     WordPattern value = halves.length == 1 ? null : new WordPattern(halves[1]);
     return (words, earlier) -> {

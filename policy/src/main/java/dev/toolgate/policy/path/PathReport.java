@@ -1,5 +1,6 @@
 package dev.toolgate.policy.path;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.model.PathUse;
@@ -62,7 +63,7 @@ public final class PathReport {
    * A path is a guess if any of its uses is. The other notes reassure, so every use must have them.
    */
   public Map<PathUse, Set<PathNote>> notes() {
-    if (seen.stream().allMatch(one -> one.notes().isEmpty())) {
+    if (!Lists.any(seen, one -> !one.notes().isEmpty())) {
       return Map.of();
     }
     Map<PathUse, Set<PathNote>> notes = new HashMap<>();

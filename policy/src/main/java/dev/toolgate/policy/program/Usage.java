@@ -1,5 +1,6 @@
 package dev.toolgate.policy.program;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Wildcard;
 import dev.toolgate.policy.text.Words;
@@ -86,7 +87,7 @@ public final class Usage {
   }
 
   public List<String> operands() {
-    return operands.stream().map(words::get).toList();
+    return Lists.map(operands, words::get);
   }
 
   /** Where a command or shell text starts that takes all the remaining words; -1 if none does. */

@@ -1,5 +1,6 @@
 package dev.toolgate.policy.rule;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.command.Invocation;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Finding;
@@ -93,11 +94,11 @@ public final class CallReport {
         kind,
         workspace,
         cwd,
-        commands.stream().distinct().toList(),
-        parts.stream().map(Supplier::get).distinct().toList(),
+        Lists.distinct(commands),
+        Lists.distinct(Lists.map(parts, Supplier::get)),
         paths.uses(),
         paths.notes(),
-        urls.stream().map(Marks::show).distinct().toList(),
+        Lists.distinct(Lists.map(urls, Marks::show)),
         analysed,
         parsed,
         Set.copyOf(paths.hazards()),

@@ -1,5 +1,6 @@
 package dev.toolgate.policy.rule;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.command.Invocation;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.program.Trait;
@@ -31,7 +32,7 @@ public record Exposure(
 
   /** Whether one command could put a secret that another has come across past the masks. */
   static boolean encodesUnseen(List<Invocation> commands) {
-    return commands.stream().anyMatch(command -> command.is(Trait.ENCODES))
+    return Lists.any(commands, command -> command.is(Trait.ENCODES))
         && commands.stream().anyMatch(Exposure::searches);
   }
 

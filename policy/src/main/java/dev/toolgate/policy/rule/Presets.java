@@ -1,5 +1,6 @@
 package dev.toolgate.policy.rule;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.command.Invocation;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Part;
@@ -74,7 +75,7 @@ final class Presets {
   }
 
   boolean concernEdits() {
-    return lines.stream().anyMatch(line -> line.which() == Which.EDITS);
+    return Lists.any(lines, line -> line.which() == Which.EDITS);
   }
 
   /** The first line that applies, given whether the command is known to be a routine edit. */

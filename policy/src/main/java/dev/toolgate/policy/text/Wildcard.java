@@ -1,5 +1,6 @@
 package dev.toolgate.policy.text;
 
+import dev.toolgate.policy.collect.Lists;
 import java.util.List;
 
 /** Matches text against a pattern whose wildcards are {@link Marks}, without recursion. */
@@ -12,6 +13,9 @@ public final class Wildcard {
   }
 
   public static boolean matches(String pattern, String text) {
+    if (endsOtherwise(pattern, text)) {
+      return false;
+    }
     int p = 0;
     int t = 0;
     int retryPattern = -1;
@@ -43,12 +47,15 @@ public final class Wildcard {
   }
 
   public static boolean matchesAny(List<String> patterns, String text) {
-    for (String pattern : patterns) {
-      if (matches(pattern, text)) {
-        return true;
-      }
-    }
-    return false;
+    return Lists.any(patterns, pattern -> matches(pattern, text));
+  }
+
+  /** Most patterns end in a plain character, and most texts in another. */
+  private static boolean endsOtherwise(String pattern, String text) {
+    char last = pattern.isEmpty() ? Marks.ANY : pattern.charAt(pattern.length() - 1);
+    return last > Marks.LAST
+        && last != ']'
+        && (text.isEmpty() || text.charAt(text.length() - 1) != last);
   }
 
   /** Where the pattern goes on after taking one character, or -1 if it does not take it. */

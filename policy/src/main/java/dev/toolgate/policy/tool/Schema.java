@@ -34,7 +34,10 @@ final class Schema {
       }
       offer(node.path("items"));
       for (String combiner : COMBINERS) {
-        node.path(combiner).valueStream().limit(MOST_ALTERNATIVES).forEach(this::offer);
+        JsonNode parts = node.get(combiner);
+        if (parts != null) {
+          parts.valueStream().limit(MOST_ALTERNATIVES).forEach(this::offer);
+        }
       }
     }
   }

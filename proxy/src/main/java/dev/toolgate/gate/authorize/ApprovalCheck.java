@@ -21,6 +21,7 @@ import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.call.Request;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.GuardianMode;
@@ -113,7 +114,7 @@ final class ApprovalCheck {
   /** Says on a denied call's request, if it has one, why the call will not run. */
   Mono<Void> overrule(Call call, Evaluation evaluation, Finding denial) {
     if (!evaluation.looksBack()
-        && evaluation.findings().stream().noneMatch(each -> each.verdict() == Verdict.APPROVE)) {
+        && !Lists.any(evaluation.findings(), each -> each.verdict() == Verdict.APPROVE)) {
       return Mono.empty();
     }
     String reason = CallRecords.masked(denial, evaluation).reason();

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -90,7 +89,7 @@ final class ResultMasks {
         call.policy(),
         call.target(),
         withoutOwn(call, message),
-        reachesFiles ? Stream.ofNullable(facts.cwd()).toList() : null);
+        reachesFiles ? directories(facts) : null);
   }
 
   /**
@@ -103,10 +102,12 @@ final class ResultMasks {
     for (Path project : projects(call, facts)) {
       masker = masker.andThen(workspaces.masker(policy, project));
     }
-    masker =
-        masker.andThen(
-            workspaces.masker(policy, NOWHERE, message, Stream.ofNullable(facts.cwd()).toList()));
+    masker = masker.andThen(workspaces.masker(policy, NOWHERE, message, directories(facts)));
     return redactor.redactResult(message, masker::apply);
+  }
+
+  private static List<String> directories(Facts facts) {
+    return facts.cwd() == null ? List.of() : List.of(facts.cwd());
   }
 
   /** Masks a message that a server sends because of a call, and that is no answer. */

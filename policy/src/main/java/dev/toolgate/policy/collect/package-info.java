@@ -1,0 +1,2 @@
+/** Operations on short lists. */
+package dev.toolgate.policy.collect;
