@@ -62,6 +62,7 @@ class WriteQueueTest {
     while (!reader.unread.isEmpty()) {
       reader.read();
     }
+    reader.socket.runPendingTasks();
     assertThat(reader.socket.isOpen()).isFalse();
   }
 }
