@@ -110,8 +110,9 @@ public final class Admission {
       this.owner = owner;
       this.server = server;
       time = new TimeShare(server ? serverTime : connectionTime);
-      light = new Lane(workers, time);
-      heavy = new Lane(workers, time);
+      light = new Lane(workers, time, 1);
+      // A large message outlives collections, which take as long again on their own threads.
+      heavy = new Lane(workers, time, 2);
     }
 
     /** Starts a message's charge at nothing. The caller must release it. */
@@ -127,7 +128,7 @@ public final class Admission {
 
     /** Runs work outside the lanes, and gives how long the owner should rest before more. */
     public Duration work(Runnable work) {
-      time.run(work);
+      time.run(1, work);
       return Duration.ofNanos(time.rest());
     }
 

@@ -18,10 +18,12 @@ public final class Lane implements Executor {
 
   private final Executor workers;
   private final TimeShare share;
+  private final int weight;
   private final Queue<Runnable> tasks = new ArrayDeque<>();
   private boolean scheduled;
 
-  Lane(Executor workers, TimeShare share) {
+  Lane(Executor workers, TimeShare share, int weight) {
+    this.weight = weight;
     this.share = share;
     this.workers = workers;
   }
@@ -59,7 +61,7 @@ public final class Lane implements Executor {
     CURRENT.set(this);
 
     try {
-      share.run(this::runForATurn);
+      share.run(weight, this::runForATurn);
     } finally {
       CURRENT.set(null);
 

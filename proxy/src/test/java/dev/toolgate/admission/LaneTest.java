@@ -14,12 +14,12 @@ class LaneTest {
   private final Queue<Runnable> workers = new ArrayDeque<>();
   private final List<String> done = new ArrayList<>();
   private final TimeShare.Peers peers = new TimeShare.Peers(1, () -> done.size() * 1_000_000L);
-  private final Lane busy = new Lane(workers::add, new TimeShare(peers));
+  private final Lane busy = new Lane(workers::add, new TimeShare(peers), 1);
 
   @Test
   void aThousandQueuedTasksDelayAnotherLaneByOneTurn() {
     IntStream.range(0, 1000).forEach(n -> busy.execute(() -> done.add("busy " + n)));
-    new Lane(workers::add, new TimeShare(peers)).execute(() -> done.add("other"));
+    new Lane(workers::add, new TimeShare(peers), 1).execute(() -> done.add("other"));
     assertThat(workers).as("threads in use").hasSize(2);
 
     while (!workers.isEmpty()) {

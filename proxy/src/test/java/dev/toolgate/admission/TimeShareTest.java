@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 class TimeShareTest {
   private static final long MS = 1_000_000;
   private long now;
+  private int weight = 1;
   private final TimeShare.Peers peers = new TimeShare.Peers(0.2, () -> now);
   private final TimeShare busy = new TimeShare(peers);
   private final TimeShare other = new TimeShare(peers);
@@ -22,7 +23,7 @@ class TimeShareTest {
       now += Stream.of(owners).mapToLong(TimeShare::rest).max().orElseThrow() + 10 * MS;
       for (TimeShare owner : owners) {
         owner.active();
-        owner.spend(10 * MS);
+        owner.spend(weight, 10 * MS);
       }
     }
     return worked;
@@ -47,8 +48,30 @@ class TimeShareTest {
 
   @Test
   void oneLongTaskCostsASecondAtMost() {
-    busy.spend(60_000 * MS);
     other.active();
+    busy.spend(1, 60_000 * MS);
     assertThat(busy.rest()).isEqualTo(1000 * MS);
+  }
+
+  @Test
+  void anOwnerJustOverItsShareIsStillMadeRoomFor() {
+    long start = now;
+    long[] spent = {0};
+    Runnable aQuarterOfACore =
+        () -> {
+          other.active();
+          other.spend(1, (now - start) / 4 - spent[0]);
+          spent[0] = (now - start) / 4;
+        };
+    assertThat(worked(aQuarterOfACore, busy)).isBetween(2500L, 3500L);
+    assertThat(other.rest()).isZero();
+  }
+
+  @Test
+  void workThatWeighsDoubleGetsHalfTheTimeButNoLessBesideItsLike() {
+    weight = 2;
+    assertThat(worked(other::active, busy)).isBetween(1000L, 1100L);
+    worked(() -> {}, busy, other);
+    assertThat(worked(() -> {}, busy, other)).isGreaterThan(9000);
   }
 }
