@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -123,38 +124,42 @@ final class ApprovalTable {
         .one();
   }
 
-  void insert(Handle handle, Approval approval) {
+  /** Seals the request at once, and gives the statement that stores it. */
+  Consumer<Handle> insertion(Approval approval) {
     Subject who = approval.subject();
     PolicyConfig.Approval how = approval.terms().approval();
-    handle.execute(
-        """
+    String details = calls.details(approval.id(), approval.details());
+    String arguments = calls.arguments(approval.id(), approval.arguments());
+    return handle ->
+        handle.execute(
+            """
         INSERT INTO approvals (id, status, connection, connection_id, requester, sender, channel, session, server, tool,
           digest, basis, definition, rule, risk, hard, panels, timeout, second_factor, created_at, expires_at,
           approved_by, deflated, details, arguments)
         VALUES (?, 'PENDING', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', 1, ?, ?)
         """,
-        approval.id(),
-        who.connection(),
-        who.identity(),
-        who.requester(),
-        who.sender(),
-        who.channel(),
-        who.session(),
-        who.server(),
-        who.tool(),
-        who.digest(),
-        who.basis().policy() + ' ' + who.basis().server(),
-        who.definition(),
-        approval.rule(),
-        approval.risk().name(),
-        approval.hard() ? 1 : 0,
-        text(how.panels()),
-        how.timeout().toMillis(),
-        how.secondFactorRequired() ? 1 : 0,
-        approval.createdAt().toEpochMilli(),
-        approval.expiresAt().toEpochMilli(),
-        calls.details(approval.id(), approval.details()),
-        calls.arguments(approval.id(), approval.arguments()));
+            approval.id(),
+            who.connection(),
+            who.identity(),
+            who.requester(),
+            who.sender(),
+            who.channel(),
+            who.session(),
+            who.server(),
+            who.tool(),
+            who.digest(),
+            who.basis().policy() + ' ' + who.basis().server(),
+            who.definition(),
+            approval.rule(),
+            approval.risk().name(),
+            approval.hard() ? 1 : 0,
+            text(how.panels()),
+            how.timeout().toMillis(),
+            how.secondFactorRequired() ? 1 : 0,
+            approval.createdAt().toEpochMilli(),
+            approval.expiresAt().toEpochMilli(),
+            details,
+            arguments);
   }
 
   /**

@@ -25,6 +25,7 @@ import io.micronaut.context.BeanProvider;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -177,8 +178,11 @@ final class Lifecycle {
         connection);
   }
 
-  void request(Handle handle, Approval draft, ObjectNode context) {
-    table.insert(handle, draft);
+  /**
+   * Gives the writes that open a request. Sealing and masking are done first, since every other
+   * call waits for a transaction.
+   */
+  Consumer<Handle> request(Approval draft, ObjectNode context) {
     ObjectNode detail =
         context
             .put("rule", draft.rule())
@@ -186,9 +190,15 @@ final class Lifecycle {
             .put("risk", draft.risk().toString())
             .put("hard", draft.hard())
             .put("expiresAt", draft.expiresAt().toString());
-    audit.record(handle, draft.event(Event.Type.APPROVAL_REQUESTED, detail));
-    listeners.forEach(listener -> listener.requested(handle, draft));
-    signals.publish(TOPIC, draft.id());
+    List<ApprovalListener> told = listeners.stream().toList();
+    return table
+        .insertion(draft)
+        .andThen(audit.prepare(draft.event(Event.Type.APPROVAL_REQUESTED, detail)))
+        .andThen(
+            handle -> {
+              told.forEach(listener -> listener.requested(handle, draft));
+              signals.publish(TOPIC, draft.id());
+            });
   }
 
   /** Makes the change, unless the stored status is no longer {@code from}. */

@@ -12,6 +12,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,27 +99,42 @@ public final class Requests {
 
   /** Opens a request. The context goes into its audit record. */
   public Opened open(Approval draft, ObjectNode context) {
+    Opened early = instead(draft);
+    if (early != null) {
+      return early;
+    }
+    Consumer<Handle> request = lifecycle.request(draft, context);
     return database.<Opened>write(
         handle -> {
-          Approval joined = live(draft.subject(), draft.grounds());
-          if (joined != null) {
-            return new Opened.Held(joined);
+          Opened late = instead(draft);
+          if (late != null) {
+            return late;
           }
-          Instant now = clock.instant();
-          String channel = draft.channel();
-          int limit = channel == null ? MOST_OF_A_CONNECTION : MOST_OF_A_CHANNEL;
-          List<Long> pending =
-              table.pendingUntil(
-                  handle,
-                  channel != null,
-                  requireNonNullElse(channel, draft.subject().identity()),
-                  now);
-          if (pending.size() >= limit) {
-            return new Opened.Full(limit, Duration.ofMillis(pending.get(0) - now.toEpochMilli()));
-          }
-          lifecycle.request(handle, draft, context);
+          request.accept(handle);
           return new Opened.Held(draft);
         });
+  }
+
+  /** What stands in the way of a new request, if anything does. */
+  private @Nullable Opened instead(Approval draft) {
+    Approval joined = live(draft.subject(), draft.grounds());
+    if (joined != null) {
+      return new Opened.Held(joined);
+    }
+    Instant now = clock.instant();
+    String channel = draft.channel();
+    int limit = channel == null ? MOST_OF_A_CONNECTION : MOST_OF_A_CHANNEL;
+    List<Long> pending =
+        database.<List<Long>>read(
+            handle ->
+                table.pendingUntil(
+                    handle,
+                    channel != null,
+                    requireNonNullElse(channel, draft.subject().identity()),
+                    now));
+    return pending.size() < limit
+        ? null
+        : new Opened.Full(limit, Duration.ofMillis(pending.get(0) - now.toEpochMilli()));
   }
 
   /**

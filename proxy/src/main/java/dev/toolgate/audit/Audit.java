@@ -71,10 +71,20 @@ public final class Audit implements AutoCloseable {
 
   /** Records as part of the caller's transaction, and gives the record's number. */
   public long record(Handle handle, Event event) {
+    return append(handle, entry(event));
+  }
+
+  /** Masks the event at once, so that the transaction which records it need not. */
+  public Consumer<Handle> prepare(Event event) {
+    AuditEntry entry = entry(event);
+    return handle -> append(handle, entry);
+  }
+
+  private long append(Handle handle, AuditEntry entry) {
     writer.headMoved();
     try (Chain chain = new Chain(handle.getConnection())) {
       chain.findHead();
-      return chain.append(List.of(entry(event)));
+      return chain.append(List.of(entry));
     } catch (SQLException e) {
       throw new StoreException("the audit log cannot be written", e);
     }
