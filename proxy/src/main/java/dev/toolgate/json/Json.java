@@ -24,6 +24,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -227,14 +228,17 @@ public final class Json {
     }
     return switch (token) {
       case START_OBJECT -> {
-        ObjectNode object = object();
+        Map<String, JsonNode> members = new FewMembers();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+          if (members instanceof FewMembers && members.size() == FewMembers.MOST) {
+            members = new LinkedHashMap<>(members);
+          }
           parser.nextToken();
-          if (object.replace(key, value(parser, depth + 1, uniqueKeys)) != null && uniqueKeys) {
+          if (members.put(key, value(parser, depth + 1, uniqueKeys)) != null && uniqueKeys) {
             throw new BadJson("Duplicate JSON key \"" + Visible.shortened(key, 60) + "\"", false);
           }
         }
-        yield object;
+        yield new ObjectNode(NODES, members);
       }
       case START_ARRAY -> {
         ArrayNode array = array();
