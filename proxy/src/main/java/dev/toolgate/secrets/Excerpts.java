@@ -132,9 +132,7 @@ final class Excerpts {
     }
     Sign plus = new Sign(text, "+++ ");
     Sign git = new Sign(text, "diff --git ");
-    Sign colon = new Sign(text, ":");
-    Sign dash = new Sign(text, "-");
-    Sign nul = new Sign(text, "\0");
+
     int header = -1;
     int previous = -1;
     int heading = -1;
@@ -163,9 +161,7 @@ final class Excerpts {
       } else if (!text.startsWith("--", start)) {
         heading = start;
       }
-      if (colon.within(start, end) || dash.within(start, end) || nul.within(start, end)) {
-        afterName(text, start, end);
-      }
+      afterName(text, start, end);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.toolgate.secrets;
 
 import dev.toolgate.policy.Policy;
 import dev.toolgate.policy.Target;
+import dev.toolgate.policy.collect.Lists;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,11 +48,11 @@ record SecretPaths(List<Path> roots, List<Policy> policies) {
   }
 
   boolean protects(String path) {
-    return policies.stream().anyMatch(policy -> policy.protectsSecretsIn(path));
+    return Lists.any(policies, policy -> policy.protectsSecretsIn(path));
   }
 
   boolean hides(String path) {
-    return policies.stream().anyMatch(policy -> policy.hidesByName(path));
+    return Lists.any(policies, policy -> policy.hidesByName(path));
   }
 
   /** The same for a name in a result, which may start at a root or at the call's directory. */
