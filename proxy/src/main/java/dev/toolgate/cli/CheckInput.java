@@ -1,7 +1,6 @@
 package dev.toolgate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Rights;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.config.Config;
@@ -87,11 +86,7 @@ record CheckInput(Config config, Trials trials) {
     if (!arguments.isObject() && !arguments.isMissingNode()) {
       throw new Failure(2, "arguments: expected a JSON object");
     }
-    return trials.tool(
-        policy,
-        text(line, form, ""),
-        arguments instanceof ObjectNode object ? object : Json.object(),
-        cwd);
+    return trials.tool(policy, text(line, form, ""), Json.objectOrEmpty(arguments), cwd);
   }
 
   /**

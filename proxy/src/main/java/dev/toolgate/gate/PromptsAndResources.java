@@ -71,7 +71,7 @@ final class PromptsAndResources {
             namesake == null ? server.describe(prompt.name(), null) : namesake.spec(),
             server.tools().get(prompt.name()),
             server.profile(),
-            given instanceof ObjectNode arguments ? arguments : Json.object());
+            Json.objectOrEmpty(given));
     return run(
         request, server, action, Params.outgoing(request.params()).put("name", prompt.name()));
   }

@@ -58,6 +58,10 @@ public final class Json {
     return NODES.objectNode();
   }
 
+  public static ObjectNode objectOrEmpty(@Nullable JsonNode node) {
+    return node instanceof ObjectNode object ? object : object();
+  }
+
   public static ArrayNode array() {
     return NODES.arrayNode();
   }

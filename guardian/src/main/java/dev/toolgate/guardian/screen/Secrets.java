@@ -152,10 +152,10 @@ public final class Secrets {
         return mask(text, plainOptions);
       }
       if (!couldRun(text)) {
-        return Spans.MASK;
+        return MASK;
       }
       int word = text.startsWith("-----") ? 0 : Chars.runEnd(text, 0, text.length(), Chars.INERT);
-      return (word == 0 ? "" : Spans.MASK) + mask(text.substring(word));
+      return (word == 0 ? "" : MASK) + mask(text.substring(word));
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.toolgate.guardian.screen;
 
 /** Builds a text in which some spans, given from left to right, are masked. */
 final class Spans {
-  static final String MASK = Secrets.MASK;
 
   private final String text;
   private final StringBuilder masked = new StringBuilder();
@@ -26,7 +25,7 @@ final class Spans {
   }
 
   void mask(long span) {
-    masked.append(text, copied, Math.max(copied, start(span))).append(MASK);
+    masked.append(text, copied, Math.max(copied, start(span))).append(Secrets.MASK);
     copied = end(span);
   }
 

@@ -17,7 +17,7 @@ class SecretsTest {
   private static final String AWS = "AKIA" + "QW3RTY7UZOP2KSDF";
 
   private static JsonNode json(String text) throws Exception {
-    return new ObjectMapper().readTree(text.replace('\'', '"').replace("_X_", Spans.MASK));
+    return new ObjectMapper().readTree(text.replace('\'', '"').replace("_X_", Secrets.MASK));
   }
 
   @Test
@@ -26,7 +26,7 @@ class SecretsTest {
       String body = "Q7".repeat(format.shortest()).substring(0, format.shortest());
       assertThat(Secrets.mask("key " + format.prefix() + body + " end"))
           .startsWith("key ")
-          .endsWith(Spans.MASK + " end")
+          .endsWith(Secrets.MASK + " end")
           .doesNotContain("Q7");
     }
   }
@@ -66,7 +66,7 @@ class SecretsTest {
           curl http://a:bcd;reboot@h ¦ curl http://a:_X_;reboot@h
           """)
   void masksValuesByWhatStandsBeforeThem(String text, String masked) {
-    assertThat(Secrets.mask(text)).isEqualTo(masked.replace("_X_", Spans.MASK));
+    assertThat(Secrets.mask(text)).isEqualTo(masked.replace("_X_", Secrets.MASK));
   }
 
   @ParameterizedTest
@@ -106,7 +106,7 @@ class SecretsTest {
     String frame = "KEY=\"-----BEGIN PRIVATE KEY-----~%s~%s~%s~-----END PRIVATE KEY-----\"; ls";
     frame = "PRIVATE_" + frame.replace("~", newline);
     assertThat(Secrets.mask(frame.formatted(line, line, "abc=")))
-        .isEqualTo(frame.formatted(Spans.MASK, Spans.MASK, Spans.MASK));
+        .isEqualTo(frame.formatted(Secrets.MASK, Secrets.MASK, Secrets.MASK));
   }
 
   @Test
@@ -156,7 +156,7 @@ class SecretsTest {
   void masksEveryProgramsPasswordInALineAndInAList() throws Exception {
     for (PasswordOption option : PasswordOption.ALL) {
       String line = option.word() + " -h db \\\n  " + option.flag() + (option.spaced() ? " " : "");
-      assertThat(Secrets.mask(line + "hunter22 x")).isEqualTo(line + Spans.MASK + " x");
+      assertThat(Secrets.mask(line + "hunter22 x")).isEqualTo(line + Secrets.MASK + " x");
       String list =
           "['sudo','%s','-h','db','%s%s%%s','x']"
               .formatted(option.word(), option.flag(), option.spaced() ? "','" : "");
@@ -169,7 +169,7 @@ class SecretsTest {
   @ValueSource(strings = {"  ", "\t", " \\\n", " \\\n\t"})
   void masksAPasswordHoweverTheWordsAreParted(String gap) {
     String line = String.join(gap, "sshpass", "-v", "-p", "%s", "ssh");
-    assertThat(Secrets.mask(line.formatted("Hunter!"))).isEqualTo(line.formatted(Spans.MASK));
+    assertThat(Secrets.mask(line.formatted("Hunter!"))).isEqualTo(line.formatted(Secrets.MASK));
   }
 
   @Test
@@ -215,7 +215,7 @@ class SecretsTest {
           a\033[32m+API_\033[mTOKEN=abc\033[1mdef\033[m ¦ a+API_TOKEN=_X_
           """)
   void whatCouldBeRealIsMaskedInResults(String text, String masked) {
-    assertThat(inResult(text)).isEqualTo(masked.replace("_X_", Spans.MASK));
+    assertThat(inResult(text)).isEqualTo(masked.replace("_X_", Secrets.MASK));
   }
 
   @Test

@@ -200,7 +200,7 @@ final class SessionCall extends BaseDownstream {
   }
 
   private static ObjectNode paramsOf(JsonNode request) {
-    return request.get("params") instanceof ObjectNode given ? given : Json.object();
+    return Json.objectOrEmpty(request.get("params"));
   }
 
   /** 2025-11-25 requires an id of an elicitation by URL, which later revisions dropped. */

@@ -108,8 +108,7 @@ public final class Screen {
     ObjectNode requests = Json.object();
     for (Map.Entry<String, JsonNode> entry : needed.requests().properties()) {
       String method = entry.getValue().path("method").asText();
-      ObjectNode params =
-          entry.getValue().get("params") instanceof ObjectNode given ? given : Json.object();
+      ObjectNode params = Json.objectOrEmpty(entry.getValue().get("params"));
       Screened question = screen(terms, MessageForm.of(method), params, record);
       if (!(question instanceof Shown shown)) {
         return answer(question, Reply.Result::new);

@@ -42,7 +42,7 @@ record MessageDispatcher(
       }
       return;
     }
-    ObjectNode params = message.get("params") instanceof ObjectNode given ? given : Json.object();
+    ObjectNode params = Json.objectOrEmpty(message.get("params"));
     if (message.hasNonNull("id")) {
       serverMessages.request(message.get("id"), method, params, cause);
     } else {

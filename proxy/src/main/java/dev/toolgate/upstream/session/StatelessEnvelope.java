@@ -95,8 +95,7 @@ final class StatelessEnvelope {
           INTERNAL_ERROR,
           "The server gave a result of the unknown type " + Visible.shortened(type.asText(), 60));
     }
-    ObjectNode requests =
-        result.remove("inputRequests") instanceof ObjectNode given ? given : Json.object();
+    ObjectNode requests = Json.objectOrEmpty(result.remove("inputRequests"));
     for (JsonNode request : requests) {
       String refusal = relay.refusal(request.path("method").asText());
       if (refusal != null) {

@@ -53,7 +53,7 @@ final class TaskQuestions {
       fail(refusal);
       return;
     }
-    ObjectNode params = request.get("params") instanceof ObjectNode given ? given : Json.object();
+    ObjectNode params = Json.objectOrEmpty(request.get("params"));
     CompletableFuture<Reply> question = client.ask(method, params).toFuture();
     asked.put(key, question);
     var unused =
