@@ -1,5 +1,6 @@
 // Measures processes through Linux's /proc. A shared machine's speed drifts, so those that are compared take short turns.
 import fs from 'node:fs';
+import os from 'node:os';
 import { quantile } from './client.mjs';
 
 export const WARM_UP = Number(process.env.WARM_UP ?? 30);
@@ -7,6 +8,9 @@ export const ROUNDS = Number(process.env.ROUNDS ?? 20);
 
 export const tenths = value => Math.round(value * 10) / 10;
 export const peakMiB = ({ pid }) => Math.round(fs.readFileSync(`/proc/${pid}/status`, 'latin1').match(/VmHWM:\s*(\d+)/)[1] / 1024);
+
+/** On Linux a priority belongs to a thread, and Node compiles and collects garbage on threads of their own. */
+export const lowestPriority = () => fs.readdirSync('/proc/self/task').forEach(thread => os.setPriority(Number(thread), 19));
 
 /** User and system time of all threads, in microseconds. */
 export function cpu({ pid }) {

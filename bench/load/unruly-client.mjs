@@ -1,8 +1,8 @@
 // The loads of the part `neighbours`. Run as a program, it sends one to a gateway on this machine, at the lowest priority.
 import http from 'node:http';
-import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from './client.mjs';
+import { lowestPriority } from './cost.mjs';
 
 const MiB = 1 << 20;
 const MOST_CALLS = 100_000;
@@ -62,7 +62,7 @@ async function send({ width, again, tool, args, unfinished, deaf }, port, token,
 }
 
 if (process.argv[1] === import.meta.filename) {
-  os.setPriority(19);
+  lowestPriority();
   const [name, port, token, setting] = process.argv.slice(2);
   await send(LOADS[name], port, token, JSON.parse(setting));
 }

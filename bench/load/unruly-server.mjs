@@ -1,10 +1,10 @@
 // An MCP server that misbehaves when asked to, at the lowest priority. It speaks stdio, or HTTP on the port it is given.
 // `hang` never answers, `stall` stops after `bytes` of its answer, `progress` floods for `ms`, and `bulk` returns `bytes`.
 import http from 'node:http';
-import os from 'node:os';
 import readline from 'node:readline';
+import { lowestPriority } from './cost.mjs';
 
-os.setPriority(19);
+lowestPriority();
 const tools = ['hang', 'stall', 'progress', 'bulk', 'shell', 'save'].map(name => ({ name, inputSchema: { type: 'object' } }));
 const results = {
   'initialize': { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'unruly', version: '1' } },
