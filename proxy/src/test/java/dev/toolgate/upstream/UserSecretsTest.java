@@ -150,6 +150,24 @@ class UserSecretsTest {
   }
 
   @Test
+  void aToolIsNotCalledUnknownWhileItsFirstListIsNotYetInTheCatalog() {
+    keyed("unpinned", accounts.url());
+    store("unpinned", "user0", "the-key-of-user0");
+    TestClient client = gateway.client("of-user0");
+    Database database = gateway.bean(Database.class);
+    String refusePins =
+        "CREATE TRIGGER broken BEFORE INSERT ON tool_pins BEGIN SELECT RAISE(ABORT, 'no'); END";
+    database.update(handle -> handle.execute(refusePins));
+    try {
+      assertThat(client.status("mcp__unpinned__who", "{}")).isEqualTo("upstream_unavailable");
+    } finally {
+      database.update(handle -> handle.execute("DROP TRIGGER broken"));
+    }
+
+    assertThat(client.status("mcp__unpinned__who", "{}")).isEqualTo("ran");
+  }
+
+  @Test
   void withoutTheirOwnSecretAUserIsSentToTheConsoleBeforeAnyoneIsAsked() {
     keyed("locked", accounts.url());
     TestClient careful = gateway.client("careful");

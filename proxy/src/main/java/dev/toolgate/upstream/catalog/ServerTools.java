@@ -31,6 +31,9 @@ public final class ServerTools {
   private final Consumer<ServerOffer> publisher;
   private final Map<InstanceSlot, Listing> bySlot = new ConcurrentHashMap<>();
 
+  /** The slots whose tools have reached the catalog, which happens only after the pins are read. */
+  private final Set<InstanceSlot> published = ConcurrentHashMap.newKeySet();
+
   /** Slots with the same tools share one listing, under its digest. The oldest comes first. */
   private final Map<String, Listing> listings = new LinkedHashMap<>();
 
@@ -102,10 +105,12 @@ public final class ServerTools {
     if (!asPinned || common != null) {
       merge();
     }
+    published.add(slot);
   }
 
   /** Takes a slot's tools out of the set. */
   public synchronized void forget(InstanceSlot slot) {
+    published.remove(slot);
     if (bySlot.remove(slot) != null) {
       dropUnused();
       if (!asPinned) {
@@ -131,6 +136,7 @@ public final class ServerTools {
             outdated.add(slot);
           }
         });
+    published.removeAll(outdated);
     bySlot.keySet().removeAll(outdated);
     dropUnused();
     asPinned = false;
@@ -138,9 +144,9 @@ public final class ServerTools {
     return outdated;
   }
 
-  /** Does not block. */
+  /** Whether the catalog has what the slot lists. Does not block. */
   public boolean hasListed(InstanceSlot slot) {
-    return bySlot.containsKey(slot);
+    return published.contains(slot);
   }
 
   /** Why the slot may not be sent a call of the tool, as the gate judged it. Does not block. */
