@@ -16,6 +16,8 @@ import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -198,14 +200,14 @@ class SessionTest {
     for (int i = 0; i < 20; i++) {
       abandon.run(); // Pools start their threads on first use.
     }
-    long processes = ProcessHandle.current().descendants().count();
+    Set<ProcessHandle> servers = fixtureServers();
     long threads = gatewayThreads();
 
     for (int i = 0; i < 1000; i++) {
       abandon.run();
     }
 
-    assertThat(ProcessHandle.current().descendants().count()).isEqualTo(processes);
+    assertThat(fixtureServers()).isNotEmpty().isSubsetOf(servers);
     soon().untilAsserted(() -> assertThat(gatewayThreads()).isLessThanOrEqualTo(threads));
   }
 
@@ -259,6 +261,14 @@ class SessionTest {
   }
 
   /** Less those of the test's own HTTP client. */
+  /** The JVM's other descendants include shared browsers, which start processes as they please. */
+  private static Set<ProcessHandle> fixtureServers() {
+    return ProcessHandle.current()
+        .descendants()
+        .filter(process -> process.info().commandLine().orElse("").contains("fixture/server.mjs"))
+        .collect(Collectors.toSet());
+  }
+
   private static long gatewayThreads() {
     return Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 0))
         .filter(
