@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -33,10 +34,9 @@ import reactor.core.publisher.Mono;
 public final class Admission {
   private static final double CORES_OF_AN_OWNER = Runtime.getRuntime().availableProcessors() / 10.0;
 
-  private final TimeShare.Peers connectionTime =
-      new TimeShare.Peers(CORES_OF_AN_OWNER, System::nanoTime);
-  private final TimeShare.Peers serverTime =
-      new TimeShare.Peers(CORES_OF_AN_OWNER, System::nanoTime);
+  private final LongSupplier nanoTime;
+  private final TimeShare.Peers connectionTime;
+  private final TimeShare.Peers serverTime;
   private final long capacity;
   private final long share;
   private final Duration patience;
@@ -59,8 +59,15 @@ public final class Admission {
     this(Runtime.getRuntime().maxMemory() / 5 * 4, Duration.ofSeconds(30), threads());
   }
 
-  /** A request waits for room as long as {@code patience}, and a result twice as long. */
+  /** A request waits for room as long as {@code patience} in all, and a result twice as long. */
   public Admission(long capacity, Duration patience, Executor workers) {
+    this(capacity, patience, workers, System::nanoTime);
+  }
+
+  Admission(long capacity, Duration patience, Executor workers, LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    connectionTime = new TimeShare.Peers(CORES_OF_AN_OWNER, nanoTime);
+    serverTime = new TimeShare.Peers(CORES_OF_AN_OWNER, nanoTime);
     this.capacity = capacity;
     this.patience = patience;
     this.workers = workers;
@@ -158,6 +165,8 @@ public final class Admission {
     private long wanted;
     private long unread;
     private long counted;
+    private long waitedNanos;
+    private long waitingSince;
     private int holders = 1;
 
     private Charge(Account account) {
@@ -190,10 +199,11 @@ public final class Admission {
           if (decision != Decision.WAIT) {
             return Mono.just(decision == Decision.GRANTED);
           }
-          long millis = patience.toMillis() * (account.server ? 2 : 1);
+          long nanos = patience.toNanos() * (account.server ? 2 : 1) - waitedNanos;
           answer =
               new CompletableFuture<Boolean>()
-                  .completeOnTimeout(false, millis, TimeUnit.MILLISECONDS);
+                  .completeOnTimeout(false, nanos, TimeUnit.NANOSECONDS);
+          waitingSince = nanoTime.getAsLong();
           waiting.put(this, answer);
           account.waiters++;
         }
@@ -319,6 +329,11 @@ public final class Admission {
           || account.held - bytes <= share;
     }
 
+    private void stopWaiting() {
+      account.waiters--;
+      waitedNanos += nanoTime.getAsLong() - waitingSince;
+    }
+
     private void add(long more) {
       bytes += more;
       account.held += more;
@@ -350,7 +365,7 @@ public final class Admission {
                 if (decision == Decision.WAIT) {
                   return false;
                 }
-                entry.getKey().account.waiters--;
+                entry.getKey().stopWaiting();
                 CompletableFuture<Boolean> answer = entry.getValue();
                 return answers.add(() -> answer.complete(decision == Decision.GRANTED));
               });

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -110,6 +111,22 @@ class AdmissionTest {
     gone.release();
     assertThat(answer).isCompletedWithValue(false);
     assertThat(hog.waiters()).isZero();
+  }
+
+  @Test
+  void theWaitsOfOneMessageCountTogether() {
+    AtomicLong now = new AtomicLong();
+    Account slow =
+        new Admission(1600, Duration.ofHours(1), Runnable::run, now::get).connection("slow");
+    Charge ahead = granted(slow, 60);
+    granted(slow, 200);
+    Charge halfRead = slow.open();
+    CompletableFuture<Boolean> first = ask(halfRead, 60);
+    now.addAndGet(Duration.ofHours(1).toNanos());
+    ahead.release();
+    assertThat(first).isCompletedWithValue(true);
+
+    assertThat(halfRead.grow(120).block(Duration.ofMinutes(1))).isFalse();
   }
 
   @Test
