@@ -14,4 +14,5 @@ record HandlerServices(
     McpRoutes routes,
     Supplier<ClientRoutes> hooks,
     Admission admission,
+    MemoryRefusals refusals,
     Set<McpHandler> sockets) {}

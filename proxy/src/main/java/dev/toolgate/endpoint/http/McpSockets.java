@@ -29,10 +29,11 @@ public final class McpSockets {
       BeanProvider<ClientRoutes> hooks,
       Connections connections,
       Scheduler scheduler,
-      Admission admission) {
+      Admission admission,
+      MemoryRefusals refusals) {
     HandlerServices services =
         new HandlerServices(
-            authenticator, routes, SupplierUtil.memoized(hooks::get), admission, open);
+            authenticator, routes, SupplierUtil.memoized(hooks::get), admission, refusals, open);
     server.register(
         new NettyServerCustomizer() {
           @Override

@@ -170,10 +170,12 @@ final class RequestReader {
   }
 
   private Rejection noRoom() {
-    return Rejection.unavailable(
-        exchange.isAuthenticated()
-            ? "No room for the request: " + exchange.charge().refusal()
-            : "The token cannot be checked just now");
+    if (!exchange.isAuthenticated()) {
+      return Rejection.unavailable("The token cannot be checked just now");
+    }
+    String reason = exchange.charge().refusal();
+    services.refusals().report(exchange.connection().name(), reason);
+    return Rejection.unavailable("No room for the request: " + reason);
   }
 
   private void afterWait(Runnable step) {

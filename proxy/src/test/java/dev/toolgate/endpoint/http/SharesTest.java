@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.admission.Admission;
 import dev.toolgate.endpoint.peer.Mcp;
+import dev.toolgate.telemetry.Metrics;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
@@ -113,6 +114,8 @@ class SharesTest {
     Http.Response refused = agent.post(CALL.formatted(1, "measure", "{}").replace('\'', '"'));
     assertThat(refused.status()).isEqualTo(503);
     assertThat(refused.text()).contains("connection agent", "its share", "Nothing was run");
+    assertThat(gateway.bean(Metrics.class).scrape())
+        .contains("toolgate_verdicts_total{stage=\"admission\",verdict=\"no_room\"} 1.0");
   }
 
   @Test
