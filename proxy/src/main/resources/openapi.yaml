@@ -821,11 +821,18 @@ components:
         time: {type: string, format: date-time}
         connection: {type: [string, "null"]}
         tool: {type: [string, "null"]}
-        arguments: {type: [object, "null"]}
+        arguments:
+          description: Masked. If detail has excerptOf, this is an excerpt with "[cut]" at each gap.
+          type: [object, "null"]
         detail:
-          description: Its members depend on the type. Those below are in the record of a forwarding, a denial or a request.
+          description: Its members depend on the type. Those from policy on are in the record of a forwarding, a denial or a request.
           type: object
           properties:
+            count: {description: The record stands for this many events of its type and connection., type: integer}
+            excerptOf:
+              description: The length and hash of the whole, unmasked arguments as compact JSON.
+              type: object
+              properties: {bytes: {type: integer}, sha256: {type: string}}
             policy: {type: string}
             policyDigest: {type: string}
             kind: {type: string}

@@ -22,11 +22,10 @@
         </tbody>
       </table>
     @endif
-    !{String arguments = row.arguments();}
-    @if(arguments != null)
-      @if(AuditRow.fits(arguments))<section><h3>Arguments</h3>@template.approval.fields(fields = AuditRow.fields(dev.toolgate.json.Json.read(arguments)))</section>
-      @else<p class="note">The arguments are too long to show here. The export has them.</p>@endif
-    @endif
+    !{String arguments = row.arguments(); var whole = row.excerptOf();}
+    @if(row.showsArguments())<section><h3>Arguments</h3>@template.approval.fields(fields = AuditRow.fields(dev.toolgate.json.Json.read(arguments)))</section>
+    @elseif(arguments != null)<p class="note">The arguments are too long to show here. The export has them.</p>@endif
+    @if(whole != null)<p class="note">This is an excerpt, with [cut] at each gap. The whole arguments had ${Text.count(whole.path("bytes").asLong(), "byte")} and the SHA-256 <code>${whole.path("sha256").asText()}</code>.</p>@endif
     @if(row.approval() != null && viewer.can(dev.toolgate.config.Permission.APPROVALS_DECIDE))<p><a href="/approvals/${row.approval()}">Request ${row.approval()}</a></p>@endif
     @if(row.trail().cut())<p class="note">What came next lies further on in the log than a page looks. Search for the id under <code>approval</code> or <code>call</code> below.</p>@endif
     <div class="steps">

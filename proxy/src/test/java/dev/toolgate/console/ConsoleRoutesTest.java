@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.config.read.Document;
 import dev.toolgate.console.view.PolicyHelp;
+import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.FakeUpstream;
@@ -270,6 +271,16 @@ class ConsoleRoutesTest {
         .contains("too long to show")
         .doesNotContain("data-allow");
     assertThat(get("/approvals/" + id)).contains("word the end", "data-allow");
+  }
+
+  @Test
+  void theAuditPageShowsAnExcerptWithTheLengthAndHashOfTheWhole() {
+    String arguments = "{\"text\":\"" + "bulk ".repeat(20_000) + "\",\"tag\":\"excerpted\"}";
+    gateway.client("coding").pending("mcp__fake__echo", arguments);
+
+    assertThat(get("/audit?q=excerpted"))
+        .contains("[cut]", "This is an excerpt", "100,029 bytes", Hashes.sha256Hex(arguments))
+        .doesNotContain("The export has them");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.toolgate.policy.ToolName;
 import dev.toolgate.policy.tool.ClientProfile;
 import dev.toolgate.text.Visible;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -61,7 +62,7 @@ public record AuditRow(Trail trail) {
       return Text.count(last().detail().get("count").asLong(), "more call") + ", only counted";
     }
     String json = arguments();
-    if (json != null && fits(json)) {
+    if (json != null && showsArguments()) {
       JsonNode all = essential(Json.read(json));
       JsonNode only = all.size() == 1 ? all.elements().next() : all;
       json = Json.isPlainText(only) ? only.asText() : json;
@@ -85,11 +86,25 @@ public record AuditRow(Trail trail) {
 
   /** As JSON text. */
   public @Nullable String arguments() {
-    return records().stream()
-        .map(record -> record.entry().arguments())
-        .filter(Objects::nonNull)
-        .max(Comparator.comparingInt(String::length))
-        .orElse(null);
+    return fullest().entry().arguments();
+  }
+
+  /** The length and hash of the whole arguments, if the log has only an excerpt of them. */
+  public @Nullable JsonNode excerptOf() {
+    return fullest().detail().get("excerptOf");
+  }
+
+  /** An excerpt is always shown, since its size is bounded and the export has no more. */
+  public boolean showsArguments() {
+    String json = arguments();
+    return json != null && (fits(json) || excerptOf() != null);
+  }
+
+  private LinkedRecord fullest() {
+    return Collections.max(
+        records(),
+        Comparator.comparingInt(
+            record -> Objects.toString(record.entry().arguments(), "").length()));
   }
 
   public @Nullable String approval() {
