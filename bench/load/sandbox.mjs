@@ -4,19 +4,20 @@ import path from 'node:path';
 import { quantile } from './client.mjs';
 import { ROUNDS, tenths } from './cost.mjs';
 import { Gateway } from './gateway.mjs';
+import { installed } from './peers.mjs';
 import { scratch } from './processes.mjs';
 
-const SERVER = path.join(import.meta.dirname, '../../proxy/src/test/node/node_modules/mcp-server-commands/build/index.js');
 const COMMANDS = { reads: 'cat d1/f1', writes: 'date > d1/f1 && touch d2/new && rm d2/new' };
 
 export async function sandbox() {
+  const server = path.join(installed('mcp-server-commands@0.5.0'), 'mcp-server-commands/build/index.js');
   const workspace = path.join(scratch, 'workspace');
   for (let d = 0; d < 5000; d++) {
     fs.mkdirSync(`${workspace}/d${d}`, { recursive: true });
     for (let f = 0; f < 20; f++) fs.writeFileSync(`${workspace}/d${d}/f${f}`, '');
   }
   fs.writeFileSync(`${workspace}/.env`, 'KEY=value\n');
-  const gateway = await Gateway.start({ command: process.execPath, args: [SERVER], cwd: workspace });
+  const gateway = await Gateway.start({ command: process.execPath, args: [server], cwd: workspace });
   const { policies, connections } = gateway.config;
   const clients = {};
   for (const shell of ['full', 'sandboxed']) {
