@@ -10,6 +10,7 @@ import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.path.FileUrls;
 import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.path.TooLarge;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.rule.CallReport;
@@ -96,14 +97,13 @@ final class Inspector {
     Set<String> bases = new LinkedHashSet<>();
     for (String start : starts) {
       bases.addAll(bases(directories, "", start));
-      for (Argument argument : arguments) {
-        for (String base :
-            argument.role() == Role.CWD
-                ? List.of(start)
-                : bases(directories, argument.name(), start)) {
-          judge(argument, base, start);
-        }
+    }
+    try {
+      for (String start : starts) {
+        judgeAll(arguments, directories, start);
       }
+    } catch (TooLarge e) {
+      report.giveUp(e);
     }
     finish(!arguments.isEmpty());
     Risk risk = risk(acts);
@@ -112,6 +112,17 @@ final class Inspector {
       risk = risk.highest(bare.risk());
     }
     return new Inspection(policy, terms, acts, List.copyOf(bases), site, report, risk, bare);
+  }
+
+  private void judgeAll(List<Argument> arguments, List<Argument> directories, String start) {
+    for (Argument argument : arguments) {
+      for (String base :
+          argument.role() == Role.CWD
+              ? List.of(start)
+              : bases(directories, argument.name(), start)) {
+        judge(argument, base, start);
+      }
+    }
   }
 
   /**

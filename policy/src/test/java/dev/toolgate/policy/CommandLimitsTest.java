@@ -2,11 +2,14 @@ package dev.toolgate.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.policy.model.Verdict;
+import java.util.Collections;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,6 +40,72 @@ class CommandLimitsTest {
     Evaluation decision = decide(opener.repeat(most + 1) + "ls" + closer.repeat(most + 1));
     assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
     assertThat(decision.decisive().reason()).contains("limit of 32");
+  }
+
+  /** Each is within the limit on length, and would take hundreds of MiB to judge. */
+  static Stream<Arguments> tooLarge() {
+    String fiveDirectories = "cd /srv/a || cd /srv/b || cd /srv/c || cd /srv/d; ";
+    return Stream.of(
+        Arguments.of(
+            Named.of("directories", fiveDirectories + "cat" + " f".repeat(11_000)), "limit.paths"),
+        Arguments.of(
+            Named.of("long paths", "cd /" + "d".repeat(120) + " && cat" + " f".repeat(40_000)),
+            "limit.paths"),
+        Arguments.of(Named.of("commands", "a;".repeat(25_001)), "limit.commands"),
+        Arguments.of(
+            Named.of("wrappers", "nice ".repeat(30) + "echo" + " a".repeat(9_000)),
+            "limit.commands"),
+        Arguments.of(
+            Named.of("shells", "eval ".repeat(30) + "echo" + " a".repeat(9_000)),
+            "limit.commands"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("tooLarge")
+  void whatMultipliesPastALimitIsDenied(String command, String rule) {
+    Evaluation decision = decide(command);
+    assertThat(decision.verdict()).isEqualTo(Verdict.DENY);
+    assertThat(decision.decisive().rule()).isEqualTo(rule);
+  }
+
+  @Test
+  void theMostPathsAndCommandsAreStillJudged() {
+    assertThat(decide("cat" + " f".repeat(50_000)).verdict()).isEqualTo(Verdict.ALLOW);
+    assertThat(decide("cat" + " f".repeat(49_999) + " .env").decisive().rule())
+        .isEqualTo("protected.environment");
+    assertThat(decide("a;".repeat(25_000)).verdict()).isEqualTo(Verdict.ALLOW);
+  }
+
+  @Test
+  void theLimitsHoldForAllOfACallsArguments() {
+    ObjectNode paths = Fixtures.json("{}");
+    Collections.nCopies(50_001, "f").forEach(paths.putArray("paths")::add);
+    assertThat(ruleFor("read_multiple_files", paths)).isEqualTo("limit.paths");
+
+    ObjectNode many = Fixtures.json("{}");
+    ObjectNode lengthy = Fixtures.json("{}");
+    for (int n = 0; n < 5; n++) {
+      many.withArray("steps").addObject().put("command", "a;".repeat(6_000));
+      lengthy.withArray("steps").addObject().put("command", "echo " + "a".repeat(250_000));
+    }
+    assertThat(ruleFor("run_steps", many)).isEqualTo("limit.commands");
+    assertThat(ruleFor("run_steps", lengthy)).isEqualTo("limit.commands");
+  }
+
+  @Test
+  void aScriptOnStandardInputHasTheSameLimit() {
+    ObjectNode call = Fixtures.json("{}").put("stdin", "#" + "a".repeat(LONGEST));
+    assertThat(ruleFor("commands/run_command", call.put("command", "bash")))
+        .isEqualTo("limit.command");
+    assertThat(ruleFor("commands/run_command", call.put("command", "cat >notes.txt")))
+        .isEqualTo("none");
+  }
+
+  private static String ruleFor(String tool, ObjectNode arguments) {
+    return Fixtures.call(tool, arguments, "/srv/app", true)
+        .under(Fixtures.policy("open"))
+        .decisive()
+        .rule();
   }
 
   /** Following any of these in full would take quadratic or exponential time. */

@@ -5,6 +5,7 @@ import dev.toolgate.policy.model.PathNote;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.Site;
+import dev.toolgate.policy.path.TooLarge;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.path.Use;
 import dev.toolgate.policy.shell.Dialect;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every simple command in a command, with what each would do. It runs none of them. */
 public final class Analysis {
+  public static final int LONGEST_COMMAND = 256 << 10;
+  public static final int MOST_COMMANDS = 25_000;
+
   private static final int USUAL_DIRECTORY = 128;
 
   final PathNames names;
@@ -49,6 +53,11 @@ public final class Analysis {
   boolean quotesCommand;
 
   private int listingsLeft = 64;
+
+  /** A word counts again in each wrapper or shell that passes it on. */
+  private int wordsLeft = 250_000;
+
+  private int touchesLeft = TooLarge.MOST_PATHS;
   private boolean tooDeep;
   private boolean posix;
   private boolean bashOnly;
@@ -150,6 +159,29 @@ public final class Analysis {
 
   void add(Invocation invocation) {
     invocations.add(invocation);
+    wordsLeft -= invocation.words.size();
+    if (invocations.size() > MOST_COMMANDS || wordsLeft < 0) {
+      throw tooMany();
+    }
+  }
+
+  public static TooLarge tooLong() {
+    return new TooLarge(
+        "limit.command",
+        "The command is longer than the limit of 256 KiB. Put its text in a file, or split it.");
+  }
+
+  public static TooLarge tooMany() {
+    return new TooLarge(
+        "limit.commands",
+        "The call's commands are past the limit of 25,000 commands, 250,000 words or 1 MiB. Split it into smaller calls.");
+  }
+
+  void countTouches(int more) {
+    touchesLeft -= more;
+    if (touchesLeft < 0) {
+      throw TooLarge.paths();
+    }
   }
 
   /** Whether the analysis may go where the context is. */
@@ -240,6 +272,10 @@ public final class Analysis {
   }
 
   private Script parse(String text, Context context) {
+    // A shell may also be given its text on its standard input.
+    if (text.length() > LONGEST_COMMAND) {
+      throw tooLong();
+    }
     Dialect dialect =
         posix && context.dialect() == Dialect.BASH ? Dialect.POSIX : context.dialect();
     return noted(dialect.parse(text, context.depth()), text);

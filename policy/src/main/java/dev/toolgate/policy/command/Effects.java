@@ -190,6 +190,7 @@ final class Effects {
     if (exposes(path)) {
       invocation.expose();
     }
+    context.analysis().countTouches(directories.size());
     for (String base : directories) {
       invocation.touches.add(
           new Touch(path, affordable(base), use, tree, context.scope().site, notes));

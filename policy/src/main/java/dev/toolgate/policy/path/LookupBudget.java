@@ -1,10 +1,21 @@
 package dev.toolgate.policy.path;
 
-/** How much one call may look up on the disk. Past that, the call cannot be worked out. */
+/** How many paths one call may name, and how much it may look up on the disk. */
 final class LookupBudget {
   private int entries = 100_000;
   private int matches = 2_000;
+  private int paths = TooLarge.MOST_PATHS;
+  private int characters = 4 << 20;
   private boolean exceeded;
+
+  /** Pays for judging a path, and throws if the call has too many. */
+  void judge(Touch touch) {
+    characters -=
+        touch.text().length() + (touch.text().startsWith("/") ? 0 : touch.base().length());
+    if (--paths < 0 || characters < 0) {
+      throw TooLarge.paths();
+    }
+  }
 
   /** Pays for reading a directory, and for comparing its names with a glob. */
   boolean list(int names) {

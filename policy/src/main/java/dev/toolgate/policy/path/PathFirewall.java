@@ -166,6 +166,7 @@ public final class PathFirewall {
     if (isStream(touch.text())) {
       return List.of();
     }
+    report.budget.judge(touch);
     List<Finding> found = new ArrayList<>(0);
     for (String path : paths(touch, report.budget)) {
       judge(path, touch, report, found);

@@ -9,6 +9,7 @@ import dev.toolgate.policy.model.Risk;
 import dev.toolgate.policy.model.SqlFacts;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.path.PathReport;
+import dev.toolgate.policy.path.TooLarge;
 import dev.toolgate.policy.sql.SqlEffects;
 import dev.toolgate.policy.sql.SqlReader;
 import dev.toolgate.policy.text.Marks;
@@ -34,6 +35,7 @@ public final class CallReport {
   final Set<Invocation> awaitingRule = new HashSet<>(0);
 
   private final Set<Finding> findings = new LinkedHashSet<>();
+  int commandCharacters;
   boolean analysed = true;
   boolean parsed = true;
   boolean onlyReads = true;
@@ -46,6 +48,11 @@ public final class CallReport {
     if (finding != null) {
       findings.add(finding);
     }
+  }
+
+  public void giveUp(TooLarge why) {
+    analysed = false;
+    add(why.finding());
   }
 
   /** Every finding so far, in the order in which they were made. */

@@ -9,6 +9,7 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.path.PathFirewall;
 import dev.toolgate.policy.path.PathNames;
+import dev.toolgate.policy.path.TooLarge;
 import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Script;
 import dev.toolgate.policy.sql.SqlClients;
@@ -23,7 +24,8 @@ import java.util.Optional;
  * would, and gives the simple commands to {@link InvocationJudge}.
  */
 public final class CommandJudge {
-  private static final int LONGEST_COMMAND = 256 << 10;
+  /** A command counts once for each directory in which the server may start it. */
+  private static final int MOST_CHARACTERS = 1 << 20;
 
   private final CommandsSpec spec;
   private final PathFirewall paths;
@@ -50,12 +52,13 @@ public final class CommandJudge {
     String source = command.source();
     report.commands.add(source);
     report.texts.add(command);
-    if (source.length() > LONGEST_COMMAND / 3 && source.getBytes(UTF_8).length > LONGEST_COMMAND) {
-      limit(
-          report,
-          "limit.command",
-          "The command is longer than the limit of 256 KiB. Put its text in a file, or split it.");
-      return;
+    if (source.length() > Analysis.LONGEST_COMMAND / 3
+        && source.getBytes(UTF_8).length > Analysis.LONGEST_COMMAND) {
+      throw Analysis.tooLong();
+    }
+    report.commandCharacters += source.length();
+    if (report.commandCharacters > MOST_CHARACTERS) {
+      throw Analysis.tooMany();
     }
     invocations.judgeForm(command, report);
     boolean windows = PathNames.hasDrive(command.cwd());
@@ -96,6 +99,9 @@ public final class CommandJudge {
    */
   public Optional<CommandPrefix> covering(
       CallReport judged, List<CommandPrefix> prefixes, boolean alone) {
+    if (!judged.analysed) {
+      return Optional.empty();
+    }
     List<CommandRule> widened = new ArrayList<>(alone ? List.of() : spec.rules());
     prefixes.forEach(
         prefix -> widened.add(new CommandRule(prefix.pattern(), Verdict.ALLOW, null, null)));
@@ -108,7 +114,7 @@ public final class CommandJudge {
     CallReport again = new CallReport();
     judged.texts.forEach(text -> judge.judge(text, again));
     return prefixes.stream()
-        .filter(prefix -> judged.analysed && again.coveredByRules())
+        .filter(prefix -> again.coveredByRules())
         .filter(
             prefix ->
                 again.findings().stream()
@@ -147,11 +153,9 @@ public final class CommandJudge {
 
   private void judge(Analysis analysis, CallReport report) {
     if (analysis.tooDeep()) {
-      limit(
-          report,
+      throw new TooLarge(
           "limit.nesting",
           "The command is nested deeper than the limit of " + Script.DEEPEST + ". Split it.");
-      return;
     }
     if (analysis.syntaxError() != null) {
       report.parsed = false;
@@ -167,6 +171,9 @@ public final class CommandJudge {
               report));
     }
     report.invocations.addAll(analysis.invocations());
+    if (report.invocations.size() > Analysis.MOST_COMMANDS) {
+      throw Analysis.tooMany();
+    }
     invocations.judge(analysis, report);
   }
 
@@ -196,10 +203,5 @@ public final class CommandJudge {
       report.parsed = false;
       unexamined(problem, report);
     }
-  }
-
-  private static void limit(CallReport report, String rule, String reason) {
-    report.analysed = false;
-    report.add(Finding.deny(Finding.Kind.LIMIT, rule, reason));
   }
 }
