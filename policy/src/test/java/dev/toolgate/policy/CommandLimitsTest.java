@@ -92,13 +92,22 @@ class CommandLimitsTest {
     assertThat(ruleFor("run_steps", lengthy)).isEqualTo("limit.commands");
   }
 
-  @Test
-  void aScriptOnStandardInputHasTheSameLimit() {
-    ObjectNode call = Fixtures.json("{}").put("stdin", "#" + "a".repeat(LONGEST));
-    assertThat(ruleFor("commands/run_command", call.put("command", "bash")))
-        .isEqualTo("limit.command");
-    assertThat(ruleFor("commands/run_command", call.put("command", "cat >notes.txt")))
-        .isEqualTo("none");
+  @ParameterizedTest
+  @CsvSource({
+    "bash, limit.command",
+    "xargs echo, limit.command",
+    "echo $(cat), limit.command",
+    "psql, limit.command",
+    "cat >notes.txt, none",
+    "cat | tee notes.txt, none",
+    "git apply, protected.environment"
+  })
+  void inputThatBecomesWordsOrCommandsHasTheSameLimit(String command, String rule) {
+    ObjectNode call =
+        Fixtures.json("{}")
+            .put("command", command)
+            .put("stdin", "a\n".repeat(LONGEST) + "+++ b/.env\n");
+    assertThat(ruleFor("commands/run_command", call)).isEqualTo(rule);
   }
 
   private static String ruleFor(String tool, ObjectNode arguments) {

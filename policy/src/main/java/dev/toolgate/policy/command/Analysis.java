@@ -69,7 +69,7 @@ public final class Analysis {
     this.sql = sql;
     this.names = names;
     this.firewall = firewall;
-    budget = 2L * length + 100_000;
+    budget = 2L * Math.min(length, 2 * LONGEST_COMMAND) + 100_000;
   }
 
   /** Reads shell text. */
@@ -168,7 +168,7 @@ public final class Analysis {
   public static TooLarge tooLong() {
     return new TooLarge(
         "limit.command",
-        "The command is longer than the limit of 256 KiB. Put its text in a file, or split it.");
+        "The command or its input is longer than the limit of 256 KiB. Put its text in a file, or split it.");
   }
 
   public static TooLarge tooMany() {
@@ -246,7 +246,15 @@ public final class Analysis {
 
   /** A value that a few characters of the command call up: unknown, if it cannot be paid for. */
   String recall(String value) {
-    return afford(value.length()) ? value : Marks.UNKNOWN;
+    return affordText(value) ? value : Marks.UNKNOWN;
+  }
+
+  /** Pays for text that becomes words, commands or SQL. A call's input may be too long for that. */
+  boolean affordText(String text) {
+    if (text.length() > LONGEST_COMMAND) {
+      throw tooLong();
+    }
+    return afford(text.length());
   }
 
   /** Likewise a working directory, which is free at any usual length. */
@@ -272,10 +280,7 @@ public final class Analysis {
   }
 
   private Script parse(String text, Context context) {
-    // A shell may also be given its text on its standard input.
-    if (text.length() > LONGEST_COMMAND) {
-      throw tooLong();
-    }
+
     Dialect dialect =
         posix && context.dialect() == Dialect.BASH ? Dialect.POSIX : context.dialect();
     return noted(dialect.parse(text, context.depth()), text);

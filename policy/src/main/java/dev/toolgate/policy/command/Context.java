@@ -24,9 +24,7 @@ record Context(
   /** The input, for a command that works through it. Many commands may be given the same. */
   Flow consumed() {
     String text = stdin.text();
-    return text == null || analysis.afford(text.length())
-        ? stdin
-        : new Flow(null, stdin.download());
+    return text == null || analysis.affordText(text) ? stdin : new Flow(null, stdin.download());
   }
 
   Context deeper() {
