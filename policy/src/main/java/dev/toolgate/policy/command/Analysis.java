@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Every simple command in a command, with what each would do. It runs none of them. */
 public final class Analysis {
-  public static final int LONGEST_COMMAND = 256 << 10;
-  public static final int MOST_COMMANDS = 25_000;
-
   private static final int USUAL_DIRECTORY = 128;
 
   final PathNames names;
@@ -54,8 +51,7 @@ public final class Analysis {
 
   private int listingsLeft = 64;
 
-  /** A word counts again in each wrapper or shell that passes it on. */
-  private int wordsLeft = 250_000;
+  private int wordsLeft = TooLarge.MOST_WORDS;
 
   private int touchesLeft = TooLarge.MOST_PATHS;
   private boolean tooDeep;
@@ -69,7 +65,7 @@ public final class Analysis {
     this.sql = sql;
     this.names = names;
     this.firewall = firewall;
-    budget = 2L * Math.min(length, 2 * LONGEST_COMMAND) + 100_000;
+    budget = 2L * Math.min(length, 2 * TooLarge.LONGEST_COMMAND) + 100_000;
   }
 
   /** Reads shell text. */
@@ -160,21 +156,9 @@ public final class Analysis {
   void add(Invocation invocation) {
     invocations.add(invocation);
     wordsLeft -= invocation.words.size();
-    if (invocations.size() > MOST_COMMANDS || wordsLeft < 0) {
-      throw tooMany();
+    if (invocations.size() > TooLarge.MOST_COMMANDS || wordsLeft < 0) {
+      throw TooLarge.commands();
     }
-  }
-
-  public static TooLarge tooLong() {
-    return new TooLarge(
-        "limit.command",
-        "The command or its input is longer than the limit of 256 KiB. Put its text in a file, or split it.");
-  }
-
-  public static TooLarge tooMany() {
-    return new TooLarge(
-        "limit.commands",
-        "The call's commands are past the limit of 25,000 commands, 250,000 words or 1 MiB. Split it into smaller calls.");
   }
 
   void countTouches(int more) {
@@ -251,8 +235,8 @@ public final class Analysis {
 
   /** Pays for text that becomes words, commands or SQL. A call's input may be too long for that. */
   boolean affordText(String text) {
-    if (text.length() > LONGEST_COMMAND) {
-      throw tooLong();
+    if (text.length() > TooLarge.LONGEST_COMMAND) {
+      throw TooLarge.command();
     }
     return afford(text.length());
   }
@@ -280,7 +264,6 @@ public final class Analysis {
   }
 
   private Script parse(String text, Context context) {
-
     Dialect dialect =
         posix && context.dialect() == Dialect.BASH ? Dialect.POSIX : context.dialect();
     return noted(dialect.parse(text, context.depth()), text);

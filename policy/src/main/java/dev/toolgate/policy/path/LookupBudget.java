@@ -5,7 +5,7 @@ final class LookupBudget {
   private int entries = 100_000;
   private int matches = 2_000;
   private int paths = TooLarge.MOST_PATHS;
-  private int characters = 4 << 20;
+  private int characters = TooLarge.MOST_PATH_CHARACTERS;
   private boolean exceeded;
 
   /** Pays for judging a path, and throws if the call has too many. */

@@ -24,9 +24,6 @@ import java.util.Optional;
  * would, and gives the simple commands to {@link InvocationJudge}.
  */
 public final class CommandJudge {
-  /** A command counts once for each directory in which the server may start it. */
-  private static final int MOST_CHARACTERS = 1 << 20;
-
   private final CommandsSpec spec;
   private final PathFirewall paths;
   private final PathNames names;
@@ -52,13 +49,13 @@ public final class CommandJudge {
     String source = command.source();
     report.commands.add(source);
     report.texts.add(command);
-    if (source.length() > Analysis.LONGEST_COMMAND / 3
-        && source.getBytes(UTF_8).length > Analysis.LONGEST_COMMAND) {
-      throw Analysis.tooLong();
+    if (source.length() > TooLarge.LONGEST_COMMAND / 3
+        && source.getBytes(UTF_8).length > TooLarge.LONGEST_COMMAND) {
+      throw TooLarge.command();
     }
     report.commandCharacters += source.length();
-    if (report.commandCharacters > MOST_CHARACTERS) {
-      throw Analysis.tooMany();
+    if (report.commandCharacters > TooLarge.MOST_COMMAND_CHARACTERS) {
+      throw TooLarge.commands();
     }
     invocations.judgeForm(command, report);
     boolean windows = PathNames.hasDrive(command.cwd());
@@ -153,9 +150,7 @@ public final class CommandJudge {
 
   private void judge(Analysis analysis, CallReport report) {
     if (analysis.tooDeep()) {
-      throw new TooLarge(
-          "limit.nesting",
-          "The command is nested deeper than the limit of " + Script.DEEPEST + ". Split it.");
+      throw TooLarge.nesting(Script.DEEPEST);
     }
     if (analysis.syntaxError() != null) {
       report.parsed = false;
@@ -171,8 +166,8 @@ public final class CommandJudge {
               report));
     }
     report.invocations.addAll(analysis.invocations());
-    if (report.invocations.size() > Analysis.MOST_COMMANDS) {
-      throw Analysis.tooMany();
+    if (report.invocations.size() > TooLarge.MOST_COMMANDS) {
+      throw TooLarge.commands();
     }
     invocations.judge(analysis, report);
   }
