@@ -42,7 +42,7 @@ class CommandLimitsTest {
     assertThat(decision.decisive().reason()).contains("limit of 32");
   }
 
-  /** Each is within the limit on length, and would take hundreds of MiB to judge. */
+  /** Each is within the limit on length, and just past another limit. */
   static Stream<Arguments> tooLarge() {
     String fiveDirectories = "cd /srv/a || cd /srv/b || cd /srv/c || cd /srv/d; ";
     return Stream.of(

@@ -260,7 +260,6 @@ class SessionTest {
         .read(handle -> handle.select("SELECT count(*) FROM mcp_session").mapTo(int.class).one());
   }
 
-  /** Less those of the test's own HTTP client. */
   /** The JVM's other descendants include shared browsers, which start processes as they please. */
   private static Set<ProcessHandle> fixtureServers() {
     return ProcessHandle.current()
@@ -269,6 +268,7 @@ class SessionTest {
         .collect(Collectors.toSet());
   }
 
+  /** Less those of the test's own HTTP client. */
   private static long gatewayThreads() {
     return Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 0))
         .filter(
