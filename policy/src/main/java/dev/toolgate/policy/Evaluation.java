@@ -281,6 +281,14 @@ public final class Evaluation {
     return built;
   }
 
+  /**
+   * Roughly the bytes of memory that it keeps, besides the action's own. Braces, loops and globs
+   * let a command of fifty characters reach megabytes.
+   */
+  public long cost() {
+    return inspection.cost() + (ceiling == null ? 0 : ceiling.cost());
+  }
+
   public Exposure exposure() {
     return inspection.report().exposure();
   }

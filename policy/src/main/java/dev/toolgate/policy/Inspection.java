@@ -64,6 +64,10 @@ record Inspection(
     return test.test(report) && (bare == null || test.test(bare.report));
   }
 
+  long cost() {
+    return report.cost() + (bare == null ? 0 : bare.cost());
+  }
+
   Facts facts() {
     String cwd = bases.get(0);
     return report.facts(kind, policy.workspace, Marks.isUnknown(cwd.charAt(0)) ? null : cwd, risk);

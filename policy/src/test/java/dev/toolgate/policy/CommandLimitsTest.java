@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A command's length, its nesting, and how much it may expand to. */
 class CommandLimitsTest {
@@ -138,5 +139,23 @@ class CommandLimitsTest {
     assertThat(decision.decisive().rule()).isEqualTo("commands.unanalysable");
     assertThat(decision.decisive().reason()).contains("too much");
     assertThat(decide(command + "; sh -c 'rm -rf /'").verdict()).isEqualTo(Verdict.DENY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "echo {a..z}{a..z}{a..m}",
+        "cd a; cd b; cd c; cd d; cat {a..z}{a..z}",
+        "for a in {a..z}; do for b in {a..z}; do ls; ls; done; done"
+      })
+  void theCostIsThatOfWhatACommandExpandsTo(String command) {
+    assertThat(decide(command).cost()).isGreaterThan(1 << 20);
+  }
+
+  @Test
+  void anOrdinaryCommandAndALongTextCostLittle() {
+    assertThat(decide("cd src && git grep -n name | head -20").cost()).isLessThan(8 << 10);
+    assertThat(decide("cat >f <<'E'\n" + "a line\n".repeat(30_000) + "E").cost())
+        .isLessThan(8 << 10);
   }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -45,6 +46,7 @@ public final class Admission {
   private final Map<Charge, CompletableFuture<Boolean>> waiting = new LinkedHashMap<>();
   private long free;
   private long leaving;
+  private long lent;
   private @Nullable Charge pastHalf;
 
   private enum Decision {
@@ -99,6 +101,36 @@ public final class Admission {
     return capacity - free;
   }
 
+  /**
+   * Lends memory to work that waits for nothing. It blocks while other loans are out and this one
+   * would leave less than a quarter of the pool, so a worker thread must call it.
+   */
+  public <T> T lend(long bytes, Supplier<T> work) {
+    synchronized (this) {
+      while (lent > 0 && free - bytes < capacity / 4) {
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          throw new IllegalStateException("the gateway is stopping", e);
+        }
+      }
+      addLoan(bytes);
+    }
+    try {
+      return work.get();
+    } finally {
+      change(() -> addLoan(-bytes));
+    }
+  }
+
+  private synchronized void addLoan(long bytes) {
+    lent += bytes;
+    leaving += bytes;
+    free -= bytes;
+    notifyAll();
+  }
+
   /** What one connection or server holds, and its turns on the worker threads. */
   public final class Account {
     private static final long HEAVY = 4 << 20;
@@ -110,6 +142,7 @@ public final class Admission {
     private final Lane heavy;
     private long held;
     private long unread;
+    private long judged;
     private int waiters;
     private @Nullable Charge overdraft;
 
@@ -164,6 +197,7 @@ public final class Admission {
     private long bytes;
     private long wanted;
     private long unread;
+    private long judged;
     private long counted;
     private long waitedNanos;
     private long waitingSince;
@@ -236,6 +270,20 @@ public final class Admission {
       }
     }
 
+    /**
+     * Adds what judging a call has left in memory. It gives false if the connection's judged calls
+     * would hold more than a quarter of what is still free.
+     */
+    public boolean keepJudged(long cost) {
+      synchronized (Admission.this) {
+        if (holders == 0 || account.judged + cost > (free - cost) / 4) {
+          return false;
+        }
+        addJudged(cost);
+        return true;
+      }
+    }
+
     /** Takes off what was kept and has now been written. */
     public void written(long cost) {
       change(() -> addUnread(-Math.min(cost, unread)));
@@ -244,7 +292,7 @@ public final class Admission {
     /** Says that the charge will be released without needing more, so it is worth waiting for. */
     public void leaving() {
       synchronized (Admission.this) {
-        count(bytes + unread);
+        count(bytes + unread + judged);
       }
     }
 
@@ -261,6 +309,7 @@ public final class Admission {
             if (holders > 0 && --holders == 0) {
               count(0);
               addUnread(-unread);
+              addJudged(-judged);
               add(-bytes);
               account.overdraft = account.overdraft == this ? null : account.overdraft;
               pastHalf = pastHalf == this ? null : pastHalf;
@@ -343,6 +392,12 @@ public final class Admission {
     private void addUnread(long more) {
       unread += more;
       account.unread += more;
+      free -= more;
+    }
+
+    private void addJudged(long more) {
+      judged += more;
+      account.judged += more;
       free -= more;
     }
 

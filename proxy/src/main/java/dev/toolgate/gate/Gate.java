@@ -7,13 +7,11 @@ import dev.toolgate.gate.call.CallScheduler;
 import dev.toolgate.gate.call.Errors;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Params;
-import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.call.Request;
 import dev.toolgate.gate.call.UnreadAnswers;
 import dev.toolgate.gate.forward.InstanceChoice;
 import dev.toolgate.protocol.ListKind;
 import dev.toolgate.protocol.Reply;
-import dev.toolgate.store.StoreException;
 import dev.toolgate.text.Visible;
 import dev.toolgate.upstream.Tool;
 import dev.toolgate.upstream.Upstreams;
@@ -21,16 +19,12 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import jakarta.inject.Singleton;
 import java.util.function.Function;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /** The only way from a client to an upstream server. */
 @Singleton
 public final class Gate {
-  private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
   private final Upstreams upstreams;
   private final CallScheduler scheduler;
@@ -153,14 +147,13 @@ public final class Gate {
 
   /** The pipeline handles errors after sending, so an error here means that nothing was sent. */
   private static GateResult failed(Throwable error) {
-    if (error instanceof JdbiException || error instanceof StoreException) {
-      LOG.debug("A request was refused because the database failed", error);
-      return Refusal.unrecordable();
-    }
-    LOG.error("A check failed unexpectedly", error);
-    return new GateResult.Answer(
-        Reply.failure(
-            ErrorCodes.INTERNAL_ERROR,
-            "Toolgate could not check this request, so it was not forwarded."));
+    return Errors.refusal(error)
+        .map(GateResult.class::cast)
+        .orElseGet(
+            () ->
+                new GateResult.Answer(
+                    Reply.failure(
+                        ErrorCodes.INTERNAL_ERROR,
+                        "Toolgate could not check this request, so it was not forwarded.")));
   }
 }

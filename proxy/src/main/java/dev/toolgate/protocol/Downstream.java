@@ -52,4 +52,14 @@ public interface Downstream {
   default boolean keep(long bytes) {
     return true;
   }
+
+  /** The same for what judging the call has left in memory, until the request ends. */
+  default boolean keepJudged(long bytes) {
+    return true;
+  }
+
+  /** Keeps the request charged past its end, until the returned action runs. */
+  default Runnable hold() {
+    return () -> {};
+  }
 }

@@ -1,6 +1,8 @@
 package dev.toolgate.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.toolgate.admission.Admission.Account;
 import dev.toolgate.admission.Admission.Charge;
@@ -221,5 +223,54 @@ class AdmissionTest {
       }
       assertThat(admission.used()).isZero();
     }
+  }
+
+  @Test
+  void aConnectionsJudgedCallsHoldAQuarterOfWhatIsFreeUntilTheyEnd() {
+    Charge first = hog.open();
+    assertThat(first.keepJudged(320)).isTrue();
+    assertThat(hog.open().keepJudged(1)).isFalse();
+    assertThat(admission.connection("other").open().keepJudged(257)).isFalse();
+    assertThat(admission.connection("other").open().keepJudged(256)).isTrue();
+
+    first.release();
+    assertThat(admission.used()).isEqualTo(256);
+    assertThat(first.keepJudged(1)).isFalse();
+    assertThat(hog.open().keepJudged(200)).isTrue();
+  }
+
+  @Test
+  void aLoanWaitsOnlyForOtherLoansAndOnlyIfItWouldLeaveTooLittle() throws InterruptedException {
+    granted(hog, 700);
+    AtomicLong usedBySecond = new AtomicLong();
+    Thread second = new Thread(() -> usedBySecond.set(admission.lend(200, admission::used)));
+    admission.lend(
+        400,
+        () -> {
+          assertThat(admission.lend(100, admission::used)).isEqualTo(1200);
+          second.start();
+          await().until(() -> second.getState() == Thread.State.WAITING);
+          return true;
+        });
+    second.join();
+    assertThat(usedBySecond).hasValue(900);
+    assertThat(admission.lend(800, admission::used)).isEqualTo(1500);
+  }
+
+  @Test
+  void aLoanComesBackFromWorkThatFailsAndAResultWaitsForIt() {
+    List<CompletableFuture<Boolean>> result = new ArrayList<>();
+    assertThatThrownBy(
+            () ->
+                admission.lend(
+                    700,
+                    () -> {
+                      result.add(ask(admission.server("up").open(), 1000));
+                      assertThat(result.get(0)).isNotDone();
+                      throw new IllegalStateException("failed");
+                    }))
+        .hasMessage("failed");
+    assertThat(result.get(0)).isCompletedWithValue(true);
+    assertThat(admission.used()).isEqualTo(1000);
   }
 }

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.endpoint.http.McpSockets;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
@@ -143,6 +145,19 @@ class GuardianStageTest {
     HELD.clear();
     assertThat(gateway.audited("guardian_review", "held-back").at("/detail/risk").asText())
         .isEqualTo("critical");
+  }
+
+  @Test
+  void aMonitoredCallStaysChargedUntilItsReviewEnds() {
+    Admission admission = gateway.bean(Admission.class);
+    HELD.add("charged");
+    String arguments = "{\"text\": \"charged rate-as-low " + "a ".repeat(10_000) + "\"}";
+    assertThat(gateway.client("monitor").status("mcp__up__echo", arguments)).isEqualTo("ran");
+    await().until(() -> reviews("charged") == 1 && !gateway.bean(McpSockets.class).busy());
+
+    assertThat(admission.used()).isGreaterThan(80_000);
+    HELD.clear();
+    await().until(() -> admission.used() == 0);
   }
 
   @Test

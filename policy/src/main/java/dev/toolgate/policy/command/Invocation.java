@@ -9,7 +9,6 @@ import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.program.Trait;
 import dev.toolgate.policy.program.Usage;
-import dev.toolgate.policy.shell.Word;
 import dev.toolgate.policy.sql.SqlEffects;
 import dev.toolgate.policy.text.Marks;
 import java.util.ArrayList;
@@ -21,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One simple command, and what it would do. */
 public final class Invocation {
+  private static final int BYTES_OF_ITS_OWN = 700;
+  private static final int BYTES_PER_WORD = 150;
+
   /** Its words once expanded, any assignments first. */
   public final List<String> words;
 
@@ -74,7 +76,7 @@ public final class Invocation {
   public int alteredAt = -1;
 
   /** The words whose values are not known, by index, as they were written. */
-  Map<Integer, Word> written = Map.of();
+  Map<Integer, String> written = Map.of();
 
   /** Whether one of its words is a path that an empty variable would shorten. */
   boolean mayShortenPath;
@@ -127,8 +129,19 @@ public final class Invocation {
   }
 
   String shown(int index) {
-    Word word = written.get(index);
-    return Marks.show(word == null ? words.get(index) : word.sketch());
+    return Marks.show(written.getOrDefault(index, words.get(index)));
+  }
+
+  /** Roughly the bytes of memory that it keeps, with its {@link #terms}. */
+  public long cost() {
+    long cost = BYTES_OF_ITS_OWN + (long) BYTES_PER_WORD * (words.size() + redirections.size());
+    for (String word : words) {
+      cost += word.length();
+    }
+    for (String word : written.values()) {
+      cost += BYTES_PER_WORD + word.length();
+    }
+    return cost;
   }
 
   void mark(int index, WordRole role) {

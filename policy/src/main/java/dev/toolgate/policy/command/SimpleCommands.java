@@ -49,7 +49,7 @@ final class SimpleCommands {
     for (Word assignment : simple.assignments()) {
       words.add(expander.text(assignment));
     }
-    Map<Integer, Word> written = new HashMap<>();
+    Map<Integer, String> written = new HashMap<>();
     boolean mayShortenPath = false;
     int looseAt = Integer.MAX_VALUE;
     for (Word word : simple.words()) {
@@ -59,7 +59,7 @@ final class SimpleCommands {
       mayShortenPath |= EmptyVariables.mayShortenPath(word, words.subList(index, words.size()));
       looseAt = expander.loose ? Math.min(looseAt, index) : looseAt;
       if (word.bare() == null && words.size() == index + 1 && Marks.hasUnknown(words.get(index))) {
-        written.put(index, word);
+        written.put(index, word.sketch());
       }
     }
     Invocation invocation = context.begin(words, simple.assignments().size());

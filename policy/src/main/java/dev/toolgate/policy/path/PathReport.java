@@ -16,6 +16,8 @@ import java.util.Set;
 
 /** What the paths of one call have turned out to be. */
 public final class PathReport {
+  private static final int BYTES_PER_PATH = 400;
+
   record Seen(String path, Use use, boolean tree, boolean inWorkspace, Set<PathNote> notes) {
     PathUse shown() {
       return new PathUse(Marks.show(path), use.access(), inWorkspace);
@@ -49,6 +51,15 @@ public final class PathReport {
 
   public Set<Hazard> hazards() {
     return hazards;
+  }
+
+  /** Roughly the bytes of memory that the paths keep. */
+  public long cost() {
+    long cost = 0;
+    for (Seen one : seen) {
+      cost += BYTES_PER_PATH + 2L * one.path().length();
+    }
+    return cost;
   }
 
   public List<PathUse> uses() {

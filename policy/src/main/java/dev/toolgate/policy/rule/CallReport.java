@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what the firewall finds in one call. */
 public final class CallReport {
+
+  private static final int BYTES_PER_FINDING = 400;
+
   private final PathReport paths = new PathReport();
   private final List<String> urls = new ArrayList<>(0);
   final List<String> commands = new ArrayList<>(1);
@@ -94,6 +97,15 @@ public final class CallReport {
   /** Whether rules or presets {@code allow} or {@code confirm} every part of the commands. */
   public boolean coveredByRules() {
     return !parts.isEmpty() && !anyUndecided && awaitingRule.isEmpty();
+  }
+
+  /** Roughly the bytes of memory that it keeps, with its facts. */
+  public long cost() {
+    long cost = paths.cost() + (long) BYTES_PER_FINDING * findings.size();
+    for (Invocation invocation : invocations) {
+      cost += invocation.cost();
+    }
+    return cost;
   }
 
   public Facts facts(ToolKind kind, @Nullable String workspace, @Nullable String cwd, Risk risk) {

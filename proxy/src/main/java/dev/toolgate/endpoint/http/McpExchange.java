@@ -94,6 +94,11 @@ public final class McpExchange {
     return charge().keep(bytes);
   }
 
+  /** The same for what judging a call has left in memory, unless there is no room for it. */
+  public boolean keepJudged(long bytes) {
+    return charge().keepJudged(bytes);
+  }
+
   /**
    * Keeps the request charged past the end of the exchange, for work that goes on when the client
    * has gone. The first run of the returned action lets go.

@@ -80,6 +80,16 @@ public abstract class BaseDownstream implements Downstream {
   }
 
   @Override
+  public final boolean keepJudged(long bytes) {
+    return exchange == null || exchange.keepJudged(bytes);
+  }
+
+  @Override
+  public final Runnable hold() {
+    return exchange == null ? () -> {} : exchange.hold();
+  }
+
+  @Override
   public boolean cancelled() {
     return cancellation.isDone();
   }

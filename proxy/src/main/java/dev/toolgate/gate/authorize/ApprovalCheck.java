@@ -129,9 +129,11 @@ final class ApprovalCheck {
 
   /** Reviews the call for the record alone, while it goes on. */
   private void monitor(Call call, Evaluation evaluation) {
+    Runnable letGo = call.request().client().hold();
     earlier(call, evaluation)
         .hasElement()
         .flatMap(repeated -> repeated ? Mono.empty() : guardian.review(call, evaluation))
+        .doFinally(signal -> letGo.run())
         .subscribe(null, error -> LOG.debug("A call could not be monitored", error));
   }
 

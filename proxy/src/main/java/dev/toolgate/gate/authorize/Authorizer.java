@@ -10,6 +10,7 @@ import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.call.Request;
 import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.Evaluation;
+import dev.toolgate.policy.model.Circumstances;
 import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Finding.Kind;
 import dev.toolgate.policy.model.Verdict;
@@ -38,6 +39,7 @@ public final class Authorizer {
   private final Denials denials;
   private final CallHistory history;
   private final Database database;
+  private final JudgingMemory memory;
 
   Authorizer(
       AccessControl access,
@@ -47,7 +49,8 @@ public final class Authorizer {
       ApprovalCheck approval,
       Denials denials,
       CallHistory history,
-      Database database) {
+      Database database,
+      JudgingMemory memory) {
     this.access = access;
     this.rateLimits = rateLimits;
     this.escalations = escalations;
@@ -56,6 +59,7 @@ public final class Authorizer {
     this.denials = denials;
     this.history = history;
     this.database = database;
+    this.memory = memory;
   }
 
   /**
@@ -152,15 +156,15 @@ public final class Authorizer {
         "Unknown " + what + ": " + Visible.shortened(request.params().path("name").asText(), 200));
   }
 
-  /** What the policy says of the call. It clears and records nothing. */
+  /**
+   * What the policy says of the call. It clears and records nothing, and may throw {@link NoRoom}.
+   */
   public Evaluation evaluate(Call call) {
     Caller caller = access.caller(call.request());
-    return Errors.asExceptions(
-        () ->
-            call.policy()
-                .policy()
-                .evaluate(
-                    call.action(), call.target(), caller, access.circumstances(call.request())));
+    Circumstances circumstances = access.circumstances(call.request());
+    Supplier<Evaluation> judging =
+        () -> call.policy().policy().evaluate(call.action(), call.target(), caller, circumstances);
+    return memory.charge(call, () -> Errors.asExceptions(judging));
   }
 
   /**

@@ -17,6 +17,7 @@ import dev.toolgate.gate.authorize.Denials;
 import dev.toolgate.gate.call.Call;
 import dev.toolgate.gate.call.CallRecords;
 import dev.toolgate.gate.call.CallScheduler;
+import dev.toolgate.gate.call.Errors;
 import dev.toolgate.gate.call.GateResult;
 import dev.toolgate.gate.call.Refusal;
 import dev.toolgate.gate.forward.ForwardResult;
@@ -29,14 +30,12 @@ import dev.toolgate.policy.model.Finding;
 import dev.toolgate.policy.model.Verdict;
 import dev.toolgate.policy.tool.ClientProfile;
 import dev.toolgate.protocol.Reply;
-import dev.toolgate.store.StoreException;
 import dev.toolgate.telemetry.Metrics;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -299,11 +298,7 @@ public final class BuiltInGate {
   }
 
   private static Refusal unchecked(Throwable error) {
-    if (error instanceof JdbiException || error instanceof StoreException) {
-      LOG.debug("A built-in call was refused because the database failed", error);
-      return Refusal.unrecordable();
-    }
-    LOG.error("A check failed unexpectedly", error);
-    return Refusal.unavailable("Toolgate could not check it");
+    return Errors.refusal(error)
+        .orElseGet(() -> Refusal.unavailable("Toolgate could not check it"));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.Admission;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;
 import dev.toolgate.policy.text.DataFile;
@@ -491,5 +492,18 @@ class ClientEndpointTest {
                 .asText())
         .contains("open.txt")
         .doesNotContain("private", "plan", "Found 2");
+  }
+
+  @Test
+  void aCommandWithNoRoomForWhatItExpandsToIsRefusedUntilThereIsSome() {
+    ObjectNode expanding = bash("echo {a..z}{a..z}{a..m}");
+    Admission.Charge ballast = GATEWAY.bean(Admission.class).connection("open").open();
+    while (ballast.keepJudged(1 << 20)) {}
+    JsonNode refused = hook("claude", "open", expanding);
+    ballast.release();
+
+    assertThat(decision(refused)).isEqualTo("deny");
+    assertThat(Json.text(refused)).contains("no memory left", "safe to repeat");
+    assertThat(decision(hook("claude", "open", expanding))).isNotEqualTo("deny");
   }
 }

@@ -30,6 +30,7 @@ class SharesTest {
   private static final long POOL = Runtime.getRuntime().maxMemory() / 5 * 4;
   private static final String CALL =
       "{'jsonrpc':'2.0','id':%d,'method':'tools/call','params':{'name':'mcp__up__%s','arguments':%s}}";
+  private static final String EXPANDING = "echo {a..z}{a..z}{a..m}";
   private static TestGateway gateway;
   private static Admission admission;
   private final List<Admission.Charge> ballast = new ArrayList<>();
@@ -72,6 +73,17 @@ class SharesTest {
         .hasSize(300_000);
   }
 
+  private static double noRoom() {
+    String series = "toolgate_verdicts_total{stage=\"admission\",verdict=\"no_room\"} ";
+    return gateway
+        .bean(Metrics.class)
+        .scrape()
+        .lines()
+        .filter(line -> line.startsWith(series))
+        .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+        .sum();
+  }
+
   private static RawSocket send(String head, String body) throws IOException {
     String session =
         Mcp.session(gateway, "agent", "{}").headers().entrySet().stream()
@@ -108,14 +120,14 @@ class SharesTest {
   @Test
   void aConnectionWithTooManyWaitingIsRefusedAtOnceByName() {
     useUpTheShare();
+    double before = noRoom();
     while (account.waiters() < 256) {
       ballast().grow(1).subscribe();
     }
     Http.Response refused = agent.post(CALL.formatted(1, "measure", "{}").replace('\'', '"'));
     assertThat(refused.status()).isEqualTo(503);
     assertThat(refused.text()).contains("connection agent", "its share", "Nothing was run");
-    assertThat(gateway.bean(Metrics.class).scrape())
-        .contains("toolgate_verdicts_total{stage=\"admission\",verdict=\"no_room\"} 1.0");
+    assertThat(noRoom()).isEqualTo(before + 1);
   }
 
   @Test
@@ -141,6 +153,39 @@ class SharesTest {
 
     assertThat(admission.used()).isGreaterThan(21_000 * 80);
     Scratch.write(until, "");
+  }
+
+  @Test
+  void whatAShortCommandExpandsToIsChargedWhileItRuns() {
+    Path began = Scratch.directory().resolve("began");
+    Path until = began.resolveSibling("until");
+    CompletableFuture<JsonNode> call =
+        agent.callAsync(
+            "mcp__up__slow",
+            "{'began':'%s','until':'%s','command':'%s'}"
+                .formatted(began, until, EXPANDING)
+                .replace('\'', '"'));
+    soon().until(() -> Files.exists(began));
+
+    assertThat(admission.used()).isGreaterThan(1 << 20);
+    Scratch.write(until, "");
+    assertThat(text(call.join())).isEqualTo("finished");
+  }
+
+  @Test
+  void aCommandWithNoRoomForWhatItExpandsToIsNotSentAndOthersAre() {
+    soon().until(() -> admission.used() == 0);
+    assertThat(ballast().keepJudged(POOL / 5 - (100 << 10))).isTrue();
+    double before = noRoom();
+    String expanding = "{\"command\":\"" + EXPANDING + "\"}";
+
+    assertThat(text(agent.call("mcp__up__run", expanding)))
+        .contains("was not sent", "connection agent has no memory left", "safe to repeat");
+    assertThat(noRoom()).isEqualTo(before + 1);
+    assertThat(agent.status("mcp__up__run", "{\"command\":\"ls\"}")).isEqualTo("ran");
+    assertThat(gateway.client("other").status("mcp__up__run", expanding)).isEqualTo("ran");
+    ballast.forEach(Admission.Charge::release);
+    assertThat(agent.status("mcp__up__run", expanding)).isEqualTo("ran");
   }
 
   @Test

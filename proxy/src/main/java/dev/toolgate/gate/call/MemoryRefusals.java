@@ -1,4 +1,4 @@
-package dev.toolgate.endpoint.http;
+package dev.toolgate.gate.call;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -8,11 +8,9 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Tells the operator of requests that got no room. They are never parsed, so no audit record can.
- */
+/** Tells the operator of requests that got no room, since those have no audit record. */
 @Singleton
-final class MemoryRefusals {
+public final class MemoryRefusals {
   private static final Logger LOG = LoggerFactory.getLogger(MemoryRefusals.class);
 
   private final Metrics metrics;
@@ -23,7 +21,7 @@ final class MemoryRefusals {
     this.metrics = metrics;
   }
 
-  void report(String connection, String reason) {
+  public void report(String connection, String reason) {
     metrics.verdict("admission", "no_room");
     if (logged.asMap().putIfAbsent(connection, true) == null) {
       LOG.warn("Requests are being refused, since {}", reason);
