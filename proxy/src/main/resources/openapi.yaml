@@ -789,7 +789,10 @@ components:
     BatchOutcome:
       type: object
       properties:
-        items: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+        items:
+          type: array
+          description: "Those after the first 8 MiB lack arguments, facts, reason, guardianReason and toolDescription."
+          items: {$ref: "#/components/schemas/Approval"}
         next: {type: "null"}
         skipped: {type: array, items: {type: string}, description: "The ids that were settled already. If all were, the status is 409."}
     Allowance:

@@ -23,6 +23,9 @@ final class ReviewPrompt {
 
   /** Throws if the call is too long: the harm could be in whatever was cut off. */
   static String quote(String tool, ObjectNode arguments, Facts facts, UnaryOperator<String> mask) {
+    // Each word and path takes a character at least, and their tree would take hundreds of bytes.
+    requireShort(
+        facts.paths().size() + facts.parts().stream().mapToInt(part -> part.words().size()).sum());
     ObjectNode parsed = facts.toJson();
     parsed.remove(List.of("commands", "risk"));
     // The model is to rate the worst reading, so it is not told which paths are unlikely.
@@ -36,13 +39,18 @@ final class ReviewPrompt {
     call.set("facts", passwords.derived(new Masking(mask).rewrite(parsed)));
     call.set("arguments", passwords.arguments(new Masking(mask).rewrite(arguments)));
     String json = call.toString();
-    json = json.length() > LONGEST_CALL ? json : escape(json);
-    if (json.length() > LONGEST_CALL) {
+    requireShort(json.length());
+    json = escape(json);
+    requireShort(json.length());
+    return "<call>\n" + json + "\n</call>\nRate this call. Answer with the JSON object only.";
+  }
+
+  private static void requireShort(int length) {
+    if (length > LONGEST_CALL) {
       throw new ReviewFailure(
           Origin.CALLER,
           "it is longer than the " + LONGEST_CALL + " characters that are reviewed whole");
     }
-    return "<call>\n" + json + "\n</call>\nRate this call. Answer with the JSON object only.";
   }
 
   /**

@@ -103,9 +103,12 @@ public final class Admission {
 
   /**
    * Lends memory to work that waits for nothing. It blocks while other loans are out and this one
-   * would leave less than a quarter of the pool, so a worker thread must call it.
+   * would leave less than a quarter of the pool, so an event loop must not ask for a large one.
    */
   public <T> T lend(long bytes, Supplier<T> work) {
+    if (bytes <= capacity / 200) {
+      return work.get();
+    }
     synchronized (this) {
       while (lent > 0 && free - bytes < capacity / 4) {
         try {

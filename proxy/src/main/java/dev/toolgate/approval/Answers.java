@@ -70,7 +70,7 @@ public final class Answers {
   /**
    * What came of answering several requests.
    *
-   * @param requests all that were named, as they then stand
+   * @param requests all that were named, as they then stand; past a page's worth, without details
    * @param skipped the ids of those that had been settled already
    */
   public record Batch(List<Approval> requests, List<String> skipped) {}
@@ -123,6 +123,7 @@ public final class Answers {
     return database.write(
         handle ->
             answer(
+                handle,
                 approvable(handle, actor, yes),
                 skipped,
                 pending -> vote(handle, actor, pending, yes, factor)));
@@ -159,6 +160,7 @@ public final class Answers {
     return database.write(
         handle ->
             answer(
+                handle,
                 named(handle, actor, ids),
                 List.of(),
                 pending -> refuse(handle, actor, pending, note)));
@@ -168,15 +170,19 @@ public final class Answers {
     return deny(actor, List.of(id), reason).requests().get(0);
   }
 
-  private static Batch answer(
-      List<Approval> requests, List<String> leftOut, UnaryOperator<Approval> how) {
+  private Batch answer(
+      Handle handle, List<Approval> heads, List<String> leftOut, UnaryOperator<Approval> how) {
     List<String> skipped =
-        Stream.concat(settled(requests).stream(), leftOut.stream()).distinct().toList();
-    return new Batch(
-        requests.stream()
-            .map(each -> skipped.contains(each.id()) ? each : how.apply(each))
-            .toList(),
-        skipped);
+        Stream.concat(settled(heads).stream(), leftOut.stream()).distinct().toList();
+    List<Approval> requests = new ArrayList<>();
+    long cost = 0;
+    for (Approval head : heads) {
+      Approval whole = lifecycle.whole(handle, head);
+      Approval now = skipped.contains(head.id()) ? whole : how.apply(whole);
+      requests.add(cost > Approval.PAGE_COST ? now.withoutDetails() : now);
+      cost += now.details().cost();
+    }
+    return new Batch(requests, skipped);
   }
 
   private Approval refuse(Handle handle, Actor actor, Approval pending, @Nullable String note) {
@@ -194,8 +200,9 @@ public final class Answers {
     return denied;
   }
 
+  /** The request without its details. */
   Approval visible(Handle handle, Actor actor, String id) {
-    Approval approval = lifecycle.find(handle, id);
+    Approval approval = lifecycle.head(handle, id);
     if (approval == null || !lifecycle.eligibility().maySee(actor, approval)) {
       throw Problem.notFound(
           "There is no request " + Visible.shortened(id, 40) + " that you can see.");
@@ -203,7 +210,7 @@ public final class Answers {
     return approval;
   }
 
-  /** The requests that an answer names, of which at least one is pending. */
+  /** The heads of the requests that an answer names, of which at least one is pending. */
   private List<Approval> named(Handle handle, Actor actor, List<String> ids) {
     if (ids.isEmpty() || ids.size() > LARGEST_BATCH) {
       throw Problem.invalid("Name from 1 to " + LARGEST_BATCH + " requests.");
@@ -233,7 +240,10 @@ public final class Answers {
                     .collect(Collectors.joining(", and by "))
                 + ".");
       }
-      Allowance.check(pending, yes, redactor);
+      Allowance.check(
+          yes.remember() == Remember.ONCE ? pending : lifecycle.whole(handle, pending),
+          yes,
+          redactor);
     }
     return requests;
   }

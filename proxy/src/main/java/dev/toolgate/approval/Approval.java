@@ -2,6 +2,7 @@ package dev.toolgate.approval;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connection;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.audit.Event;
 import dev.toolgate.config.PolicyConfig;
 import dev.toolgate.config.ServerConfig;
@@ -48,6 +49,10 @@ public record Approval(
     @Nullable String decidedBy,
     @Nullable Answer answer,
     @Nullable String note) {
+  /** The cost of the details after which a list gives no more of them. */
+  static final int PAGE_COST = 8 << 20;
+
+  private static final int LARGE = 1 << 20;
 
   /**
    * When a request was approved or denied, and how a yes is remembered.
@@ -138,6 +143,11 @@ public record Approval(
             List.of(),
             "",
             null);
+
+    /** Roughly the bytes of memory that they take as JSON. */
+    long cost() {
+      return MessageScanner.cost(arguments) + facts.cost();
+    }
   }
 
   public String connection() {
@@ -266,15 +276,24 @@ public record Approval(
         note);
   }
 
+  /** Whether its details are too large for many such requests to be in memory together. */
+  public boolean isLarge() {
+    return details.cost() > LARGE;
+  }
+
   /** For holding on to, since the details may be large. */
   Approval withoutDetails() {
+    return with(Details.NONE);
+  }
+
+  Approval with(Details given) {
     return new Approval(
         id,
         seq,
         status,
         subject,
         terms,
-        Details.NONE,
+        given,
         createdAt,
         expiresAt,
         approvedBy,

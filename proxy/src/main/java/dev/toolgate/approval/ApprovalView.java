@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * A request as the API, the console and hooks show it, with secrets masked.
  *
  * @param head the request without its details
- * @param masked whether the arguments hold a secret
+ * @param brief whether it has only the beginning of the arguments and the facts
+ * @param masked whether the arguments differ from the call's
  * @param toolDescription the server's own words, given only if the facts tell nothing of the call
  */
 public record ApprovalView(
     Approval head,
     Quorum quorum,
     JsonNode arguments,
+    boolean brief,
     boolean masked,
     Facts facts,
     String reason,

@@ -6,10 +6,10 @@ import dev.toolgate.access.People;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
 import dev.toolgate.approval.Approval.Status;
+import dev.toolgate.audit.Excerpt;
 import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.Permission;
 import dev.toolgate.guardian.screen.CallMask;
-import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Facts;
 import dev.toolgate.policy.model.Panel;
 import dev.toolgate.policy.model.ToolKind;
@@ -24,13 +24,13 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The people's side of approvals: seeing requests. Methods that read them block. */
 @Singleton
 public final class Approvals {
 
-  private static final int MOST_PAGE_BYTES = 8 << 20;
   private static final int MOST_SCANNED = 5000;
   private static final int LONGEST_DESCRIPTION = 1000;
 
@@ -71,7 +71,7 @@ public final class Approvals {
 
   /** Throws a 404 problem for a request that is unknown, or not this person's to see. */
   public Approval get(Actor actor, String id) {
-    return database.read(handle -> answers.visible(handle, actor, id));
+    return database.read(handle -> lifecycle.whole(handle, answers.visible(handle, actor, id)));
   }
 
   /** All that are pending, newest first, without their details: {@link #find} one to have those. */
@@ -108,20 +108,20 @@ public final class Approvals {
           List<Approval> heads =
               open ? table.openHeads(handle) : table.heads(handle, before, only, window);
           List<Approval> items = new ArrayList<>();
-          long bytes = 0;
+          long cost = 0;
           for (Approval head : heads) {
             if (head.seq() >= before
                 || !lifecycle.eligibility().maySee(actor, head)
                 || (status != null && lifecycle.current(head).status() != status)) {
               continue;
             }
-            if (items.size() == limit || bytes > MOST_PAGE_BYTES) {
+            if (items.size() == limit || cost > Approval.PAGE_COST) {
               return new Page<>(items, Long.toString(head.seq() + 1));
             }
             Approval whole = lifecycle.find(handle, head.id());
             if (whole != null) {
               items.add(whole);
-              bytes += Json.bytes(whole.arguments()).length;
+              cost += whole.details().cost();
             }
           }
           return new Page<>(
@@ -179,15 +179,28 @@ public final class Approvals {
   }
 
   public ApprovalView view(Approval approval) {
+    return view(approval, /* brief= */ false);
+  }
+
+  /** The {@link #view} for a list, in which a large request has only its beginning. */
+  public ApprovalView listed(Approval approval) {
+    return view(approval, approval.isLarge());
+  }
+
+  private ApprovalView view(Approval approval, boolean brief) {
     Approval.Details details = approval.details();
     CallMask mask = CallMask.of(details.facts());
-    JsonNode arguments = redactor.arguments(details.arguments(), mask);
+    UnaryOperator<JsonNode> masker = json -> redactor.arguments(json, mask);
+    JsonNode arguments =
+        brief ? Excerpt.of(details.arguments(), masker).json() : masker.apply(details.arguments());
+    Facts facts = brief ? details.facts().brief() : details.facts();
     return new ApprovalView(
         approval.withoutDetails(),
         quorum(approval),
         arguments,
+        brief,
         !arguments.equals(details.arguments()),
-        details.facts().withTextsOf(redactor.derived(details.facts().toJson(), mask)),
+        facts.withTextsOf(redactor.derived(facts.toJson(), mask)),
         redactor.mask(details.reason()),
         masked(details.guardianReason()),
         description(approval),
@@ -195,9 +208,12 @@ public final class Approvals {
         url(approval));
   }
 
-  /** The {@link #view} as JSON. */
+  /** The {@link #view} as JSON. A request without its details has no members for them. */
   public ObjectNode item(Approval approval) {
-    return view(approval).toJson();
+    ObjectNode item = view(approval).toJson();
+    return approval.details().equals(Approval.Details.NONE)
+        ? item.without(List.of("arguments", "facts", "reason", "guardianReason", "toolDescription"))
+        : item;
   }
 
   /** Only of the definition under which the request was made. */

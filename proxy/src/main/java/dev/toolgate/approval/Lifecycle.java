@@ -15,6 +15,7 @@ import dev.toolgate.json.Json;
 import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.Evaluation;
 import dev.toolgate.policy.model.Circumstances;
+import dev.toolgate.problem.Problem;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
 import dev.toolgate.store.Signals;
@@ -80,6 +81,20 @@ final class Lifecycle {
   @Nullable Approval find(Handle handle, String id) {
     Approval stored = table.find(handle, id);
     return stored == null ? null : current(stored);
+  }
+
+  /** The same without its details. */
+  @Nullable Approval head(Handle handle, String id) {
+    return table.head(handle, id).stream().map(this::current).findFirst().orElse(null);
+  }
+
+  /** A head, in the state in which it was read, with its details. */
+  Approval whole(Handle handle, Approval head) {
+    Approval stored = table.find(handle, head.id());
+    if (stored == null) {
+      throw Problem.notFound("Request " + head.id() + " has been removed.");
+    }
+    return head.with(stored.details());
   }
 
   /** The request, expired if it is out of time or void, whether or not that has been stored yet. */

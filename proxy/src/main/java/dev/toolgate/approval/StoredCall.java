@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.admission.Admission;
+import dev.toolgate.admission.MessageScanner;
 import dev.toolgate.approval.Approval.Details;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.model.Facts;
@@ -38,14 +40,26 @@ final class StoredCall {
       (SELECT audit.arguments FROM audit WHERE audit.seq = approvals.forwarding) AS logged
       """;
 
-  private final Sealer sealer;
+  /** The memory that sealing or opening takes for each byte of JSON. */
+  private static final int COPIES = 10;
 
-  StoredCall(Sealer sealer) {
+  /** The same for each deflated byte of the details, which may inflate a thousandfold. */
+  private static final int INFLATED = 1_000 * COPIES;
+
+  private static final long MOST_TAKEN = 200 << 20;
+
+  private final Sealer sealer;
+  private final Admission admission;
+
+  StoredCall(Sealer sealer, Admission admission) {
     this.sealer = sealer;
+    this.admission = admission;
   }
 
   String arguments(String id, JsonNode arguments) {
-    return sealer.seal("arguments " + id, Json.text(arguments));
+    return admission.lend(
+        COPIES * MessageScanner.cost(arguments),
+        () -> sealer.seal("arguments " + id, Json.text(arguments)));
   }
 
   /**
@@ -53,6 +67,10 @@ final class StoredCall {
    * deflated, which leaves little of its parsed words.
    */
   String details(String id, Details call) {
+    return admission.lend(call.facts().cost(), () -> sealDetails(id, call));
+  }
+
+  private String sealDetails(String id, Details call) {
     ObjectNode facts = call.facts().toJson();
     Map<String, String> keys = new HashMap<>();
     if (!call.facts().commands().isEmpty()) {
@@ -82,14 +100,28 @@ final class StoredCall {
   }
 
   Details read(ResultSet row) throws SQLException {
+    String id = row.getString("id");
     String logged = row.getString("logged");
-    ObjectNode arguments =
-        Json.readObject(logged == null ? new String(unseal(row, "arguments"), UTF_8) : logged);
-    byte[] stored = unseal(row, "details");
-    JsonNode details =
-        row.getInt("deflated") == 1
-            ? Json.read(new InflaterInputStream(new ByteArrayInputStream(stored)))
-            : Json.read(stored);
+    String arguments = logged == null ? row.getString("arguments") : logged;
+    byte[] details = unseal("details", id, row.getString("details"));
+    boolean deflated = row.getInt("deflated") == 1;
+    String rule = row.getString("rule");
+    long cost = (long) COPIES * arguments.length() + (long) INFLATED * details.length;
+    return admission.lend(
+        Math.min(cost, MOST_TAKEN),
+        () ->
+            details(
+                Json.readObject(
+                    logged == null
+                        ? new String(unseal("arguments", id, arguments), UTF_8)
+                        : logged),
+                deflated
+                    ? Json.read(new InflaterInputStream(new ByteArrayInputStream(details)))
+                    : Json.read(details),
+                rule));
+  }
+
+  private static Details details(ObjectNode arguments, JsonNode details, String rule) {
     ArrayNode commands = details.withArray("/facts/commands");
     for (int i = 0; i < commands.size(); i++) {
       if (commands.get(i).isObject()) {
@@ -99,7 +131,7 @@ final class StoredCall {
     return new Details(
         arguments,
         Facts.fromJson(details.path("facts")),
-        findings(details, row.getString("rule")),
+        findings(details, rule),
         details.path("reason").asText(),
         details.path("guardianReason").textValue());
   }
@@ -111,10 +143,10 @@ final class StoredCall {
         : List.of(Grounds.finding(Verdict.APPROVE, rule));
   }
 
-  private byte[] unseal(ResultSet row, String column) throws SQLException {
-    byte[] bytes = sealer.openBytes(column + " " + row.getString("id"), row.getString(column));
+  private byte[] unseal(String column, String id, String sealed) {
+    byte[] bytes = sealer.openBytes(column + " " + id, sealed);
     if (bytes == null) {
-      throw new StoreException("the stored request " + row.getString("id") + " has been altered");
+      throw new StoreException("the stored request " + id + " has been altered");
     }
     return bytes;
   }

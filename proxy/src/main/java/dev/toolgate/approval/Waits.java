@@ -95,7 +95,7 @@ public final class Waits implements AutoCloseable {
     CompletableFuture<@Nullable Approval> news = waiter.news();
     client.onCancel(() -> news.complete(null));
     return Mono.fromFuture(news.completeOnTimeout(null, most.toMillis(), TimeUnit.MILLISECONDS))
-        .defaultIfEmpty(approval.withoutDetails());
+        .defaultIfEmpty(approval);
   }
 
   private Waiter register(String id) {
@@ -119,8 +119,15 @@ public final class Waits implements AutoCloseable {
         });
   }
 
+  /** Details may be large and thousands may wait, so only an approved call's are read. */
   private @Nullable Approval find(String id) {
-    return database.<@Nullable Approval>read(handle -> lifecycle.find(handle, id));
+    return database.<@Nullable Approval>read(
+        handle -> {
+          Approval head = lifecycle.head(handle, id);
+          return head != null && (head.status() == Status.APPROVED || head.status() == Status.USED)
+              ? lifecycle.find(handle, id)
+              : head;
+        });
   }
 
   private void look(String id) {

@@ -144,6 +144,7 @@ final class ApprovalPages {
   }
 
   private Card card(Approval approval, int sheet) {
-    return Card.of(approvals.view(approval), sheet);
+    return Card.of(
+        sheet == Card.IN_A_LIST ? approvals.listed(approval) : approvals.view(approval), sheet);
   }
 }

@@ -1,5 +1,6 @@
 package dev.toolgate.hooks;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approval.Status;
 import dev.toolgate.approval.Approvals;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,9 @@ final class DeliveryAttempt {
   private final HookHealth health;
   private final Database database;
   private final Clock clock;
+
+  /** A request stays in memory until its service answers, so large ones take turns. */
+  final Semaphore turn = new Semaphore(1, true);
 
   DeliveryAttempt(
       Approvals approvals,
@@ -58,10 +63,36 @@ final class DeliveryAttempt {
       claims.retry(delivery, Duration.ofSeconds(5));
       return;
     }
+    if (!attempt(delivery, channel, age, /* hasTurn= */ false)) {
+      inTurn(delivery, channel, age);
+    }
+  }
+
+  private void inTurn(Delivery delivery, @Nullable Channel channel, Duration age) {
+    try {
+      turn.acquire();
+    } catch (InterruptedException stopping) {
+      claims.retry(delivery, Duration.ZERO);
+      return;
+    }
+    try {
+      attempt(delivery, channel, age, /* hasTurn= */ true);
+    } finally {
+      turn.release();
+    }
+  }
+
+  /** Gives false, and does nothing, if the request is large and it is not its turn. */
+  @CanIgnoreReturnValue
+  private boolean attempt(
+      Delivery delivery, @Nullable Channel channel, Duration age, boolean hasTurn) {
     Approval approval = approvals.find(delivery.approvalId());
     if (channel == null || approval == null || stale(delivery, channel, approval, age)) {
       claims.end(delivery, End.SKIPPED, null);
-      return;
+      return true;
+    }
+    if (approval.isLarge() && !hasTurn) {
+      return false;
     }
     try {
       String receipt = send(channel, notification(delivery, approval));
@@ -79,6 +110,7 @@ final class DeliveryAttempt {
         database.update(handle -> failed(delivery, channel, failure, age));
       }
     }
+    return true;
   }
 
   private static boolean stale(

@@ -16,6 +16,7 @@ import dev.toolgate.access.Proof;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.endpoint.relay.BaseDownstream;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.model.Tally;
@@ -41,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Mono;
 
 /** How approvals behave, on whichever database a subclass names. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -409,6 +411,62 @@ abstract class ApprovalContract {
         .isEqualTo(Json.array(ids.subList(1, 2)));
     assertThat(ids.stream().map(id -> waited(agent, id)))
         .containsExactly("denied", "approved", "denied", "denied");
+  }
+
+  /** Three requests of a few characters, of which two fill a page with their words. */
+  private static List<String> expanding(TestClient agent) {
+    return Stream.of("1", "2", "3")
+        .map(
+            n ->
+                agent.pending(
+                    RUN, "{\"command\": \"nice nice nice mytool {a..z}{a..z}{a..f}" + n + "\"}"))
+        .toList();
+  }
+
+  @Test
+  void aPageCountsWhatItsRequestsExpandTo() {
+    List<String> ids = expanding(agent());
+    JsonNode page = gateway.api("GET", "/approvals", null).json();
+    JsonNode next =
+        gateway.api("GET", "/approvals?limit=1&cursor=" + page.path("next").asText(), null).json();
+    batch("deny", ids);
+
+    assertThat(page.path("items").findValuesAsText("id")).containsExactly(ids.get(2), ids.get(1));
+    assertThat(next.at("/items/0/id").asText()).isEqualTo(ids.get(0));
+  }
+
+  @Test
+  void aBatchAnswersAllOfItsRequestsAndRepeatsOnlyAPageOfTheirDetails() {
+    TestClient agent = agent();
+    List<String> ids = expanding(agent);
+    JsonNode items = batch("approve", ids).json().path("items");
+
+    assertThat(items.findValuesAsText("status"))
+        .containsExactly("approved", "approved", "approved");
+    assertThat(items.valueStream().map(item -> item.has("facts") || item.has("arguments")))
+        .containsExactly(true, true, false);
+    assertThat(gateway.audited("permission_granted", ids.get(2)).at("/arguments/command").asText())
+        .endsWith("{a..f}3");
+    assertThat(agent.status("approval_wait", "{\"id\": \"" + ids.get(2) + "\", \"run\": true}"))
+        .isEqualTo("ran");
+  }
+
+  @Test
+  void aWaitReadsARequestsDetailsOnlyOnceItIsApproved() {
+    String name = connection(PLAIN);
+    String id = gateway.client(name).pending(ECHO, say("unread"));
+    String identity = gateway.bean(Approvals.class).find(id).subject().identity();
+    Mono<Approval> read =
+        Mono.defer(
+            () ->
+                gateway
+                    .bean(Waits.class)
+                    .settled(
+                        id, identity, null, Duration.ZERO, BaseDownstream.absent(), pending -> {}));
+
+    assertThat(read.block().details()).isEqualTo(Approval.Details.NONE);
+    gateway.approve(id);
+    assertThat(read.block().arguments()).isEqualTo(Json.read(say("unread")));
   }
 
   private Http.Response batch(String answer, List<String> ids) {

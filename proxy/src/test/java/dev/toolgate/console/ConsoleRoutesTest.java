@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.ConsoleSessions;
+import dev.toolgate.approval.ApprovalView;
+import dev.toolgate.approval.Approvals;
 import dev.toolgate.config.read.Document;
 import dev.toolgate.console.view.PolicyHelp;
 import dev.toolgate.crypto.Hashes;
@@ -26,6 +28,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What each of the console's routes answers to whom. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -271,6 +275,26 @@ class ConsoleRoutesTest {
         .contains("too long to show")
         .doesNotContain("data-allow");
     assertThat(get("/approvals/" + id)).contains("word the end", "data-allow");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "run|command|mysql -phunter2x9 db; mytool {a..z}{a..z}{a..f}|0",
+        "echo|text|https://me:hunter2x9@example.com |300000"
+      })
+  void aLargeRequestIsListedByItsMaskedBeginning(String tool, String key, String start, int words) {
+    String arguments = Json.text(Json.object().put(key, start + " word".repeat(words)));
+    String id = gateway.client("coding").pending("mcp__fake__" + tool, arguments);
+    Approvals approvals = gateway.bean(Approvals.class);
+    ApprovalView listed = approvals.listed(approvals.find(id));
+
+    assertThat(Json.text(listed.toJson()).length()).isLessThan(20_000);
+    assertThat(get("/inbox/card?id=" + id))
+        .contains("too long to show", start.substring(0, 8))
+        .doesNotContain("data-allow", "hunter2x9");
+    assertThat(get("/approvals/" + id)).contains("data-allow").doesNotContain("hunter2x9");
   }
 
   @Test

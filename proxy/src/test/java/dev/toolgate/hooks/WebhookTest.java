@@ -101,6 +101,29 @@ class WebhookTest {
   }
 
   @Test
+  void largeRequestsAreDeliveredOneAtATimeAndSmallOnesPassThem() {
+    CountDownLatch answer = new CountDownLatch(1);
+    receiver.script =
+        request -> {
+          if (request.text().contains("bulky")) {
+            answer.await();
+          }
+          return new Reply(204, "");
+        };
+    String first = rig.request("agent", "bulky 1 " + "a ".repeat(600_000));
+    HookRig.soon(() -> assertThat(receiver.with(first)).hasSize(1));
+    String second = rig.request("agent", "bulky 2 " + "a ".repeat(600_000));
+    String small = rig.request("agent");
+    HookRig.soon(() -> assertThat(receiver.with(small)).hasSize(1));
+    HookRig.soon(
+        () -> assertThat(rig.gateway.bean(DeliveryAttempt.class).turn.hasQueuedThreads()).isTrue());
+
+    assertThat(receiver.with(second)).isEmpty();
+    answer.countDown();
+    HookRig.soon(() -> assertThat(receiver.with(second)).hasSize(1));
+  }
+
+  @Test
   void retryAfterIsHonoured() {
     receiver.script = request -> new Reply(429, "", Map.of("Retry-After", "20"));
     String id = rig.request("agent");

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +41,46 @@ public record Facts(
     Set<Hazard> hazards,
     Risk risk,
     SqlFacts sql) {
+  private static final int BYTES_PER_ENTRY = 400;
 
   /** Whether the tool is one that runs commands, or this call has one all the same. */
   public boolean runsCommands() {
     return kind.runsCommands() || !commands.isEmpty();
+  }
+
+  /** Roughly the bytes of memory that its {@link #toJson} takes. */
+  public long cost() {
+    return Stream.of(
+            commands.stream(),
+            parts.stream().flatMap(part -> part.words().stream()).map(Part.Term::text),
+            paths.stream().map(PathUse::path),
+            urls.stream(),
+            sql.operations().stream().flatMap(operation -> operation.tables().stream()))
+        .flatMap(texts -> texts)
+        .mapToLong(text -> BYTES_PER_ENTRY + text.length())
+        .sum();
+  }
+
+  /** The same with no parts, and only the first command, path and address. */
+  public Facts brief() {
+    return new Facts(
+        kind,
+        workspace,
+        cwd,
+        first(commands),
+        List.of(),
+        first(paths),
+        Map.of(),
+        first(urls),
+        analysed,
+        parsed,
+        hazards,
+        risk,
+        SqlFacts.NONE);
+  }
+
+  private static <T> List<T> first(List<T> items) {
+    return items.stream().limit(1).toList();
   }
 
   /** One word for what the call does to a path. */

@@ -48,7 +48,7 @@ public record Card(
     String json = Json.text(view.arguments());
     int sheets = (json.length() - 1) / LONGEST_ON_A_PAGE + 1;
     int sheet = Math.min(wanted, sheets);
-    boolean whole = sheet != IN_A_LIST || json.length() <= LONGEST_IN_A_LIST;
+    boolean whole = sheet != IN_A_LIST || (!view.brief() && json.length() <= LONGEST_IN_A_LIST);
     String glimpse =
         Stream.of(
                 facts.commands().stream(),

@@ -52,6 +52,7 @@ final class ApprovalCheck {
   private final Denials denials;
   private final Audit audit;
   private final Database database;
+  private final JudgingMemory memory;
   private final Clock clock;
 
   ApprovalCheck(
@@ -65,6 +66,7 @@ final class ApprovalCheck {
       Denials denials,
       Audit audit,
       Database database,
+      JudgingMemory memory,
       Clock clock) {
     this.access = access;
     this.guardian = guardian;
@@ -76,6 +78,7 @@ final class ApprovalCheck {
     this.denials = denials;
     this.audit = audit;
     this.database = database;
+    this.memory = memory;
     this.clock = clock;
   }
 
@@ -168,6 +171,7 @@ final class ApprovalCheck {
     if (!hooks.active()) {
       return hold(call, evaluation, draft);
     }
+    memory.keep(call, evaluation.facts().cost());
     return hooks
         .decide(approvals.item(draft))
         .onErrorReturn(new DecidingHooks.Ruling(DecidingHooks.Choice.ASK, "", null))

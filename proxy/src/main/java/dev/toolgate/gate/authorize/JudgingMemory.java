@@ -31,10 +31,13 @@ final class JudgingMemory {
     // Only a short call is judged outside a lane, and so on a thread that must not block.
     long length = Lane.isCurrent() ? MessageScanner.cost(call.action().arguments()) : 0;
     Evaluation evaluation =
-        length <= MessageScanner.OVERHEAD
-            ? judging.get()
-            : admission.lend(Math.min(BYTES_PER_CHARACTER * length, MOST_TAKEN), judging);
-    long cost = evaluation.cost();
+        admission.lend(Math.min(BYTES_PER_CHARACTER * length, MOST_TAKEN), judging);
+    keep(call, evaluation.cost());
+    return evaluation;
+  }
+
+  /** Charges memory until the call ends, and throws {@link NoRoom} if there is none. */
+  void keep(Call call, long cost) {
     if (cost > MessageScanner.OVERHEAD && !call.request().client().keepJudged(cost)) {
       String connection = call.connection().name();
       String reason =
@@ -43,6 +46,5 @@ final class JudgingMemory {
       refusals.report(connection, reason);
       throw new NoRoom(reason);
     }
-    return evaluation;
   }
 }

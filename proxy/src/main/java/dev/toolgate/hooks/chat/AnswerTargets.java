@@ -8,8 +8,6 @@ import dev.toolgate.hooks.delivery.Delivery;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -61,22 +59,20 @@ final class AnswerTargets {
 
   private @Nullable Target onlyOne(String hook, String user, IncomingMessage incoming) {
     int waiting = 0;
-    List<Target> seen = new ArrayList<>();
+    Target first = null;
     for (Delivery delivery : deliveries.open(hook)) {
       Approval approval = approvals.find(delivery.approvalId());
       if (approval != null && approval.status() == Status.PENDING) {
         waiting++;
         Receipt receipt = delivery.receipt() == null ? null : Receipt.parse(delivery.receipt());
-        if (receipt != null && receipt.precedes(incoming)) {
-          seen.add(new Target(approval, receipt.whole(), null));
+        if (first == null && receipt != null && receipt.precedes(incoming)) {
+          first = new Target(approval, receipt.whole(), null);
         }
       }
     }
-    if (seen.isEmpty()) {
-      return null;
-    }
-    return new Target(
-        seen.get(0).approval(), seen.get(0).whole(), doubt(hook, user, incoming, waiting));
+    return first == null
+        ? null
+        : new Target(first.approval(), first.whole(), doubt(hook, user, incoming, waiting));
   }
 
   private @Nullable String doubt(String hook, String user, IncomingMessage incoming, int waiting) {
