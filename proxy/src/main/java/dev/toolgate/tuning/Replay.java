@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
   private static final int EXAMPLES = 3;
   private static final int BATCH_SIZE = 256 << 10;
+  private static final int MOST_KEPT = 64 << 10;
   private static final Set<Event.Type> CALLS =
       EnumSet.of(
           Event.Type.CALL_FORWARDED,
@@ -73,7 +75,8 @@ public final class Replay {
   private long batchSize;
   private long judged;
 
-  private record Step(RecordedCall call, @Nullable PolicyConfig policy, @Nullable Judged judged) {}
+  private record Step(
+      RecordedCall call, @Nullable PolicyConfig policy, Supplier<@Nullable Judged> judged) {}
 
   private static final class Count {
     long calls;
@@ -148,12 +151,15 @@ public final class Replay {
         || (only != null && (policy == null || !policy.name().equals(only)))) {
       return Optional.empty();
     }
-    boolean possible = call.findings() != null && call.callsTool();
+    if (policy == null || call.findings() == null || !call.callsTool()) {
+      return Optional.of(new Step(call, policy, () -> null));
+    }
+    Judged judged = judge.judge(call, policy.policy());
+    // A batch of short commands that expand could fill the heap, so those are judged again in turn.
     return Optional.of(
-        new Step(
-            call,
-            policy,
-            (policy != null && possible) ? judge.judge(call, policy.policy()) : null));
+        judged != null && judged.evaluation().cost() > MOST_KEPT
+            ? new Step(call, policy, () -> judge.judge(call, policy.policy()))
+            : new Step(call, policy, () -> judged));
   }
 
   private void take(Step step) {
@@ -167,7 +173,7 @@ public final class Replay {
     if (approved && counts) {
       unjudged.merge(Obstacle.CUT, -1L, Long::sum);
     }
-    Judged now = step.judged();
+    Judged now = step.judged().get();
     if (policy == null || now == null) {
       skip(
           counts,

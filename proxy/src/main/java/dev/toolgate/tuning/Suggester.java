@@ -20,7 +20,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +37,12 @@ public final class Suggester {
   private static final int FEWEST = 3;
   private static final int MOST = 50;
 
-  /** Each is held with its evaluation. Past these, only denials and hard asks are looked at. */
+  /**
+   * Each is held with its evaluation. Past either limit, only denials and hard asks are looked at.
+   */
   private static final int MOST_APPROVALS = 10_000;
+
+  private static final long MOST_COST = 100 << 20;
 
   private static final int EXAMPLES = 3;
   private static final Set<Event.Type> ANSWERS =
@@ -52,8 +55,16 @@ public final class Suggester {
   private final RecordJudge judge;
   private final Map<String, RecordedCall> open = new HashMap<>();
   private final Map<RuleDraft.Topic, List<Question>> approved = new LinkedHashMap<>();
-  private final Set<String> granted = new HashSet<>();
-  private final Set<RecordedCall> objections = new LinkedHashSet<>();
+  private final Set<String> denied = new HashSet<>();
+  private int approvals;
+  private long cost;
+
+  /** A rule that would have saved questions, with what adds it to a policy. */
+  private record Candidate(
+      RuleDraft.Topic topic,
+      RuleDraft draft,
+      Function<PolicyConfig, Policy> widened,
+      Suggestion suggestion) {}
 
   public Suggester(Config config, List<Tool> tools) {
 
@@ -62,43 +73,51 @@ public final class Suggester {
 
   /** The suggestions that save the most questions come first. Blocks. */
   public List<Suggestion> run(Database database, Instant since) {
-    new AuditScan(database, since, Long.MAX_VALUE)
-        .read(ANSWERS, entry -> take(RecordedCall.of(entry)), share -> {});
-    return approved.entrySet().stream()
-        .filter(each -> each.getValue().size() >= FEWEST)
-        .sorted(Comparator.comparingInt(each -> -each.getValue().size()))
-        .flatMap(each -> suggest(each.getKey(), each.getValue()).stream())
-        .limit(MOST)
+    AuditScan scan = new AuditScan(database, since, Long.MAX_VALUE);
+    scan.read(ANSWERS, entry -> take(RecordedCall.of(entry)), share -> {});
+    List<Candidate> candidates = new ArrayList<>();
+    approved.forEach((topic, asked) -> candidate(topic, asked).ifPresent(candidates::add));
+    // An agent can cause any number of objections, so they are read again and never held.
+    scan.read(
+        ANSWERS,
+        entry -> {
+          RecordedCall call = RecordedCall.of(entry);
+          if (isObjection(call)) {
+            candidates.removeIf(candidate -> matches(candidate, call));
+          }
+        },
+        share -> {});
+    return candidates.stream()
+        .map(Candidate::suggestion)
         .sorted(Comparator.comparingInt(suggestion -> -suggestion.saved()))
+        .limit(MOST)
         .toList();
   }
 
   private void take(RecordedCall record) {
     if (record.type() == Event.Type.APPROVAL_REQUESTED) {
-      if (record.findings() != null) {
+      if (record.findings() != null && !isHard(record) && !record.masked()) {
         open.put(record.approval(), record);
       }
-      if (isHard(record)) {
-        objections.add(record);
-      }
-    } else if (record.type() == Event.Type.PERMISSION_DENIED) {
-      // A hook's denial has no request, and says all itself.
-      RecordedCall denied = record.findings() == null ? open.get(record.approval()) : record;
-      if (denied != null) {
-        objections.add(denied);
-      }
-    } else if (record.type() == Event.Type.PERMISSION_TIMEOUT) {
-      open.remove(record.approval());
-    } else {
-      RecordedCall call = open.get(record.approval());
-      if (call != null
-          && granted.size() < MOST_APPROVALS
-          && granted.add(record.approval())
-          && !isHard(call)
-          && !call.masked()) {
-        noteApproval(call);
-      }
+      return;
     }
+    RecordedCall call = open.remove(record.approval());
+    if (record.type() == Event.Type.PERMISSION_DENIED && record.approval() != null) {
+      denied.add(record.approval());
+    } else if (record.type() == Event.Type.PERMISSION_GRANTED
+        && call != null
+        && approvals++ < MOST_APPROVALS
+        && cost < MOST_COST) {
+      noteApproval(call);
+    }
+  }
+
+  /** A hook's denial has no request, and says all itself. */
+  private boolean isObjection(RecordedCall record) {
+    return record.findings() != null
+        && (record.type() == Event.Type.APPROVAL_REQUESTED
+            ? isHard(record) || denied.contains(record.approval())
+            : record.type() == Event.Type.PERMISSION_DENIED);
   }
 
   /** A person's yes stood in for {@code confirm}, which no rule can. */
@@ -116,14 +135,15 @@ public final class Suggester {
         && now != null
         && now.decision(policy) == Decision.SOFT_ASK
         && (!call.cut() || now.evaluation().kind() == ToolKind.EDIT)) {
+      cost += now.evaluation().cost();
       Question asked = new Question(call, policy, now);
       RuleDraft.topics(asked)
           .forEach(topic -> approved.computeIfAbsent(topic, key -> new ArrayList<>()).add(asked));
     }
   }
 
-  private Optional<Suggestion> suggest(RuleDraft.Topic topic, List<Question> asked) {
-    RuleDraft draft = RuleDraft.of(topic, asked);
+  private Optional<Candidate> candidate(RuleDraft.Topic topic, List<Question> asked) {
+    RuleDraft draft = asked.size() < FEWEST ? null : RuleDraft.of(topic, asked);
     if (draft == null) {
       return Optional.empty();
     }
@@ -145,21 +165,17 @@ public final class Suggester {
     } catch (IllegalArgumentException inexpressible) {
       return Optional.empty();
     }
-    if (saved.size() < FEWEST
-        || objections.stream().anyMatch(call -> matches(draft, topic, call, widened))) {
+    if (saved.size() < FEWEST) {
       return Optional.empty();
     }
     String id =
         Json.digest(Json.array().add(topic.policy()).add(draft.key()).add(draft.rule()))
             .substring(0, 16);
-    return Optional.of(
-        new Suggestion(
-            id,
-            topic.policy(),
-            draft.key(),
-            draft.rule(),
-            saved.size(),
-            saved.stream().map(RecordedCall::example).distinct().limit(EXAMPLES).toList()));
+    List<String> examples =
+        saved.stream().map(RecordedCall::example).distinct().limit(EXAMPLES).toList();
+    Suggestion suggestion =
+        new Suggestion(id, topic.policy(), draft.key(), draft.rule(), saved.size(), examples);
+    return Optional.of(new Candidate(topic, draft, widened, suggestion));
   }
 
   private boolean saves(RuleDraft draft, Question asked, Policy widened) {
@@ -170,19 +186,16 @@ public final class Suggester {
     return then != null && then.evaluation().verdict() == Verdict.ALLOW;
   }
 
-  private boolean matches(
-      RuleDraft draft,
-      RuleDraft.Topic topic,
-      RecordedCall call,
-      Function<PolicyConfig, Policy> widened) {
+  private boolean matches(Candidate candidate, RecordedCall call) {
+    RuleDraft.Topic topic = candidate.topic();
     PolicyConfig policy = judge.policy(call);
     if (policy == null
         || !policy.name().equals(topic.policy())
         || !(topic.tool().isEmpty() || topic.tool().equals(call.tool()))) {
       return false;
     }
-    Judged then = judge.judge(call, widened.apply(policy));
-    String directory = draft.directory();
+    Judged then = judge.judge(call, candidate.widened().apply(policy));
+    String directory = candidate.draft().directory();
     if (then == null || directory == null) {
       return then != null
           && then.evaluation().findings().stream()

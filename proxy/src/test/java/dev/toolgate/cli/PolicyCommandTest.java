@@ -45,6 +45,7 @@ class PolicyCommandTest {
         spending: {mode: auto}
         moving: {mode: auto}
         drafting: {mode: auto}
+        expanding: {mode: auto}
         careful: {%2$s}
         tuned: # Tuned by a test.
           {%2$s, commands: {presets: [read-only-commands]}}
@@ -170,6 +171,19 @@ class PolicyCommandTest {
 
   private static String command(String text) {
     return Json.text(Json.object().put("command", text));
+  }
+
+  @Test
+  void replayJudgesACommandThatExpandsLikeAnyOther() {
+    Stream.of("mytool a", "mytool {a..z}{a..z}", "ls {a..z}{a..z}")
+        .forEach(text -> GATEWAY.client("expanding").call(RUN, command(text)));
+
+    assertThat(
+            replay(
+                    "expanding",
+                    "{mode: auto, commands: {rules: [{match: 'mytool *', action: deny}]}}")
+                .out())
+        .contains("2 of 3 calls");
   }
 
   @Test
