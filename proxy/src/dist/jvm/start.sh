@@ -43,8 +43,8 @@ start() {
   shift
   if [ "${1:-}" = serve ]; then
     kind=serve classes=
-    # Or glibc keeps what each thread has freed apart, which adds about 20 MiB.
-    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}"
+    # Or glibc keeps what each thread has freed apart, and keeps the compiler's 32 KiB blocks, which adds about 30 MiB.
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}" MALLOC_MMAP_THRESHOLD_="${MALLOC_MMAP_THRESHOLD_:-32000}"
   else
     kind=short
     rehearse "$directory"

@@ -23,6 +23,9 @@ enum SqlDialect {
               "FULL",
               "busy_timeout",
               "10000",
+              // Each connection would keep 2 MiB of pages that the system's cache has too.
+              "cache_size",
+              "-256",
               "foreign_keys",
               "true",
               "jdbc.get_generated_keys",
