@@ -7,7 +7,7 @@ import io.micronaut.context.annotation.Context;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Stores expiries as they come, so that they are audited, and waiters and hooks hear of them. */
 @Context
@@ -67,7 +67,7 @@ final class ExpirySweeper {
     settings.reload();
     for (Approval head : heads) {
       if (!lifecycle.current(head).open()) {
-        database.update(handle -> expire(handle, head.id()));
+        expire(head.id());
       }
     }
     remembered.stream()
@@ -75,12 +75,12 @@ final class ExpirySweeper {
         .forEach(allowances::forget);
   }
 
-  private void expire(Handle handle, String id) {
-    Approval stored = table.find(handle, id);
+  private void expire(String id) {
+    Approval stored = database.<@Nullable Approval>read(handle -> table.find(handle, id));
     if (stored != null && stored.open()) {
       Approval current = lifecycle.current(stored);
       if (!current.open()) {
-        lifecycle.expire(handle, stored, current.note());
+        lifecycle.expire(stored, current.note());
       }
     }
   }

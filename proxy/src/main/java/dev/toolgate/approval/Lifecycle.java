@@ -27,6 +27,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -206,11 +207,13 @@ final class Lifecycle {
             .put("hard", draft.hard())
             .put("expiresAt", draft.expiresAt().toString());
     List<ApprovalListener> told = listeners.stream().toList();
+    ToLongFunction<Handle> record =
+        audit.prepare(draft.event(Event.Type.APPROVAL_REQUESTED, detail));
     return table
         .insertion(draft)
-        .andThen(audit.prepare(draft.event(Event.Type.APPROVAL_REQUESTED, detail)))
         .andThen(
             handle -> {
+              var unused = record.applyAsLong(handle);
               told.forEach(listener -> listener.requested(handle, draft));
               signals.publish(TOPIC, draft.id());
             });
@@ -218,10 +221,14 @@ final class Lifecycle {
 
   /** Makes the change, unless the stored status is no longer {@code from}. */
   boolean move(Handle handle, Status from, Approval to, Event event) {
+    return move(handle, from, to, audit.prepare(event));
+  }
+
+  private boolean move(Handle handle, Status from, Approval to, ToLongFunction<Handle> recording) {
     if (!table.move(handle, from, to)) {
       return false;
     }
-    long record = audit.record(handle, event);
+    long record = recording.applyAsLong(handle);
     if (to.status() == Status.USED) {
       table.leaveArgumentsTo(handle, to, record);
     } else if (from == Status.USED) {
@@ -234,10 +241,15 @@ final class Lifecycle {
     return true;
   }
 
-  /** Stores that an open request is out of time, or void for the given reason. */
-  void expire(Handle handle, Approval stored, @Nullable String flaw) {
+  /**
+   * Stores that an open request is out of time, or void for the given reason. Its record is made
+   * before the transaction, since a large one takes long and every other call would wait.
+   */
+  void expire(Approval stored, @Nullable String flaw) {
     Approval expired = stored.expired(flaw);
     ObjectNode detail = Json.object().put("reason", expired.expiryReason());
-    move(handle, stored.status(), expired, stored.event(Event.Type.PERMISSION_TIMEOUT, detail));
+    ToLongFunction<Handle> record =
+        audit.prepare(stored.event(Event.Type.PERMISSION_TIMEOUT, detail));
+    database.update(handle -> move(handle, stored.status(), expired, record));
   }
 }

@@ -72,14 +72,11 @@ public final class Requests {
     if (current.open() && same) {
       return stored;
     }
-    database.update(
-        handle ->
-            lifecycle.expire(
-                handle,
-                stored,
-                current.open()
-                    ? "The call no longer means what it did: its paths, its tool or its requester have changed."
-                    : current.note()));
+    lifecycle.expire(
+        stored,
+        current.open()
+            ? "The call no longer means what it did: its paths, its tool or its requester have changed."
+            : current.note());
     return null;
   }
 
@@ -88,12 +85,8 @@ public final class Requests {
     Approval stored =
         database.<@Nullable Approval>read(handle -> table.live(handle, digest, clock.instant()));
     if (stored != null && stored.open()) {
-      database.update(
-          handle ->
-              lifecycle.expire(
-                  handle,
-                  stored,
-                  "The call was denied when it was repeated. " + redactor.mask(reason)));
+      lifecycle.expire(
+          stored, "The call was denied when it was repeated. " + redactor.mask(reason));
     }
   }
 
@@ -163,7 +156,7 @@ public final class Requests {
           // A repeat meanwhile may have opened another request, which would hide this one.
           Approval newer = table.live(handle, approved.subject().digest(), clock.instant());
           if (newer != null && newer.status() == Status.PENDING) {
-            lifecycle.expire(handle, newer, "An earlier approval of the same call still stands.");
+            lifecycle.expire(newer, "An earlier approval of the same call still stands.");
           }
           lifecycle.move(handle, Status.USED, approved, finished);
         });

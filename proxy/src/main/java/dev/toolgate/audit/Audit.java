@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ public final class Audit implements AutoCloseable {
   }
 
   /** Masks the event at once, so that the transaction which records it need not. */
-  public Consumer<Handle> prepare(Event event) {
+  public ToLongFunction<Handle> prepare(Event event) {
     AuditEntry entry = entry(event);
     return handle -> append(handle, entry);
   }
