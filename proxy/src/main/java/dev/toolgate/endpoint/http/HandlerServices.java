@@ -1,6 +1,7 @@
 package dev.toolgate.endpoint.http;
 
 import dev.toolgate.admission.Admission;
+import dev.toolgate.gate.call.MemoryRefusals;
 import java.util.Set;
 import java.util.function.Supplier;
 

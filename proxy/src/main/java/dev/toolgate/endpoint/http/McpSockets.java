@@ -2,6 +2,7 @@ package dev.toolgate.endpoint.http;
 
 import dev.toolgate.access.Connections;
 import dev.toolgate.admission.Admission;
+import dev.toolgate.gate.call.MemoryRefusals;
 import dev.toolgate.store.Scheduler;
 import io.micronaut.context.BeanProvider;
 import io.micronaut.context.annotation.Context;
