@@ -20,12 +20,6 @@
       @template.connection.scopes(chosen = ask.scopes().stream().map(Object::toString).toList())
       @template.ui.choices(label = "Servers", name = "servers", options = ask.servers(), chosen = java.util.List.of(), all = "All that I can reach, now and later", allChosen = true)
     @endif
-    <div class="footer">
-      <p class="problem" role="alert"></p>
-      <div class="buttons end">
-        <button name="answer" value="deny">Deny</button>
-        @if(!ask.policies().isEmpty())<button class="primary" name="answer" value="allow">Allow</button>@endif
-      </div>
-    </div>
+    @template.ui.allowOrDeny(mayAllow = !ask.policies().isEmpty())
   </form>
 `)

@@ -13,7 +13,7 @@
         <div class="buttons"><button type="button" data-push>Switch notifications on</button></div>
       </li>
     </ul>
-    <script src="/push.js" defer></script>
+    <script src="/push.js" type="module"></script>
   </section>
   <section>
     <h2>Passkeys</h2>

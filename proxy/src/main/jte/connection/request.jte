@@ -24,12 +24,6 @@
       @template.ui.select(label = "Policy", name = "policy", options = policies, preferred = preferred)
       @if(users.size() > 1)@template.ui.select(label = "Belongs to", name = "user", options = users, chosen = viewer.name())@endif
     @endif
-    <div class="footer">
-      <p class="problem" role="alert"></p>
-      <div class="buttons end">
-        <button name="answer" value="deny">Deny</button>
-        @if(!policies.isEmpty() && !needsAdmin)<button class="primary" name="answer" value="allow">Allow</button>@endif
-      </div>
-    </div>
+    @template.ui.allowOrDeny(mayAllow = !policies.isEmpty() && !needsAdmin)
   </form>
 `)

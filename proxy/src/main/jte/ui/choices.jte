@@ -11,7 +11,7 @@
   @if(hint != null)<small>${hint}</small>@endif
   @if(all != null)<label class="tick"><input type="checkbox" class="all" name="all-${name}" checked="${allChosen}"> ${all}</label>@endif
   <div>
-    <%-- A present value is listed even if it is no option, or saving would drop it unnoticed. --%>
+    <%-- The current value is listed even if it is no longer an option, or saving would drop it unnoticed. --%>
     @for(String option : java.util.stream.Stream.concat(options.stream(), chosen.stream()).distinct().toList())
       <label class="tick"><input type="checkbox" name="${name}" value="${option}" checked="${chosen.contains(option)}"> <span>${option}@if(meanings.containsKey(option)) <small>${meanings.get(option)}</small>@endif</span></label>
     @else

@@ -17,6 +17,7 @@
   <link rel="stylesheet" href="/assets/base.css">
   <link rel="stylesheet" href="/assets/layout.css">
   <link rel="stylesheet" href="/assets/parts.css">
+  <link rel="stylesheet" href="/assets/records.css">
   <link rel="stylesheet" href="/assets/request.css">
   <script src="/assets/console.js" type="module"></script>
 </head>

@@ -7,7 +7,7 @@
 <label>${label}
   <select name="${name}">
     @if(none != null)<option value="">${none}</option>@endif
-    <%-- A present value stays chosen, or saving would change it unnoticed. --%>
+    <%-- The current value stays chosen even if it is no longer an option, or saving would change it unnoticed. --%>
     @if(chosen != null && !options.contains(chosen))<option value="${chosen}" selected>${chosen} (not offered to you)</option>@endif
     @for(String option : options)<option value="${option}" selected="${option.equals(chosen == null ? preferred : chosen)}">${option}</option>@endfor
   </select>

@@ -49,7 +49,7 @@ async function allow(cards, { remember = 'once', pathPrefix, commandPrefix }) {
   return proof && json(`${API}/approve`, { ...yes, ...proof });
 }
 
-/** A reason that was typed beside a request stands, unless the batch has one. */
+/** Each request is denied with the batch's reason, or else with the one typed beside it. */
 async function deny(cards, { reason }) {
   const reasonFor = card => reason || card.querySelector('[name=reason]')?.value || '';
   const groups = [...Map.groupBy(cards, reasonFor)];

@@ -11,11 +11,9 @@ import htmx from './htmx.js';
 import { TIMEOUT, UNREACHABLE, headers, json, keepCsrf, refusal, report, save, send, toast } from './http.js';
 import { createPasskey, prove, usePasskey } from './factors.js';
 import { follows, refresh } from './follow.js';
-import { forgetKept, sure } from './typing.js';
+import { forgetKept, on, sheet, sure } from './typing.js';
 
 const DONE = 'toolgate.done';
-const on = (type, listener) => document.addEventListener(type, listener);
-const sheet = document.getElementById('sheet');
 const gathered = new WeakMap();
 
 htmx.config.timeout = TIMEOUT;
@@ -141,7 +139,7 @@ on('toolgate:redrawn', ({ target }) => {
 
 on('input', ({ target }) => {
   clearResults(target.form);
-  // A replay outlasts the next request, which must say that it was seen, but not an edit.
+  // A replay is no data-result, since Save must send its digest to show that it was seen. Only an edit clears it.
   if (target.name === 'entry') target.form.querySelector('#replay')?.replaceChildren();
 });
 

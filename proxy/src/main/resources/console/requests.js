@@ -34,7 +34,7 @@ export async function follow(shown) {
   const fresh = await loading;
   if (latest.get(shown) !== loading) return;
   if (!fresh) return shown.remove();
-  const places = [...document.querySelectorAll('form[data-allow]')].map(form => [form, form.getBoundingClientRect().top]);
+  const tops = new Map([...document.querySelectorAll('form[data-allow]')].map(form => [form, form.getBoundingClientRect().top]));
   const focused = shown.contains(document.activeElement);
   const field = focused && document.activeElement.matches('[name=reason]:not([data-sent])') ? document.activeElement : null;
   shown.style.minHeight = `${shown.getBoundingClientRect().height}px`;
@@ -49,16 +49,15 @@ export async function follow(shown) {
   if (focused && (!shown.contains(document.activeElement) || shown.matches('.settled'))) shown.focus({ preventScroll: true });
   // The rest of a sentence whose field has gone must not act as shortcuts.
   if (field && document.activeElement !== field) shown.dataset.interrupted = '';
-  const before = new Map(places);
   for (const form of document.querySelectorAll('form[data-allow]')) {
-    if (before.get(form) !== form.getBoundingClientRect().top) arm(form);
+    if (tops.get(form) !== form.getBoundingClientRect().top) arm(form);
   }
 }
 
 function settle(card) {
   card.classList.add('settled');
   card.querySelector('[data-until]')?.replaceChildren();
-  // The next batch names it, so that nobody believes that their answer covered it.
+  // The next batch reports this request as skipped, so that nobody believes that their answer covered it.
   if (card.querySelector('[data-select]:checked')) card.dataset.missed = '';
   Object.assign(card.querySelector('[data-select]') ?? {}, { checked: false, disabled: true });
 }

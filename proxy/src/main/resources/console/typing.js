@@ -1,8 +1,8 @@
 // Keeps what was typed. A form has data-edited from its first change until it is saved or discarded.
 import { ask } from './factors.js';
 
-const on = (type, listener) => document.addEventListener(type, listener);
-const sheet = document.getElementById('sheet');
+export const on = (type, listener) => document.addEventListener(type, listener);
+export const sheet = document.getElementById('sheet');
 
 /** Asks a question, whose safe answer is the default. */
 export async function sure(question, yes, no = 'Cancel') {

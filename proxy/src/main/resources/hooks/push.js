@@ -1,8 +1,9 @@
 // Drives <button data-push>, which switches this browser's notifications on and off, and tells how
 // that went in the element marked data-push-status.
+import { request } from '/assets/http.js';
+
 (async () => {
   const button = document.querySelector('[data-push]');
-  if (!button) return;
   const say = text => document.querySelector('[data-push-status]')?.replaceChildren(text);
 
   if (!('serviceWorker' in navigator && 'PushManager' in window)) {
@@ -14,13 +15,8 @@
   }
 
   async function api(method, route, body) {
-    const response = await fetch(`/api/v1/push${route}`, {
-      method,
-      headers: { 'content-type': 'application/json', 'toolgate-csrf': localStorage.getItem('toolgate.csrf') },
-      body: body && JSON.stringify(body),
-    }).catch(() => {
-      throw new Error('The gateway cannot be reached. Check your connection and try again.');
-    });
+    const options = { method, headers: { 'content-type': 'application/json' }, body: body && JSON.stringify(body) };
+    const response = await request(`/api/v1/push${route}`, options);
     if (!response.ok) throw new Error((await response.json()).detail);
     return response.status === 204 ? null : response.json();
   }
