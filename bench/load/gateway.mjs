@@ -13,6 +13,8 @@ export const POLICIES = {
   asking: { mode: 'manual', approval: { secondFactor: 'optional' } },
 };
 
+export const secret = () => randomBytes(24).toString('hex');
+
 // The authenticator's key is twenty zero bytes, which is "A" throughout in base 32.
 function code(step) {
   const counter = Buffer.alloc(8);
@@ -32,7 +34,7 @@ export class Gateway {
   /** `askers` is how many connections it has whose every call needs approval, and `settings` are further top-level keys. */
   static async start(server, askers = 0, settings = {}, launcher = LAUNCHER) {
     const gateway = Object.assign(new Gateway(), { launcher });
-    const connection = policy => ({ user: 'owner', policy, token: randomBytes(24).toString('hex') });
+    const connection = policy => ({ user: 'owner', policy, token: secret() });
     gateway.port = await sparePort();
     gateway.url = `http://127.0.0.1:${gateway.port}`;
     gateway.directory = fs.mkdtempSync(path.join(scratch, 'gateway-'));
@@ -40,7 +42,7 @@ export class Gateway {
       listen: `127.0.0.1:${gateway.port}`,
       dataDir: '.',
       mcpServers: { bench: { ...server, tools: TOOLS } },
-      users: { owner: { role: 'owner', token: randomBytes(24).toString('hex'), totpSecret: 'A'.repeat(32) } },
+      users: { owner: { role: 'owner', token: secret(), totpSecret: 'A'.repeat(32) } },
       policies: POLICIES,
       connections: { worker: connection('working') },
       ...settings,

@@ -60,7 +60,7 @@ export async function servers() {
   await compare({ '1 server': await Gateway.start(server).then(warm), [`101 servers, ${tools} tools`]: await warm(gateway) });
 }
 
-/** The hashes make no chain, which only verifying would notice. */
+/** The hashes are random, since this part never verifies the chain. */
 const A_MILLION_RECORDS = `
   WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000000)
   INSERT INTO audit (time, type, connection, tool, arguments, detail, hash)
@@ -89,7 +89,7 @@ export async function records() {
 
   const headers = await gateway.signIn();
   const pages = {};
-  const searches = ['span=month', 'type=firewall_block', 'connection=agent3&tool=mcp__bench__tool7', 'tool=absent', 'text=widget', 'text=absent'];
+  const searches = ['range=month', 'type=firewall_block', 'connection=agent3&tool=mcp__bench__tool7', 'tool=absent', 'text=widget', 'text=absent'];
   for (const route of ['/', '/servers', '/connections', '/audit', ...searches.map(query => `/audit?${query}`)]) {
     const times = [];
     for (let n = 0; n < 9; n++) {

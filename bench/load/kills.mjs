@@ -1,5 +1,5 @@
 // Kills the gateway at random moments under mixed load, on both databases, and then reconciles what each party saw.
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import path from 'node:path';
@@ -169,11 +169,11 @@ async function shortenStarts() {
 }
 
 export async function kills(total = 20) {
-  const database = await postgres();
+  const onPostgres = await postgres();
   await shortenStarts();
   const runs = await Promise.all([
     killRepeatedly('SQLite', Math.ceil(total / 2), {}),
-    killRepeatedly('PostgreSQL', Math.floor(total / 2), { database, secretKey: randomBytes(24).toString('hex') }),
+    killRepeatedly('PostgreSQL', Math.floor(total / 2), onPostgres),
   ]);
   const table = {};
   for (const run of runs) {

@@ -3,11 +3,12 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { secret } from './gateway.mjs';
 import { sparePort } from './processes.mjs';
 
 const NOBODY = 65534;
 
-/** Resolves to the JDBC URL of an empty database. */
+/** Resolves to the configuration's keys for an empty database. */
 export async function postgres() {
   const data = fs.mkdtempSync(path.join(os.tmpdir(), 'toolgate-bench-postgres-'));
   // PostgreSQL refuses to run as root.
@@ -21,5 +22,5 @@ export async function postgres() {
     run('pg_ctl', 'stop', '-w', '-m', 'immediate');
     fs.rmSync(data, { recursive: true, force: true });
   });
-  return `jdbc:postgresql://127.0.0.1:${port}/postgres?user=toolgate`;
+  return { database: `jdbc:postgresql://127.0.0.1:${port}/postgres?user=toolgate`, secretKey: secret() };
 }

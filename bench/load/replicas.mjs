@@ -1,5 +1,4 @@
 // The small call on PostgreSQL, with one replica and two, beside SQLite. The figures leave out the database server's own CPU and memory.
-import { randomBytes } from 'node:crypto';
 import { compare, ROUNDS, WARM_UP } from './cost.mjs';
 import { Gateway } from './gateway.mjs';
 import { postgres } from './postgres.mjs';
@@ -17,7 +16,7 @@ async function balanced(...gateways) {
 
 export async function replicas() {
   const server = { url: `http://127.0.0.1:${await httpUpstream()}/mcp` };
-  const onPostgres = async () => Gateway.start(server, 0, { database: await postgres(), secretKey: randomBytes(24).toString('hex') });
+  const onPostgres = async () => Gateway.start(server, 0, await postgres());
   const first = await onPostgres();
   const subjects = {
     SQLite: await balanced(await Gateway.start(server)),
