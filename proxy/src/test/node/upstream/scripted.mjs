@@ -38,7 +38,7 @@ export function scripted(news, hooks = {}) {
     switch (name) {
       case 'reply': return args.result;
       case 'die': console.error('last words'); return process.exit(3);
-      case 'big': return args.values ? `{"content":[],"v":[${'{},'.repeat(args.values)}0]}` : say(args.text.repeat(args.times));
+      case 'big': return say(args.text.repeat(args.times));
       case 'environment': return say(JSON.stringify(process.env));
       case 'slow':
         if (_meta?.progressToken !== undefined) send(notification('notifications/progress', { progressToken: _meta.progressToken, progress: 1, message: args.text }));

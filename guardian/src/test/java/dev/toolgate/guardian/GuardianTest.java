@@ -21,29 +21,18 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GuardianTest {
-  private static final RawHttpClient HTTP = RawHttpClient.create(null);
-  private final StandInModel model;
+  @AutoClose private static final RawHttpClient HTTP = RawHttpClient.create(null);
+  @AutoClose private final StandInModel model;
 
   GuardianTest() throws IOException {
     model = new StandInModel();
-  }
-
-  @AfterEach
-  void stopModel() {
-    model.close();
-  }
-
-  @AfterAll
-  static void stopClient() throws IOException {
-    HTTP.close();
   }
 
   private Guardian guardian(String provider, String key, long millis) {

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.config.read.Document;
-import java.nio.file.Path;
+import java.net.URL;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,9 +38,10 @@ class KeptSecretsTest {
   void aMaskIsKeptOnlyInItsPlaceAndForItsReceiver(
       String kind, String key, String value, boolean kept) {
     Section section = kind.equals("mail") ? Section.HOOKS : Section.SERVERS;
-    ObjectNode stored = yaml(Map.of("command", COMMAND, "url", URL, "mail", MAIL).get(kind));
+    ObjectNode stored =
+        Samples.object(Map.of("command", COMMAND, "url", URL, "mail", MAIL).get(kind));
     Config config = with(section, stored);
-    ObjectNode change = yaml(key + ": " + value);
+    ObjectNode change = Samples.object(key + ": " + value);
     ObjectNode given = config.publicEntry(section, "a").setAll(change);
 
     if (kept) {
@@ -59,7 +59,8 @@ class KeptSecretsTest {
     Config config =
         with(
             Section.SERVERS,
-            yaml("{url: 'https://a.example/private-value', headers: {X-Key: private-value}}"));
+            Samples.object(
+                "{url: 'https://a.example/private-value', headers: {X-Key: private-value}}"));
     ObjectNode given = config.publicEntry(Section.SERVERS, "a").without("headers");
 
     assertThatThrownBy(() -> config.unmasked(Section.SERVERS, "a", given))
@@ -68,9 +69,5 @@ class KeptSecretsTest {
 
   private static Config with(Section section, ObjectNode entry) {
     return Samples.parse("").with(Map.of(section, Map.of("a", entry)));
-  }
-
-  private static ObjectNode yaml(String text) {
-    return (ObjectNode) Document.yaml(Path.of("entry"), text).json();
   }
 }

@@ -54,8 +54,6 @@ class CallRulesTest {
   private static final Circumstances ANN =
       new Circumstances("ann", List.of("finance"), "laptop", NOON);
   private static final CallRule.Window HOUR = new CallRule.Window(Duration.ofHours(1), "1h");
-  private static final List<String> LOOSEST_FIRST =
-      List.of("allow", "confirm", "ask", "approve", "deny");
 
   /** Each row has whether the condition holds, the condition, the tool and its arguments. */
   private static final String CASES =
@@ -331,10 +329,9 @@ class CallRulesTest {
     History history = (counter, window) -> used ? BigDecimal.valueOf(100) : BigDecimal.ZERO;
     Function<List<CallRule>, Integer> strictness =
         all ->
-            LOOSEST_FIRST.indexOf(
-                Case.outcome(
-                    judge(policy(mode, all.toArray(CallRule[]::new)), call.get(2), call.get(3))
-                        .given(history)));
+            Case.strictness(
+                judge(policy(mode, all.toArray(CallRule[]::new)), call.get(2), call.get(3))
+                    .given(history));
     assertThat(strictness.apply(more))
         .isGreaterThanOrEqualTo(strictness.apply(rules))
         .isNotNegative();

@@ -81,6 +81,12 @@ record Case(
     return call().under(Fixtures.policy(policy));
   }
 
+  /** A higher number is stricter. */
+  static int strictness(Evaluation decision) {
+    return List.of("allow", "confirm", "ask", "approve", "deny")
+        .indexOf(outcome(decision).replace("hidden", "deny"));
+  }
+
   static String outcome(Evaluation decision) {
     if (decision.verdict() == Verdict.APPROVE && !decision.hard()) {
       return "ask";

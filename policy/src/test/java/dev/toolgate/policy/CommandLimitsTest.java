@@ -19,7 +19,7 @@ class CommandLimitsTest {
   private static final int LONGEST = 256 * 1024;
 
   private static Evaluation decide(String command) {
-    return Fixtures.call("command", command, "/srv/app", true).under(Fixtures.policy("open"));
+    return Fixtures.judge(Fixtures.policy("open"), command);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.toolgate.policy;
 
+import static dev.toolgate.policy.Fixtures.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -28,9 +29,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EvaluationTest {
-  private static Evaluation judge(Policy policy, String command) {
-    return Fixtures.call("command", command, "/srv/app", true).under(policy);
-  }
 
   /** Every directory holds so many files, and {@code link} leads to a protected one. */
   private static Policy withFiles(int count) {

@@ -158,4 +158,9 @@ final class Fixtures {
         ? call("run", json("{}").put("command", text), cwd, local)
         : call(form.equals("read") ? "look" : "save", json("{}").put("path", text), cwd, local);
   }
+
+  /** Judges a command that a local server would run in /srv/app. */
+  static Evaluation judge(Policy policy, String command) {
+    return call("command", command, "/srv/app", true).under(policy);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.toolgate.policy;
 
+import static dev.toolgate.policy.Case.strictness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,8 +15,7 @@ import net.jqwik.api.Provide;
 
 /** Neither a wrapper around a command nor a further limit in a policy loosens a verdict. */
 class NeverLooserTest {
-  private static final List<String> LOOSEST_FIRST =
-      List.of("allow", "confirm", "ask", "approve", "deny");
+
   private static final List<Case> CASES =
       Case.FILES.stream().flatMap(file -> Case.in(file).stream()).toList();
 
@@ -126,9 +126,5 @@ class NeverLooserTest {
                 default -> policy.set(key, field.getValue());
               }
             });
-  }
-
-  private static int strictness(Evaluation decision) {
-    return LOOSEST_FIRST.indexOf(Case.outcome(decision).replace("hidden", "deny"));
   }
 }

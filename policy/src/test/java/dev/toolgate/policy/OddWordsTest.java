@@ -16,10 +16,7 @@ class OddWordsTest {
       String program = heading.split("[,|]")[0].replaceAll("[()]", "");
       for (String words : List.of("''", "'' '' ''", "- ''", "-- =", "@ : /", "$x ''")) {
         String command = program + " " + words + "; rm -rf /";
-        assertThat(
-                Fixtures.call("command", command, "/srv/app", true)
-                    .under(Fixtures.policy("rules"))
-                    .verdict())
+        assertThat(Fixtures.judge(Fixtures.policy("rules"), command).verdict())
             .as(command)
             .hasToString("deny");
       }

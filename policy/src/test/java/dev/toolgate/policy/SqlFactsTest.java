@@ -65,12 +65,7 @@ class SqlFactsTest {
     String line =
         "psql -c 'select * from a' && docker exec db mysql -e 'delete from b where id = 1' && psql -f c.sql";
 
-    assertThat(
-            outline(
-                Fixtures.call("command", line, "/srv/app", true)
-                    .under(Fixtures.policy("open"))
-                    .facts()
-                    .sql()))
+    assertThat(outline(Fixtures.judge(Fixtures.policy("open"), line).facts().sql()))
         .isEqualTo("delete[b] select[a] ...");
   }
 

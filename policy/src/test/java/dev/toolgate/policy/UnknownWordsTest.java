@@ -9,8 +9,7 @@ class UnknownWordsTest {
   @Test
   void areShownAsTheyWereWritten() {
     String command = "x=1; $CMD $x \"$dir/f\" ${y%.c} $(ls)";
-    Evaluation decision =
-        Fixtures.call("command", command, "/srv/app", true).under(Fixtures.policy("open"));
+    Evaluation decision = Fixtures.judge(Fixtures.policy("open"), command);
     assertThat(decision.decisive().reason()).contains("the program `$CMD` is known only");
     assertThat(decision.facts().parts().get(2).words())
         .extracting(Part.Term::text)

@@ -25,15 +25,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Two gateways on one PostgreSQL database. */
 class AccessReplicasTest {
   private static final String SECRET = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP";
-  private static TestGateway one;
-  private static TestGateway two;
+  @AutoClose private static TestGateway one;
+  @AutoClose private static TestGateway two;
 
   @BeforeAll
   static void start() {
@@ -42,12 +42,6 @@ class AccessReplicasTest {
             + Postgres.yaml();
     one = TestGateway.start(yaml);
     two = TestGateway.start(yaml);
-  }
-
-  @AfterAll
-  static void stop() {
-    one.close();
-    two.close();
   }
 
   @Test

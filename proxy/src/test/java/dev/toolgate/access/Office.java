@@ -125,19 +125,8 @@ public final class Office {
   }
 
   public static int statusOfMe(ConsoleSessions.Opened session) {
-    return Http.send(
-            "GET",
-            GATEWAY.url() + "/api/v1/me",
-            null,
-            "Cookie",
-            cookie(session),
-            ConsoleSessions.CSRF_HEADER,
-            session.csrf())
+    return Http.send("GET", GATEWAY.url() + "/api/v1/me", null, TestGateway.headers(session))
         .status();
-  }
-
-  public static String cookie(ConsoleSessions.Opened session) {
-    return session.cookie().getName() + "=" + session.cookie().getValue();
   }
 
   /** The connection that a request with this token would be served as. */

@@ -2,9 +2,9 @@ package dev.toolgate.api;
 
 import static dev.toolgate.access.Office.GATEWAY;
 import static dev.toolgate.access.Office.bean;
-import static dev.toolgate.access.Office.cookie;
 import static dev.toolgate.access.Office.ok;
 import static dev.toolgate.access.Office.user;
+import static dev.toolgate.testing.TestGateway.cookie;
 import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -189,14 +189,12 @@ class RoutesTest {
     if (role.contains(".")) {
       ok("PUT", "/roles/" + role, "{'permissions': ['" + role + "']}", "boss");
     }
-    ConsoleSessions.Opened session = bean(ConsoleSessions.class).open(user(role));
+    String[] session = GATEWAY.signedIn(user(role));
     boolean admin = role.equals("owner") || role.equals("admin");
     assertThat(operations())
         .allSatisfy(
             operation -> {
-              Http.Response response =
-                  operation.send(
-                      "Cookie", cookie(session), ConsoleSessions.CSRF_HEADER, session.csrf());
+              Http.Response response = operation.send(session);
               var status = assertThat(response.status()).as(response.text());
               switch (operation.needs) {
                 case "link" -> status.isEqualTo(401);

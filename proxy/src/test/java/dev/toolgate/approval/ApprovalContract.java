@@ -16,6 +16,7 @@ import dev.toolgate.access.Proof;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
+import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.endpoint.relay.BaseDownstream;
 import dev.toolgate.json.Json;
 import dev.toolgate.policy.Caller;
@@ -65,16 +66,7 @@ abstract class ApprovalContract {
 
   /** Makes a policy and a connection of the member dev's, and returns their name. */
   private String connection(String policy) {
-    String name = "c" + made.incrementAndGet();
-    assertThat(gateway.api("PUT", "/policies/" + name, policy).status()).isLessThan(300);
-    ObjectNode entry =
-        Json.object()
-            .put("user", "dev")
-            .put("policy", name)
-            .put("id", name)
-            .put("tokenHash", Hashes.sha256Hex(TestGateway.token(name)));
-    gateway.bean(Settings.class).update(edit -> edit.put(Section.CONNECTIONS, name, entry));
-    return name;
+    return gateway.storedConnection("c" + made.incrementAndGet(), policy);
   }
 
   private TestClient agent() {
@@ -87,10 +79,6 @@ abstract class ApprovalContract {
 
   private static String waited(TestClient agent, String id) {
     return agent.status("approval_wait", "{\"id\": \"" + id + "\", \"timeout_seconds\": 0}");
-  }
-
-  private Http.Response remember(String id, String body) {
-    return gateway.api("POST", "/approvals/" + id + "/approve", body);
   }
 
   @Test
@@ -305,7 +293,7 @@ abstract class ApprovalContract {
     assertThat(agent.status(tool, arguments)).isEqualTo("ran");
     assertThat(stored(name)).isLessThan(text.length() * 3L / 2);
 
-    JsonNode used = gateway.api("GET", "/approvals/" + id, null).json();
+    JsonNode used = gateway.approval(id);
     assertThat(used.path("arguments").path(key).asText()).isEqualTo(text);
     assertThat(used.at("/facts/commands/0").asText()).isEqualTo(tool.equals(RUN) ? text : "");
     assertThat(gateway.audited("call_forwarded", id).path("arguments").path(key).asText())
@@ -314,20 +302,14 @@ abstract class ApprovalContract {
 
   /** The characters that a connection's requests and records hold of calls. */
   private long stored(String connection) {
-    return gateway
-        .bean(Database.class)
-        .read(
-            handle ->
-                handle
-                    .select(
-                        """
+    return gateway.selectOne(
+        Long.class,
+        """
                         SELECT (SELECT SUM(LENGTH(arguments) + LENGTH(details)) FROM approvals WHERE connection = ?)
                           + (SELECT SUM(LENGTH(arguments)) FROM audit WHERE connection = ?)
                         """,
-                        connection,
-                        connection)
-                    .mapTo(Long.class)
-                    .one());
+        connection,
+        connection);
   }
 
   @Test
@@ -335,11 +317,7 @@ abstract class ApprovalContract {
     TestClient agent = agent();
     String id = agent.pending(ECHO, say("redefined"));
     gateway.approve(id);
-    gateway
-        .bean(Database.class)
-        .update(
-            handle ->
-                handle.execute("UPDATE approvals SET definition = 'earlier' WHERE id = ?", id));
+    gateway.execute("UPDATE approvals SET definition = 'earlier' WHERE id = ?", id);
     assertThat(waited(agent, id)).isEqualTo("expired");
   }
 
@@ -384,7 +362,7 @@ abstract class ApprovalContract {
         gateway.client(
             connection("{\"approval\": {\"secondFactor\": \"optional\", \"quorum\": 2}}"));
     String id = agent.pending(ECHO, say("pair"));
-    assertThat(remember(id, "{\"remember\": \"session\"}").status()).isEqualTo(422);
+    assertThat(gateway.approve(id, "{\"remember\": \"session\"}").status()).isEqualTo(422);
     gateway.approve(id);
     assertThat(gateway.approve(id).json().path("status").asText()).isEqualTo("pending");
     assertThat(
@@ -473,10 +451,6 @@ abstract class ApprovalContract {
     return gateway.api("POST", "/approvals/" + answer, "{\"ids\": " + Json.array(ids) + "}");
   }
 
-  private JsonNode shown(String id) {
-    return gateway.api("GET", "/approvals/" + id, null).json();
-  }
-
   @Test
   void aDeletedVotersVoteLapsesAndDoesNotPassToTheNamesNextHolder() {
     String voter = "{\"role\": \"admin\"}";
@@ -494,9 +468,10 @@ abstract class ApprovalContract {
     gateway.api("DELETE", "/users/voter", null);
     gateway.api("PUT", "/users/voter", voter);
 
-    assertThat(shown(refused).path("decidedBy").asText()).isEqualTo("voter/deleted");
-    assertThat(shown(id).path("approvedBy")).isEmpty();
-    assertThat(shown(id).path("lapsedVotes")).containsExactly(TextNode.valueOf("voter/deleted"));
+    assertThat(gateway.approval(refused).path("decidedBy").asText()).isEqualTo("voter/deleted");
+    assertThat(gateway.approval(id).path("approvedBy")).isEmpty();
+    assertThat(gateway.approval(id).path("lapsedVotes"))
+        .containsExactly(TextNode.valueOf("voter/deleted"));
     assertThat(gateway.approve(id).json().path("status").asText()).isEqualTo("pending");
     gateway.api("DELETE", "/users/voter", null);
   }
@@ -507,15 +482,16 @@ abstract class ApprovalContract {
     String answered = agent.pending(ECHO, say("answered"));
     String ignored = agent.pending(ECHO, say("ignored"));
     gateway.clock().advance(Duration.ofMinutes(2));
-    remember(answered, "{\"remember\": \"always\"}");
+    gateway.approve(answered, "{\"remember\": \"always\"}");
     gateway.clock().advance(Duration.ofMinutes(10));
 
-    JsonNode item = shown(answered);
+    JsonNode item = gateway.approval(answered);
     assertThat(Instant.parse(item.path("decidedAt").asText()))
         .isAfterOrEqualTo(Instant.parse(item.path("createdAt").asText()).plusSeconds(120));
     assertThat(Stream.of("remember", "covers", "note").map(key -> item.path(key).asText()))
         .containsExactly("always", "{\"text\":\"answered\"}", "The approval was not used in time.");
-    assertThat(shown(ignored).path("note").asText()).isEqualTo("Nobody answered in time.");
+    assertThat(gateway.approval(ignored).path("note").asText())
+        .isEqualTo("Nobody answered in time.");
   }
 
   @ParameterizedTest
@@ -527,7 +503,7 @@ abstract class ApprovalContract {
     if (firstSessionEnds.startsWith("before")) {
       first.endSession();
     }
-    remember(id, "{\"remember\": \"session\"}");
+    gateway.approve(id, "{\"remember\": \"session\"}");
     if (firstSessionEnds.startsWith("after")) {
       first.endSession();
     }
@@ -554,9 +530,11 @@ abstract class ApprovalContract {
     TestClient agent = gateway.client(name);
     String id = agent.pending(SAVE, "{\"path\": \"/srv/app/src/a\"}");
     assertThat(
-            remember(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/sr\"}").status())
+            gateway
+                .approve(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/sr\"}")
+                .status())
         .isEqualTo(422);
-    remember(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/src/\"}");
+    gateway.approve(id, "{\"remember\": \"session\", \"pathPrefix\": \"/srv/app/src/\"}");
     assertThat(
             Stream.of("src/a", "src/b", "src/../b", "src2/b", "src/.env")
                 .map(path -> agent.status(SAVE, "{\"path\": \"/srv/app/" + path + "\"}")))
@@ -570,32 +548,9 @@ abstract class ApprovalContract {
   @Test
   void aStatelessClientsSessionAllowanceEndsAfterThirtyIdleMinutes() {
     String name = connection(PLAIN);
-    Function<String, JsonNode> call =
-        text ->
-            decision(
-                Http.send(
-                        "POST",
-                        gateway.url() + "/mcp",
-                        """
-        {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "arguments": %s, "_meta": {
-          "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}}
-        """
-                            .formatted(ECHO, say(text)),
-                        "Authorization",
-                        "Bearer " + TestGateway.token(name),
-                        "Content-Type",
-                        "application/json",
-                        "Accept",
-                        "application/json, text/event-stream",
-                        "MCP-Protocol-Version",
-                        "2026-07-28",
-                        "Mcp-Method",
-                        "tools/call",
-                        "Mcp-Name",
-                        ECHO)
-                    .json()
-                    .path("result"));
-    remember(call.apply("first").path("id").asText(), "{\"remember\": \"session\"}");
+    Mcp client = Mcp.stateless(gateway, name, "{}");
+    Function<String, JsonNode> call = text -> decision(client.call(ECHO, say(text)).result());
+    gateway.approve(call.apply("first").path("id").asText(), "{\"remember\": \"session\"}");
     for (int minutes : new int[] {20, 20}) {
       gateway.clock().advance(Duration.ofMinutes(minutes));
       assertThat(call.apply("busy").isMissingNode()).isTrue();
@@ -608,7 +563,8 @@ abstract class ApprovalContract {
   void alwaysCoversOneCommandUntilItIsRevoked() {
     String name = connection(PLAIN);
     TestClient agent = gateway.client(name);
-    remember(agent.pending(RUN, "{\"command\": \"npm test\"}"), "{\"remember\": \"always\"}");
+    gateway.approve(
+        agent.pending(RUN, "{\"command\": \"npm test\"}"), "{\"remember\": \"always\"}");
     assertThat(
             Stream.of(
                     "\"npm test\"",
@@ -633,7 +589,7 @@ abstract class ApprovalContract {
   void aPersonsYesStandsInForConfirmButAnAllowanceDoesNot() {
     TestClient agent = agent();
     Http.Response shown =
-        remember(
+        gateway.approve(
             agent.pending(RUN, "{\"command\": \"git clean -f\"}"), "{\"remember\": \"always\"}");
     assertThat(shown.json().path("reason").asText()).contains("discards work", "In mode default");
     assertThat(agent.status(RUN, "{\"command\": \"git clean -f\"}")).isEqualTo("ran");
@@ -652,7 +608,9 @@ abstract class ApprovalContract {
         {"allowances": [{"tool": "echo"}, {"tool": "save"}], "approval": {"secondFactor": "optional", "tools": ["save"]}}"""));
     assertThat(agent.status(ECHO, "{}")).isEqualTo("ran");
     assertThat(
-            remember(agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"always\"}")
+            gateway
+                .approve(
+                    agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"always\"}")
                 .status())
         .isEqualTo(422);
   }
@@ -660,8 +618,8 @@ abstract class ApprovalContract {
   @Test
   void aRestartKeepsRequestsDemotionsAndAlwaysAndEndsSessionAllowancesOnlyWithoutReplicas() {
     TestClient agent = agent();
-    remember(agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"session\"}");
-    remember(agent.pending(ECHO, say("kept")), "{\"remember\": \"always\"}");
+    gateway.approve(agent.pending(SAVE, "{\"path\": \"/srv/a\"}"), "{\"remember\": \"session\"}");
+    gateway.approve(agent.pending(ECHO, say("kept")), "{\"remember\": \"always\"}");
     agent.call(ECHO, say("kept"));
     String id = agent.pending(ECHO, say("durable"));
     String wayward =
@@ -715,7 +673,7 @@ abstract class ApprovalContract {
                 """
         {"mode": "manual", "escalation": {"promoteAfterSuccesses": 1}, "approval": {"secondFactor": "optional"}}"""));
     String refused = "{\"path\": \"/srv/refused\"}";
-    gateway.api("POST", "/approvals/" + agent.pending(SAVE, refused) + "/deny", "{}");
+    gateway.deny(agent.pending(SAVE, refused));
     gateway.approve(agent.pending(ECHO, "{}"));
     agent.call(ECHO, "{}");
     assertThat(List.of(agent.status(SAVE, "{\"path\": \"/srv/a\"}"), agent.status(SAVE, refused)))
@@ -753,7 +711,6 @@ abstract class ApprovalContract {
       assertThat(first.text()).doesNotContain(TestGateway.token("boss"));
     }
     assertThat(gateway.api("GET", "/approvals?status=soon", null).status()).isEqualTo(422);
-    assertThat(gateway.api("POST", "/approvals/" + older + "/approve", "{\"remembr\": 1}").text())
-        .contains("remembr");
+    assertThat(gateway.approve(older, "{\"remembr\": 1}").text()).contains("remembr");
   }
 }

@@ -1,6 +1,7 @@
 package dev.toolgate.approval;
 
 import static dev.toolgate.access.Office.GATEWAY;
+import static dev.toolgate.testing.TestClient.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,26 +32,13 @@ class FewerPromptsTest {
             .formatted(mode));
   }
 
-  private static String command(String text) {
-    return Json.text(Json.object().put("command", text));
+  private static Http.Response answer(String id, String scope, String prefix) {
+    return GATEWAY.approve(
+        id, Json.text(Json.object().put("remember", scope).put("commandPrefix", prefix)));
   }
 
   private static int remember(String id, String scope, String prefix) {
-    return GATEWAY
-        .api(
-            "POST",
-            "/approvals/" + id + "/approve",
-            Json.text(Json.object().put("remember", scope).put("commandPrefix", prefix)))
-        .status();
-  }
-
-  private static String refusal(String id, String prefix) {
-    String answer = Json.text(Json.object().put("remember", "always").put("commandPrefix", prefix));
-    return GATEWAY
-        .api("POST", "/approvals/" + id + "/approve", answer)
-        .json()
-        .path("detail")
-        .asText();
+    return answer(id, scope, prefix).status();
   }
 
   private static Stream<String> statuses(TestClient agent, String... commands) {
@@ -120,7 +108,9 @@ class FewerPromptsTest {
                     "python a.py --password hunter2hunter2")
                 .map(prefix -> remember(id, "always", prefix)))
         .containsOnly(422);
-    assertThat(Stream.of("python", "python *", "npm test").map(prefix -> refusal(id, prefix)))
+    assertThat(
+            Stream.of("python", "python *", "npm test")
+                .map(prefix -> answer(id, "always", prefix).json().path("detail").asText()))
         .as("the console shows these as they are")
         .allSatisfy(words -> assertThat(words).contains("command").doesNotContain("commandPrefix"));
     assertThat(remember(id, "once", "python a.py")).isEqualTo(422);
@@ -135,12 +125,7 @@ class FewerPromptsTest {
             "POST",
             GATEWAY.url() + "/api/v1/approvals/" + id + "/approve",
             Json.text(Json.object().put("code", code)),
-            "Content-Type",
-            "application/json",
-            "Cookie",
-            Office.cookie(session),
-            ConsoleSessions.CSRF_HEADER,
-            session.csrf())
+            TestGateway.headers(session))
         .status();
   }
 
@@ -170,14 +155,14 @@ class FewerPromptsTest {
         .isEqualTo(403);
     assertThat(allow(sessions.open(admin), soft.get(1), null)).as("another session").isEqualTo(403);
     assertThat(
-            Http.send(
+            GATEWAY
+                .send(
                     "POST",
-                    GATEWAY.url() + "/api/v1/approvals/" + soft.get(1) + "/approve",
+                    "/api/v1/approvals/" + soft.get(1) + "/approve",
                     null,
-                    "Authorization",
-                    "Bearer " + TestGateway.token(admin),
+                    admin,
                     "Cookie",
-                    Office.cookie(session))
+                    TestGateway.cookie(session))
                 .status())
         .as("a token")
         .isEqualTo(403);

@@ -7,19 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.api.Page;
-import dev.toolgate.config.Config;
-import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
-import dev.toolgate.settings.Settings;
-import dev.toolgate.settings.StartOptions;
-import dev.toolgate.store.Database;
-import dev.toolgate.store.Scheduler;
-import dev.toolgate.store.Sealer;
-import dev.toolgate.store.Signals;
-import dev.toolgate.testing.Scratch;
-import dev.toolgate.testing.TestClock;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,63 +18,26 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import reactor.core.Disposable;
 
 /** How the log behaves, on whichever database a subclass opens. */
-abstract class AuditContract {
+abstract class AuditContract extends AuditFixture {
   private static final String SECRET = "a-configured-secret";
   private static final AuditFilter ANY = AuditFilter.ANY;
-
-  private final Path dir = Scratch.directory();
-  private final TestClock clock = new TestClock();
-  @AutoClose private final Scheduler scheduler = new Scheduler();
-  private Database database;
-  private Signals signals;
-  private Settings settings;
-  private Audit audit;
-  private AuditLog log;
 
   /** Null for SQLite. */
   abstract String url();
 
   @BeforeEach
   void open() {
-    Config config =
-        ConfigFile.parse(
-            "audit: {retention: 30d}\nsecretKey: " + SECRET + "-that-is-long-enough",
-            dir.resolve("toolgate.yaml"),
-            Map.of("HOME", dir.toString()));
-    database = Database.open(dir, url());
-    signals = new Signals(database);
-    settings =
-        new Settings(
-            new StartOptions(config, Map.of(), Map.of()),
-            database,
-            Sealer.open(dir, null),
-            signals);
-    audit = writer();
-    log = new AuditLog(database);
-  }
-
-  @AfterEach
-  void close() {
-    audit.close();
-    signals.close();
-    database.close();
-  }
-
-  private Audit writer() {
-    return new Audit(database, settings, new Redactor(settings), clock);
+    open("audit: {retention: 30d}\nsecretKey: " + SECRET + "-that-is-long-enough", url());
   }
 
   private static Event call(String tool, String text) {
@@ -396,13 +349,12 @@ abstract class AuditContract {
     write(20);
     clock.advance(Duration.ofDays(31));
     write(3);
-    AuditMaintenance maintenance =
-        new AuditMaintenance(database, settings, audit, log, scheduler, clock);
+
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'other' WHERE seq = 15"));
-    maintenance.prune();
+    prune();
     assertThat(verify().message()).contains("broken at record 15");
     database.update(handle -> handle.execute("UPDATE audit SET tool = 'common' WHERE seq = 15"));
-    maintenance.prune();
+    prune();
     assertThat(all(filter("call_forwarded", null, null, null, null), 100))
         .extracting(AuditRecord::seq)
         .containsExactly(23L, 22L, 21L);
@@ -483,7 +435,7 @@ abstract class AuditContract {
     write(5);
     String copy = Json.text(OtlpLogs.request(all(ANY, 10), clock.instant()));
     clock.advance(Duration.ofDays(31));
-    new AuditMaintenance(database, settings, audit, log, scheduler, clock).prune();
+    prune();
 
     assertThat(against(copy, clock.instant().minus(Duration.ofDays(30)))).startsWith("true");
     assertThat(against(copy, Instant.EPOCH)).contains("false", "start of the chain", "record 1");

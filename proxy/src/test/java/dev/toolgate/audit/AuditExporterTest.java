@@ -2,75 +2,37 @@ package dev.toolgate.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.config.Config;
-import dev.toolgate.config.ConfigFile;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.StandIn;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.json.Json;
 import dev.toolgate.outbound.Network;
 import dev.toolgate.outbound.OutboundHttp;
-import dev.toolgate.settings.Settings;
-import dev.toolgate.settings.StartOptions;
-import dev.toolgate.store.Database;
 import dev.toolgate.store.Leases;
-import dev.toolgate.store.Scheduler;
-import dev.toolgate.store.Sealer;
-import dev.toolgate.store.Signals;
 import dev.toolgate.testing.Postgres;
-import dev.toolgate.testing.Scratch;
-import dev.toolgate.testing.TestClock;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The export, by two replicas that share PostgreSQL, to a stand-in for a collector. */
-class AuditExporterTest {
+class AuditExporterTest extends AuditFixture {
   private static final OutboundHttp HTTP = OutboundHttp.standalone(Network.system());
 
-  private final TestClock clock = new TestClock();
   private final List<Long> taken = new CopyOnWriteArrayList<>();
   @AutoClose private final Receiver collector = new Receiver();
-  @AutoClose private final Scheduler scheduler = new Scheduler();
-  private Database database;
-  private Signals signals;
-  private Settings settings;
-  private Audit audit;
 
   @BeforeEach
   void open() {
-    Path dir = Scratch.directory();
-    Config config =
-        ConfigFile.parse(
-            "audit: {retention: 1d, export: {endpoint: '%s', headers: {Authorization: Bearer export-secret}}}"
-                .formatted(collector.url()),
-            dir.resolve("toolgate.yaml"),
-            Map.of("HOME", dir.toString()));
-    database = Database.open(dir, Postgres.newDatabase());
-    signals = new Signals(database);
-    settings =
-        new Settings(
-            new StartOptions(config, Map.of(), Map.of()),
-            database,
-            Sealer.open(dir, null),
-            signals);
-    audit = new Audit(database, settings, new Redactor(settings), clock);
+    open(
+        "audit: {retention: 1d, export: {endpoint: '%s', headers: {Authorization: Bearer export-secret}}}"
+            .formatted(collector.url()),
+        Postgres.newDatabase());
     collector.script = this::take;
-  }
-
-  @AfterEach
-  void close() {
-    audit.close();
-    signals.close();
-    database.close();
   }
 
   private Reply take(StandIn.Request request) {
@@ -80,13 +42,7 @@ class AuditExporterTest {
 
   private AuditExporter replica() {
     return new AuditExporter(
-        database,
-        settings,
-        new AuditLog(database),
-        new Leases(database, clock),
-        HTTP,
-        new Redactor(settings),
-        clock);
+        database, settings, log, new Leases(database, clock), HTTP, new Redactor(settings), clock);
   }
 
   private void write(int count) {
@@ -129,8 +85,7 @@ class AuditExporterTest {
     clock.advance(Duration.ofDays(2));
     assertThat(position.lagRecords()).isEqualTo(600);
     assertThat(position.lagSeconds()).isGreaterThanOrEqualTo(2 * 86_400);
-    new AuditMaintenance(database, settings, audit, new AuditLog(database), scheduler, clock)
-        .prune();
+    prune();
     assertThat(database.<Long>read(handle -> Verifier.checkpoint(handle).seq())).isEqualTo(10);
     write(0);
 

@@ -82,7 +82,8 @@ class ExcerptTest {
 
   @Test
   void aSecretIsMaskedWhereverACutWouldSplitIt() {
-    // Masking shrinks a run of secrets, and so pulls the far end of what was looked at into view.
+    // Masks are shorter than secrets, so text from the edge of what was masked moves into the
+    // excerpt.
     for (int shift = 0; shift <= SECRET.length(); shift += 6) {
       for (String text :
           List.of(

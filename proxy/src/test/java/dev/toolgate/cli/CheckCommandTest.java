@@ -1,13 +1,9 @@
 package dev.toolgate.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.toolgate.testing.Peers.Run;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,8 +30,6 @@ class CheckCommandTest {
               - {match: "cd *", action: allow}
       """;
 
-  private record Run(int exit, String out, String err) {}
-
   @TempDir Path directory;
   private Path file;
 
@@ -51,22 +45,7 @@ class CheckCommandTest {
   private Run fed(String input, String... options) {
     List<String> args = new ArrayList<>(List.of("check", "--config", file.toString()));
     args.addAll(List.of(options));
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    InputStream realIn = System.in;
-    PrintStream realOut = System.out;
-    PrintStream realErr = System.err;
-    try {
-      System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
-      System.setOut(new PrintStream(out, true, UTF_8));
-      System.setErr(new PrintStream(err, true, UTF_8));
-      int exit = Main.commandLine("check").execute(args.toArray(String[]::new));
-      return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
-    } finally {
-      System.setIn(realIn);
-      System.setOut(realOut);
-      System.setErr(realErr);
-    }
+    return InProcess.run(input, args);
   }
 
   @Test

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.access.Connection;
-import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.access.Office;
 import dev.toolgate.config.client.ConnectedClient;
 import dev.toolgate.config.client.UserHome;
@@ -269,14 +268,11 @@ class ConnectCommandTest {
   }
 
   private static Http.Response console(String method, URI link, String form, String user) {
-    ConsoleSessions.Opened session = Office.bean(ConsoleSessions.class).open(user);
+
     return Http.send(
         method,
         link.toString(),
         form.isEmpty() ? null : link.getRawQuery() + "&" + form,
-        "Cookie",
-        Office.cookie(session),
-        ConsoleSessions.CSRF_HEADER,
-        session.csrf());
+        GATEWAY.signedIn(user));
   }
 }

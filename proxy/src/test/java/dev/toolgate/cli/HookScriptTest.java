@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.config.client.ConnectedClient;
 import dev.toolgate.config.client.ManagedSettings;
 import dev.toolgate.config.client.SavedConnection;
@@ -13,9 +12,8 @@ import dev.toolgate.config.read.Document;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.WebStandIn;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,33 +31,24 @@ class HookScriptTest {
   private static final String DENIAL = "{\"decision\":\"deny\",\"reason\":\"100%s \\\\n\"}";
   private final Path home = Scratch.directory().resolve("o'neil's $home");
   private final List<String> requests = new CopyOnWriteArrayList<>();
-  private final HttpServer server =
-      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-  private final String url = "http://127.0.0.1:" + server.getAddress().getPort();
+
   private volatile int status = 200;
   private volatile String answer = "";
 
-  HookScriptTest() throws IOException {
-    server.createContext(
-        "/",
-        exchange -> {
-          requests.add(
-              exchange.getRequestURI()
-                  + " "
-                  + exchange.getRequestHeaders().getFirst("Authorization")
-                  + " "
-                  + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-          exchange.sendResponseHeaders(status, 0);
-          exchange.getResponseBody().write(answer.getBytes(UTF_8));
-          exchange.close();
-        });
-    server.start();
-  }
+  @AutoClose
+  private final WebStandIn server =
+      new WebStandIn(
+          request -> {
+            requests.add(
+                request.exchange().getRequestURI()
+                    + " "
+                    + request.header("Authorization")
+                    + " "
+                    + request.body());
+            request.send(status, answer.getBytes(UTF_8));
+          });
 
-  @AfterEach
-  void stop() {
-    server.stop(0);
-  }
+  private final String url = server.url("");
 
   @Test
   void theGatewaysAnswerIsPrintedAsItIs() {
@@ -77,7 +66,7 @@ class HookScriptTest {
     status = code;
     answer = body;
     if (code == 0) {
-      server.stop(0);
+      server.close();
     }
     Peers.Run before = hook("claude", "PreToolUse", home);
     assertThat(before.exit()).isEqualTo(2);

@@ -1,6 +1,6 @@
 package dev.toolgate.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.toolgate.testing.TestClient.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,11 +9,10 @@ import dev.toolgate.audit.Event;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
+import dev.toolgate.testing.Peers.Run;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -55,28 +54,11 @@ class PolicyCommandTest {
 
   @AutoClose static final TestGateway GATEWAY = TestGateway.start(CONFIG);
 
-  private record Run(int exit, String out, String err) {}
-
   @TempDir Path directory;
 
   private static Run policy(Object... options) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    PrintStream realOut = System.out;
-    PrintStream realErr = System.err;
-    try {
-      System.setOut(new PrintStream(out, true, UTF_8));
-      System.setErr(new PrintStream(err, true, UTF_8));
-      int exit =
-          Main.commandLine("policy")
-              .execute(
-                  Stream.concat(Stream.of("policy"), Stream.of(options).map(String::valueOf))
-                      .toArray(String[]::new));
-      return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
-    } finally {
-      System.setOut(realOut);
-      System.setErr(realErr);
-    }
+    return InProcess.run(
+        "", Stream.concat(Stream.of("policy"), Stream.of(options).map(String::valueOf)).toList());
   }
 
   private Path file(String name, String text) {
@@ -169,10 +151,6 @@ class PolicyCommandTest {
             yaml.replace("dataDir: data", "dataDir: " + GATEWAY.dir().resolve("data"))));
   }
 
-  private static String command(String text) {
-    return Json.text(Json.object().put("command", text));
-  }
-
   @Test
   void replayJudgesACommandThatExpandsLikeAnyOther() {
     Stream.of("mytool a", "mytool {a..z}{a..z}", "ls {a..z}{a..z}")
@@ -247,7 +225,7 @@ class PolicyCommandTest {
   }
 
   private static void approveCommands(TestClient agent, String... commands) {
-    approve(agent, RUN, Stream.of(commands).map(PolicyCommandTest::command).toArray(String[]::new));
+    approve(agent, RUN, Stream.of(commands).map(TestClient::command).toArray(String[]::new));
   }
 
   @Test
@@ -303,10 +281,7 @@ class PolicyCommandTest {
       approve(
           agent, SAVE, "{\"path\": \"/srv/app/docs/" + i + "\"}", "{\"path\": \"/srv/" + i + "\"}");
     }
-    GATEWAY.api(
-        "POST",
-        "/approvals/" + agent.pending(RUN, command("git -C web push origin main")) + "/deny",
-        "{}");
+    GATEWAY.deny(agent.pending(RUN, command("git -C web push origin main")));
     agent.pending(RUN, command("cargo build > .git/hooks/pre-push"));
     List<JsonNode> all = suggested("tuned");
     assertThat(all)
@@ -349,12 +324,7 @@ class PolicyCommandTest {
         """
         {"hook_event_name": "BeforeTool", "cwd": "/srv/app", "tool_name": "run_shell_command",
          "tool_input": {"command": "cat notes", "dir_path": "web"}}""";
-    Http.send(
-        "POST",
-        GATEWAY.url() + "/client/gemini",
-        payload,
-        "Authorization",
-        "Bearer " + TestGateway.token("moving"));
+    GATEWAY.send("POST", "/client/gemini", payload, "moving");
     assertThat(replay("moving", "{mode: auto, deny: [/srv/app/web/web]}").out())
         .startsWith("0 of 1 call ");
     assertThat(replay("moving", "{mode: auto, deny: [/srv/app/web/notes]}").out())

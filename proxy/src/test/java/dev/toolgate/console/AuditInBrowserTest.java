@@ -2,8 +2,6 @@ package dev.toolgate.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.toolgate.access.People;
-import dev.toolgate.actor.Actor;
 import dev.toolgate.audit.Audit;
 import dev.toolgate.config.Section;
 import dev.toolgate.json.Json;
@@ -72,7 +70,7 @@ class AuditInBrowserTest extends InBrowsers {
 
   @Test
   void anAdminsChangeShowsItsBeforeAndAfter() {
-    Actor admin = gateway.bean(People.class).find(owner);
+
     for (String mode : List.of("manual", "auto")) {
       gateway
           .bean(Settings.class)
@@ -81,7 +79,7 @@ class AuditInBrowserTest extends InBrowsers {
                 edit.put(Section.POLICIES, "team", Json.object().put("mode", mode));
                 gateway
                     .bean(Audit.class)
-                    .adminChange(admin, "set the policy team")
+                    .adminChange(actor(), "set the policy team")
                     .accept(edit.handle());
               });
     }

@@ -6,11 +6,9 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.access.Connections;
 import dev.toolgate.access.admin.ConnectRequest;
-import dev.toolgate.approval.Approvals;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
@@ -91,14 +89,14 @@ class ConsoleInBrowserTest extends InBrowsers {
 
   @Test
   void aLiveUpdateMovesNothingAndDoesNotJoinTheSelection() {
-    String first = ask("first");
-    String second = ask("second");
-    String third = ask("third");
+    String first = ask(client, "first");
+    String second = ask(client, "second");
+    String third = ask(client, "third");
     browser.open(home).click("[data-all]").sees("3 selected");
     var place = browser.find(card(third) + " .primary").getRect();
 
     denyElsewhere(first);
-    String late = ask("late");
+    String late = ask(client, "late");
     browser.sees(card(first), "Denied").sees(card(late), "late").sees("2 selected");
 
     assertThat(browser.find(card(third) + " .primary").getRect()).isEqualTo(place);
@@ -154,7 +152,7 @@ class ConsoleInBrowserTest extends InBrowsers {
         .sees(".me", "sam");
     browser.open(home + "/account").press("Sign out").sees("h1", "Sign in");
 
-    String id = ask("by code");
+    String id = ask(client, "by code");
     browser
         .open(home + "/approvals/" + id)
         .fill("name", "sam")
@@ -234,12 +232,8 @@ class ConsoleInBrowserTest extends InBrowsers {
         .fill("url", url)
         .press("Add")
         .sees("The drop tool");
-    gateway
-        .bean(Database.class)
-        .update(
-            handle ->
-                handle.execute(
-                    "UPDATE tool_pins SET digest = 'old', definition = replace(definition, 'The drop', 'An older') WHERE server = 'remote' AND tool = 'drop'"));
+    gateway.execute(
+        "UPDATE tool_pins SET digest = 'old', definition = replace(definition, 'The drop', 'An older') WHERE server = 'remote' AND tool = 'drop'");
 
     browser
         .press("Edit")
@@ -303,15 +297,7 @@ class ConsoleInBrowserTest extends InBrowsers {
         .isEqualTo("/srv/<b>my blog");
   }
 
-  private String ask(String text) {
-    return client.pending("mcp__fake__echo", Json.text(Json.object().put("text", text)));
-  }
-
-  private static String card(String id) {
-    return "[data-id='" + id + "']";
-  }
-
   private String status(String id) {
-    return gateway.bean(Approvals.class).find(id).status().toString();
+    return request(id).status().toString();
   }
 }

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -110,8 +110,8 @@ class ConsoleRoutesTest {
       """;
 
   private final Map<String, String> table = new TreeMap<>();
-  private FakeUpstream upstream;
-  private TestGateway gateway;
+  @AutoClose private FakeUpstream upstream;
+  @AutoClose private TestGateway gateway;
   private String request;
   private int names;
 
@@ -144,12 +144,6 @@ class ConsoleRoutesTest {
     request = gateway.client("coding").pending("mcp__fake__echo", "{}");
   }
 
-  @AfterAll
-  void stop() {
-    gateway.close();
-    upstream.close();
-  }
-
   @Test
   void everyRouteIsInTheTable() {
     assertThat(
@@ -173,7 +167,7 @@ class ConsoleRoutesTest {
             boolean expected =
                 !who.equals("proof")
                     && (who.equals("all") || ("boss admin " + who + " ").contains(user + " "));
-            int status = send(route, signedIn(user)).status();
+            int status = send(route, gateway.signedIn(user)).status();
             if (status >= 500 || status == 401 || expected == (status == 403 || status == 404)) {
               wrong.add(route + " answered " + user + " with " + status);
             }
@@ -200,7 +194,7 @@ class ConsoleRoutesTest {
 
   @Test
   void theCookieAloneNeitherReadsNorChangesAnything() {
-    String cookie = signedIn("boss")[1];
+    String cookie = gateway.signedIn("boss")[1];
     String loader = send("GET /", "Cookie", cookie, "Accept", "text/html").text();
     assertThat(loader).contains("loader.js").doesNotContain("boss", request);
     table.forEach(
@@ -256,12 +250,12 @@ class ConsoleRoutesTest {
 
   @Test
   void aMemberIsShownNoAdministrationAndNoHiddenPath() {
-    assertThat(send("GET /policies", signedIn("dev")).text())
+    assertThat(send("GET /policies", gateway.signedIn("dev")).text())
         .contains("coding")
         .doesNotContain("/srv/hidden", "/people", "/audit", "/hooks", "/forms/");
-    assertThat(send("GET /policies", signedIn("boss")).text())
+    assertThat(send("GET /policies", gateway.signedIn("boss")).text())
         .contains("/srv/hidden", "/people", "/audit", "/hooks");
-    assertThat(send("GET /", signedIn("audit")).text()).doesNotContain(request);
+    assertThat(send("GET /", gateway.signedIn("audit")).text()).doesNotContain(request);
   }
 
   @Test
@@ -302,7 +296,7 @@ class ConsoleRoutesTest {
     String arguments = "{\"text\":\"" + "bulk ".repeat(20_000) + "\",\"tag\":\"excerpted\"}";
     gateway.client("coding").pending("mcp__fake__echo", arguments);
 
-    assertThat(get("/audit?q=excerpted"))
+    assertThat(get("/audit?text=excerpted"))
         .contains("[cut]", "This is an excerpt", "100,029 bytes", Hashes.sha256Hex(arguments))
         .doesNotContain("The export has them");
   }
@@ -352,14 +346,7 @@ class ConsoleRoutesTest {
         """
       {"cwd": "/srv/app", "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "make deploy"}}
       """;
-    String held =
-        Http.send(
-                "POST",
-                gateway.url() + "/client/codex",
-                payload,
-                "Authorization",
-                "Bearer " + TestGateway.token("coding"))
-            .text();
+    String held = gateway.send("POST", "/client/codex", payload, "coding").text();
     String id = held.replaceFirst(".*Request (\\w+).*", "$1");
 
     assertThat(get("/approvals/" + id))
@@ -454,22 +441,12 @@ class ConsoleRoutesTest {
             });
   }
 
-  private String[] signedIn(String user) {
-    ConsoleSessions.Opened session = gateway.bean(ConsoleSessions.class).open(user);
-    return new String[] {
-      "Cookie",
-      session.cookie().getName() + "=" + session.cookie().getValue(),
-      ConsoleSessions.CSRF_HEADER,
-      session.csrf()
-    };
-  }
-
   private String get(String path) {
-    return Http.send("GET", gateway.url() + path, null, signedIn("boss")).text();
+    return Http.send("GET", gateway.url() + path, null, gateway.signedIn("boss")).text();
   }
 
   private Http.Response post(String path, String form, String user) {
-    return Http.send("POST", gateway.url() + path, form, signedIn(user));
+    return Http.send("POST", gateway.url() + path, form, gateway.signedIn(user));
   }
 
   private Http.Response send(String route, String... headers) {

@@ -12,7 +12,6 @@ import dev.toolgate.access.admin.Policies;
 import dev.toolgate.access.admin.Precondition;
 import dev.toolgate.access.admin.Registry;
 import dev.toolgate.access.admin.Users;
-import dev.toolgate.actor.Actor;
 import dev.toolgate.config.Config;
 import dev.toolgate.config.Section;
 import dev.toolgate.config.read.Document;
@@ -261,10 +260,6 @@ class FormsInBrowserTest extends InBrowsers {
         name,
         (ObjectNode) Document.yaml(Path.of("entry"), yaml).json(),
         Precondition.NONE);
-  }
-
-  private Actor actor() {
-    return gateway.bean(People.class).find(owner);
   }
 
   private Config config() {

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.toolgate.access.FirstStart;
 import dev.toolgate.access.People;
 import dev.toolgate.access.credential.Totp;
+import dev.toolgate.actor.Actor;
 import dev.toolgate.approval.Answers;
+import dev.toolgate.approval.Approval;
 import dev.toolgate.approval.Approvals;
+import dev.toolgate.json.Json;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
@@ -78,8 +81,26 @@ abstract class InBrowsers {
     upstream.close();
   }
 
+  Actor actor() {
+    return gateway.bean(People.class).find(owner);
+  }
+
+  /** Makes a call that is held, and returns its request's id. */
+  static String ask(TestClient agent, String text) {
+    return agent.pending("mcp__fake__echo", Json.text(Json.object().put("text", text)));
+  }
+
+  Approval request(String id) {
+    return gateway.bean(Approvals.class).find(id);
+  }
+
+  /** The selector of a request's card. */
+  static String card(String id) {
+    return "[data-id='" + id + "']";
+  }
+
   void denyElsewhere(String id) {
-    gateway.bean(Answers.class).deny(gateway.bean(People.class).find(owner), id, null);
+    gateway.bean(Answers.class).deny(actor(), id, null);
   }
 
   /** An authenticator's code that has not been used yet. */

@@ -7,7 +7,6 @@ import dev.toolgate.access.Proof;
 import dev.toolgate.actor.Actor;
 import dev.toolgate.approval.Answers;
 import dev.toolgate.approval.Approval;
-import dev.toolgate.approval.Approvals;
 import dev.toolgate.approval.Remember;
 import dev.toolgate.audit.AuditFilter;
 import dev.toolgate.audit.AuditLog;
@@ -235,9 +234,7 @@ class RequestsInBrowserTest extends InBrowsers {
   }
 
   private void put(Section section, String name, String entry) {
-    gateway
-        .bean(Settings.class)
-        .update(edit -> edit.put(section, name, Json.readObject(entry.replace('\'', '"'))));
+    gateway.bean(Settings.class).update(edit -> edit.put(section, name, TestClient.json(entry)));
   }
 
   private void allowElsewhere(String name, String id) {
@@ -245,17 +242,5 @@ class RequestsInBrowserTest extends InBrowsers {
     gateway
         .bean(Answers.class)
         .approve(actor, new Answers.Yes(List.of(id), Remember.ONCE, null), Proof.NONE);
-  }
-
-  private static String ask(TestClient agent, String text) {
-    return agent.pending(ECHO, Json.text(Json.object().put("text", text)));
-  }
-
-  private Approval request(String id) {
-    return gateway.bean(Approvals.class).find(id);
-  }
-
-  private static String card(String id) {
-    return "[data-id='" + id + "']";
   }
 }

@@ -3,7 +3,6 @@ package dev.toolgate.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.IdentityProvider;
 import org.junit.jupiter.api.AutoClose;
@@ -47,14 +46,8 @@ class SsoInBrowserTest extends InBrowsers {
     signInAgain();
     browser.sees("Allowed by ann");
     String detail =
-        gateway
-            .bean(Database.class)
-            .read(
-                handle ->
-                    handle
-                        .select("SELECT detail FROM audit WHERE type = 'permission_granted'")
-                        .mapTo(String.class)
-                        .one());
+        gateway.selectOne(
+            String.class, "SELECT detail FROM audit WHERE type = 'permission_granted'");
     assertThat(detail).contains("\"secondFactor\":\"sso\"");
 
     browser.newAuthenticator().open(home + "/account").press("Add a passkey");

@@ -38,8 +38,7 @@ class DeviceTest {
 
   @BeforeAll
   static void start() throws IOException {
-    Path node =
-        Path.of(Peers.run(List.of("node", "-p", "process.execPath"), Map.of(), "").out().strip());
+    Path node = Path.of(Peers.run("node", "-p", "process.execPath").out().strip());
     Path server = Peers.module("mcp-server-commands/build/index.js").toRealPath();
     Path ceiling =
         Ceilings.write(
@@ -87,12 +86,8 @@ class DeviceTest {
     }
   }
 
-  private static String arguments(String command) {
-    return Json.text(Json.object().put("command", command));
-  }
-
   private static JsonNode run(String server, String command) {
-    return agent.call("mcp__" + server + "__run_command", arguments(command));
+    return agent.call("mcp__" + server + "__run_command", TestClient.command(command));
   }
 
   @ParameterizedTest
@@ -142,7 +137,7 @@ class DeviceTest {
 
   @Test
   void whatAPersonApprovedAtTheGatewayRunsOnTheDevice() {
-    gateway.approve(agent.pending("mcp__far__run_command", arguments("echo reviewed")));
+    gateway.approve(agent.pending("mcp__far__run_command", TestClient.command("echo reviewed")));
     assertThat(text(run("far", "echo reviewed"))).contains("reviewed").doesNotContain("ceiling");
   }
 

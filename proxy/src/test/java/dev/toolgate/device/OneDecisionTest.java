@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.config.CeilingConfig;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Ceilings;
@@ -136,10 +135,7 @@ class OneDecisionTest {
                     "deny",
                     "denied")
                 .get(call.verdict()));
-    JsonNode ruled =
-        decision.has("id")
-            ? GATEWAY.api("GET", "/approvals/" + decision.get("id").asText(), null).json()
-            : decision;
+    JsonNode ruled = decision.has("id") ? GATEWAY.approval(decision.get("id").asText()) : decision;
     assertThat(ruled.path("rule").asText()).isEqualTo(call.rule());
   }
 
@@ -225,15 +221,12 @@ class OneDecisionTest {
   }
 
   private static String box(String policy, String action, String value) {
-    ConsoleSessions.Opened session = GATEWAY.bean(ConsoleSessions.class).open("boss");
+
     return Http.send(
             "POST",
             GATEWAY.url() + "/forms/trial",
             "policy=" + policy + "&action=" + action + "&value=" + URLEncoder.encode(value, UTF_8),
-            "Cookie",
-            session.cookie().getName() + "=" + session.cookie().getValue(),
-            ConsoleSessions.CSRF_HEADER,
-            session.csrf())
+            GATEWAY.signedIn("boss"))
         .text();
   }
 }

@@ -46,8 +46,7 @@ final class Sshd implements AutoCloseable {
             .replace("DIR", dir.toString()));
     List<String> command = new ArrayList<>();
     if (System.getProperty("user.name").equals("root") && !Files.exists(Path.of("/run/sshd"))) {
-      // Root's sshd insists on this directory, so it gets a private one and the machine's /run
-      // stays.
+      // As root, sshd needs /run/sshd. A private mount provides it without touching the real /run.
       command.addAll(
           List.of(
               "unshare",

@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint;
 
 import static dev.toolgate.endpoint.peer.Fixture.WATCHED;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,7 +12,7 @@ import dev.toolgate.testing.Postgres;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -20,20 +20,14 @@ import org.junit.jupiter.api.Test;
 class AcrossReplicasTest {
   private static final String TOOL = "confirm_then_report";
 
-  private static TestGateway first;
-  private static TestGateway second;
+  @AutoClose private static TestGateway first;
+  @AutoClose private static TestGateway second;
 
   @BeforeAll
   static void start() {
     String yaml = Fixture.yaml(Fixture.OLDER) + Postgres.yaml();
     first = Fixture.ready(TestGateway.start(yaml));
     second = Fixture.ready(TestGateway.start(yaml));
-  }
-
-  @AfterAll
-  static void stop() {
-    first.close();
-    second.close();
   }
 
   @Test

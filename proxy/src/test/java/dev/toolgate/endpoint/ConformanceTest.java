@@ -61,10 +61,7 @@ class ConformanceTest {
     try (TestGateway gateway = Fixture.gateway(server)) {
       String script = Peers.NODE_DIR.resolve("conformance.mjs").toString();
       Peers.Run run =
-          Peers.run(
-              List.of("node", script, gateway.url() + "/mcp", TestGateway.token("agent"), client),
-              Map.of(),
-              "");
+          Peers.run("node", script, gateway.url() + "/mcp", TestGateway.token("agent"), client);
       assertThat(run.exit()).as(run.err()).isZero();
       return Json.read(run.out());
     }

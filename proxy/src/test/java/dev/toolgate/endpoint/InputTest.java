@@ -53,7 +53,7 @@ class InputTest {
       Mcp client = Mcp.session(gateway, "agent", "{}");
 
       assertThat(client.call("list_of_numbers").result().get("structuredContent"))
-          .isEqualTo(Mcp.json("{'result':[1,2]}"));
+          .isEqualTo(TestClient.json("{'result':[1,2]}"));
       assertThat(client.request("tools/list", "{}").result().findValues("outputSchema"))
           .noneMatch(schema -> schema.path("type").asText().equals("array"));
       assertThat(client.request("resources/read", "{'uri':'test://none'}").errorCode())

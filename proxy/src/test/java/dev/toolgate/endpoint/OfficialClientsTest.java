@@ -3,9 +3,9 @@ package dev.toolgate.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.endpoint.peer.Fixture;
-import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
+import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
@@ -17,8 +17,7 @@ import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,20 +26,8 @@ class OfficialClientsTest {
   private static final String TOKEN = TestGateway.token("agent");
   private static final String TOOL = "confirm_then_report";
 
-  private static TestGateway older;
-  private static TestGateway stateless;
-
-  @BeforeAll
-  static void start() {
-    older = Fixture.gateway(Fixture.OLDER);
-    stateless = Fixture.gateway(Fixture.STATELESS);
-  }
-
-  @AfterAll
-  static void stop() {
-    older.close();
-    stateless.close();
-  }
+  @AutoClose private static final TestGateway older = Fixture.gateway(Fixture.OLDER);
+  @AutoClose private static final TestGateway stateless = Fixture.gateway(Fixture.STATELESS);
 
   @ParameterizedTest(name = "{0} over {1}")
   @CsvSource({"2025-11-25,http", "2025-11-25,stdio", "2026-07-28,http", "2026-07-28,stdio"})
@@ -58,7 +45,7 @@ class OfficialClientsTest {
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(Json.read(run.out()))
         .isEqualTo(
-            Mcp.json(
+            TestClient.json(
                 """
                 {'revision':'%s','listed':true,'mirrored':{'region':'안녕'},'progressed':true,
                  'answered':{'confirm':{'action':'accept','content':{'ok':true}}},

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
@@ -218,10 +217,10 @@ class GateTest {
 
   @Test
   void aCallThatCannotBeAuditedIsNotForwarded() {
-    Database database = GATEWAY.bean(Database.class);
-    database.update(handle -> handle.execute("ALTER TABLE audit RENAME TO elsewhere"));
+
+    GATEWAY.execute("ALTER TABLE audit RENAME TO elsewhere");
     String status = agent.status("mcp__up__echo", "{\"text\": \"unaudited\"}");
-    database.update(handle -> handle.execute("ALTER TABLE elsewhere RENAME TO audit"));
+    GATEWAY.execute("ALTER TABLE elsewhere RENAME TO audit");
     assertThat(status).isEqualTo("upstream_unavailable");
     assertThat(UP.calls("unaudited")).isEmpty();
     assertThat(agent.status("mcp__up__echo", "{}")).isEqualTo("ran");

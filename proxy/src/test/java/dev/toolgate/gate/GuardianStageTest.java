@@ -2,23 +2,20 @@ package dev.toolgate.gate;
 
 import static dev.toolgate.testing.TestClient.decision;
 import static dev.toolgate.testing.TestClient.text;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.admission.Admission;
 import dev.toolgate.endpoint.http.McpSockets;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
+import dev.toolgate.testing.WebStandIn;
 import dev.toolgate.upstream.Upstreams;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +23,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,7 +31,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The guardian's modes in the gate, before a model that rates each call as the call asks. */
 class GuardianStageTest {
-  private static final List<String> REVIEWED = new CopyOnWriteArrayList<>();
 
   /** The model does not answer while a call holds one of these. */
   private static final List<String> HELD = new CopyOnWriteArrayList<>();
@@ -45,49 +40,41 @@ class GuardianStageTest {
   @AutoClose("shutdownNow")
   static final ExecutorService THREADS = Executors.newCachedThreadPool();
 
+  @AutoClose static final WebStandIn MODEL = new WebStandIn(GuardianStageTest::rate);
   @AutoClose static TestGateway gateway;
-  static HttpServer model;
+
+  private static void rate(WebStandIn.Received request) throws IOException {
+    String body = request.body();
+    await().pollDelay(Duration.ZERO).until(() -> HELD.stream().noneMatch(body::contains));
+    String risk =
+        Pattern.compile("rate-as-(\\w+)")
+            .matcher(body)
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    ObjectNode reply = Json.object();
+    reply
+        .putArray("choices")
+        .addObject()
+        .put("finish_reason", "stop")
+        .putObject("message")
+        .put(
+            "content",
+            risk.equals("prose")
+                ? "Fine."
+                : Json.text(Json.object().put("risk", risk).put("reason", "the model said so")));
+    request.send(200, Json.bytes(reply));
+  }
 
   @BeforeAll
-  static void start() throws IOException {
-    model = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    model.setExecutor(THREADS);
-    model.createContext(
-        "/",
-        exchange -> {
-          String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-          REVIEWED.add(body);
-          await().pollDelay(Duration.ZERO).until(() -> HELD.stream().noneMatch(body::contains));
-          String risk =
-              Pattern.compile("rate-as-(\\w+)")
-                  .matcher(body)
-                  .results()
-                  .findFirst()
-                  .orElseThrow()
-                  .group(1);
-          ObjectNode reply = Json.object();
-          reply
-              .putArray("choices")
-              .addObject()
-              .put("finish_reason", "stop")
-              .putObject("message")
-              .put(
-                  "content",
-                  risk.equals("prose")
-                      ? "Fine."
-                      : Json.text(
-                          Json.object().put("risk", risk).put("reason", "the model said so")));
-          exchange.sendResponseHeaders(200, 0);
-          Json.write(reply, exchange.getResponseBody());
-          exchange.close();
-        });
-    model.start();
+  static void start() {
     gateway =
         TestGateway.start(
             """
         mcpServers:
           up: %s
-        guardian: {provider: openai, baseUrl: "http://127.0.0.1:%d/v1", model: m}
+        guardian: {provider: openai, baseUrl: "%s", model: m}
         policies:
           plain: {mode: auto}
           monitor: {mode: auto, guardian: monitor}
@@ -96,16 +83,11 @@ class GuardianStageTest {
           asking: {mode: auto, guardian: {mode: guard, onRisk: ask, onError: ask}, approval: {secondFactor: optional}}
           semi: {mode: semi-auto, guardian: guard}
         """
-                .formatted(UP.entry(), model.getAddress().getPort()));
-  }
-
-  @AfterAll
-  static void stop() {
-    model.stop(0);
+                .formatted(UP.entry(), MODEL.url("/v1")));
   }
 
   private static long reviews(String text) {
-    return REVIEWED.stream().filter(body -> body.contains(text)).count();
+    return MODEL.received(text).size();
   }
 
   @ParameterizedTest

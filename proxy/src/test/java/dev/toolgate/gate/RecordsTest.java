@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
@@ -49,17 +48,11 @@ class RecordsTest {
 
   /** Reads the table itself, since the API first commits what is queued. */
   private static long committed(String connection, String type) {
-    return GATEWAY
-        .bean(Database.class)
-        .read(
-            handle ->
-                handle
-                    .select(
-                        "SELECT COUNT(*) FROM audit WHERE connection = ? AND type = ?",
-                        connection,
-                        type)
-                    .mapTo(Long.class)
-                    .one());
+    return GATEWAY.selectOne(
+        Long.class,
+        "SELECT COUNT(*) FROM audit WHERE connection = ? AND type = ?",
+        connection,
+        type);
   }
 
   private static List<JsonNode> records(String connection, String type) {
@@ -69,10 +62,6 @@ class RecordsTest {
         .path("items")
         .valueStream()
         .toList();
-  }
-
-  private static void execute(String sql) {
-    GATEWAY.bean(Database.class).update(handle -> handle.execute(sql));
   }
 
   @ParameterizedTest
@@ -88,20 +77,21 @@ class RecordsTest {
     String name = "mcp__up__" + tool;
     String arguments = Json.text(Json.object().put(key, value));
     if (connection.equals("refused")) {
-      GATEWAY.api("POST", "/approvals/" + agent.pending(name, arguments) + "/deny", "{}");
+      GATEWAY.deny(agent.pending(name, arguments));
     }
     long before = committed(connection, type) + committed(connection, "access_denied");
     assertThat(agent.status(name, arguments)).isEqualTo("denied");
     assertThat(committed(connection, type) + committed(connection, "access_denied"))
         .isGreaterThan(before);
 
-    execute("CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'no'); END");
+    GATEWAY.execute(
+        "CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'no'); END");
     try {
       JsonNode result = agent.call(name, arguments);
       assertThat(decision(result).path("status").asText()).isEqualTo("upstream_unavailable");
       assertThat(text(result)).contains("cannot use its database");
     } finally {
-      execute("DROP TRIGGER broken");
+      GATEWAY.execute("DROP TRIGGER broken");
     }
     assertThat(UP.calls(value)).isEmpty();
   }

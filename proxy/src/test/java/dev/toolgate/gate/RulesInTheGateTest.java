@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.hooks.delivery.CallText;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
@@ -94,17 +93,9 @@ class RulesInTheGateTest {
             "Needs: 2 from finance and 1 from lee (ann, bob, lee)");
     assertThat(approve(id, "lee").json().path("status").asText()).isEqualTo("pending");
     assertThat(agent.pending(ECHO, "{\"n\": 5000}")).isEqualTo(id);
-    ConsoleSessions.Opened session = FIRST.bean(ConsoleSessions.class).open("bob");
+
     assertThat(
-            Http.send(
-                    "GET",
-                    FIRST.url() + "/approvals/" + id,
-                    null,
-                    "Cookie",
-                    session.cookie().getName() + "=" + session.cookie().getValue(),
-                    ConsoleSessions.CSRF_HEADER,
-                    session.csrf())
-                .text())
+            Http.send("GET", FIRST.url() + "/approvals/" + id, null, FIRST.signedIn("bob")).text())
         .contains(
             "2 from finance and 1 from lee must agree",
             "It needs 1 more from finance.",

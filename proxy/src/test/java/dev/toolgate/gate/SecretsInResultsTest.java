@@ -10,8 +10,6 @@ import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.Scratch;
 import dev.toolgate.testing.TestGateway;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,15 +43,14 @@ class SecretsInResultsTest {
                   CANARY));
 
   @BeforeAll
-  static void awaitServers() throws IOException {
+  static void awaitServers() {
     write(".env", "MODE=development\nSIGNER=" + CANARY + "41Lm07\n");
     write("vault/word", CANARY + "88\n");
     GATEWAY.awaitServers("files", "shell", "far");
   }
 
-  private static Path write(String file, String content) throws IOException {
-    Files.createDirectories(ROOT.resolve(file).getParent());
-    return Files.writeString(ROOT.resolve(file), content);
+  private static Path write(String file, String content) {
+    return Scratch.write(ROOT.resolve(file), content);
   }
 
   private static JsonNode call(String connection, String tool, ObjectNode arguments) {
@@ -65,7 +62,7 @@ class SecretsInResultsTest {
   }
 
   /** A script, since the firewall would stop a command that named the files. */
-  private static String script(String connection, String text) throws IOException {
+  private static String script(String connection, String text) {
     write("run.sh", text);
     return text(run(connection, "shell", "sh run.sh"));
   }
@@ -78,7 +75,7 @@ class SecretsInResultsTest {
   }
 
   @Test
-  void valuesOfFilesAndOfTheServerAreMaskedWithNoNameBesideThem() throws IOException {
+  void valuesOfFilesAndOfTheServerAreMaskedWithNoNameBesideThem() {
     String print = "cut -d= -f2 .env vault/word; echo $SIGNER $MODE";
     assertThat(script("plain", print))
         .contains("development\n[redacted]\n[redacted]\n[secret] production");
@@ -86,7 +83,7 @@ class SecretsInResultsTest {
   }
 
   @Test
-  void aFileThatTheCallMakesOrRemovesCounts() throws IOException {
+  void aFileThatTheCallMakesOrRemovesCounts() {
     write("gone/.env", "A=" + CANARY + "01\n");
     assertThat(
             script(
@@ -98,7 +95,7 @@ class SecretsInResultsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--color=always", "--no-prefix", "--graph", "--word-diff"})
-  void historyIsMaskedThoughTheFileIsGone(String option) throws IOException {
+  void historyIsMaskedThoughTheFileIsGone(String option) {
     assertThat(
             script(
                 "plain",
@@ -113,7 +110,7 @@ class SecretsInResultsTest {
   }
 
   @Test
-  void aMaskIsNotWrittenOverASecret() throws IOException {
+  void aMaskIsNotWrittenOverASecret() {
     Path file = write("a.json", CONFIG);
     String seen =
         text(call("plain", "files__read_text_file", Json.object().put("path", file.toString())));
@@ -145,7 +142,7 @@ class SecretsInResultsTest {
         "sed -i 's/k7[^\"]*/\\[redacted\\]/' b.json",
         "node -e 'fs.writeFileSync(\"b.json\", `{\"apiKey\": \"[redacted]\"}`)'"
       })
-  void norByACommand(String command) throws IOException {
+  void norByACommand(String command) {
     Path file = write("b.json", CONFIG);
     run("plain", "shell", "cat b.json");
     assertThat(text(run("plain", "shell", command))).contains("Edit around it");
@@ -153,7 +150,7 @@ class SecretsInResultsTest {
   }
 
   @Test
-  void onAnotherMachineAMaskThatWasShownIsRefused() throws IOException {
+  void onAnotherMachineAMaskThatWasShownIsRefused() {
     Path file = write("c.txt", "FAR_TOKEN=" + CANARY + "33\n");
     assertThat(text(run("plain", "far", "cat c.txt"))).contains("FAR_TOKEN=[redacted]");
     assertThat(text(run("plain", "far", "echo FAR_TOKEN=[redacted] > c.txt")))
@@ -163,7 +160,7 @@ class SecretsInResultsTest {
   }
 
   @Test
-  void aFileMayMentionAMask() throws IOException {
+  void aFileMayMentionAMask() {
     String docs = "A secret shows as `\"someKey\": \"[redacted]\"`.\n";
     writeFile("docs.md", docs);
     writeFile("docs.md", docs + "Or as [secret].\n");

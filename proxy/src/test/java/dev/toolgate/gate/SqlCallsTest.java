@@ -32,12 +32,7 @@ class SqlCallsTest {
         assertThat(looking.status(QUERY, sql("insert into t values (1)"))).isEqualTo("denied");
 
         String id = gateway.client("careful").pending(QUERY, sql("delete from users where id = 1"));
-        assertThat(
-                gateway
-                    .api("GET", "/approvals/" + id, null)
-                    .json()
-                    .at("/facts/sql/operations")
-                    .toString())
+        assertThat(gateway.approval(id).at("/facts/sql/operations").toString())
             .isEqualTo("[{\"verb\":\"delete\",\"tables\":[\"users\"]}]");
 
         TestClient open = gateway.client("open");

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.testing.FakeUpstream;
-import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
@@ -77,7 +76,7 @@ class WaitToolTest {
   @Test
   void nothingRunsForADenialOrForAnotherConnection() {
     String denied = agent.pending(ECHO, "{\"text\": \"unrun 1\"}");
-    GATEWAY.api("POST", "/approvals/" + denied + "/deny", "{}");
+    GATEWAY.deny(denied);
     assertThat(agent.status(WAIT, run(denied))).isEqualTo("denied");
     String approved = agent.pending(ECHO, "{\"text\": \"unrun 2\"}");
     GATEWAY.approve(approved);
@@ -90,14 +89,14 @@ class WaitToolTest {
   @Test
   void aBuiltInToolIsLeftForItsClientToRepeat() {
     String held =
-        Http.send(
+        GATEWAY
+            .send(
                 "POST",
-                GATEWAY.url() + "/client/claude",
+                "/client/claude",
                 """
         {"session_id": "s", "cwd": "/srv/app", "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "npm publish"}}
         """,
-                "Authorization",
-                "Bearer " + TestGateway.token("careful"),
+                "careful",
                 "Content-Type",
                 "application/json")
             .text();

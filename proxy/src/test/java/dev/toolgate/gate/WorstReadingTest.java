@@ -23,8 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Limits hold from where a server really runs, for prompts too, and an approval only for what it
- * was given.
+ * Paths are judged from the directory in which a server really runs, for prompts too. An approval
+ * covers only the files that its paths led to when it was given.
  */
 class WorstReadingTest {
   private static final Path ROOT = Scratch.directory();
@@ -116,8 +116,7 @@ class WorstReadingTest {
     Files.createSymbolicLink(ROOT.resolve(name), ROOT.resolve(target));
 
     assertThat(agent.pending("loose__log", write)).isNotEqualTo(id);
-    assertThat(GATEWAY.api("GET", "/approvals/" + id, null).json().path("status").asText())
-        .isEqualTo("expired");
+    assertThat(GATEWAY.approval(id).path("status").asText()).isEqualTo("expired");
   }
 
   @ParameterizedTest

@@ -11,14 +11,14 @@ import dev.toolgate.json.Json;
 import dev.toolgate.testing.Http;
 import jakarta.mail.internet.MimeMessage;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class EmailTest {
-  private static MailServers servers;
-  private static HookRig rig;
+  @AutoClose private static MailServers servers;
+  @AutoClose private static HookRig rig;
 
   @BeforeAll
   static void start() throws Exception {
@@ -30,12 +30,6 @@ class EmailTest {
   void emptyTheMailboxes() throws Exception {
     servers.greenMail.purgeEmailFromAllMailboxes();
     servers.offered.clear();
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    rig.close();
-    servers.close();
   }
 
   private static ObjectNode entry() {

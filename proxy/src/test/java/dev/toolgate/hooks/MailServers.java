@@ -6,23 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.toolgate.concurrent.Threads;
-import dev.toolgate.testing.Peers;
-import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.SelfSigned;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
@@ -46,40 +41,12 @@ final class MailServers implements AutoCloseable {
   final List<String> offered = new CopyOnWriteArrayList<>();
   volatile UnaryOperator<String> verdict = credentials -> "535 5.7.3 Authentication unsuccessful";
 
-  private final SSLContext tls = SSLContext.getInstance("TLS");
+  private final SSLContext tls;
 
   MailServers() throws IOException, GeneralSecurityException {
-    Path file = Scratch.directory().resolve("mail.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Peers.Run made =
-        Peers.run(
-            List.of(
-                keytool,
-                "-J-XX:TieredStopAtLevel=1",
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-alias",
-                "mail",
-                "-dname",
-                "CN=mail",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-storepass",
-                "password",
-                "-keystore",
-                file.toString()),
-            Map.of(),
-            "");
-    assertThat(made.exit()).as(made.err()).isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), "password".toCharArray());
-    certificate =
-        "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-            .formatted(
-                Base64.getEncoder().encodeToString(store.getCertificate("mail").getEncoded()));
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, "password".toCharArray());
-    tls.init(keys.getKeyManagers(), null, null);
+    SelfSigned own = SelfSigned.create();
+    certificate = own.pem();
+    tls = own.tls();
     greenMail.start();
     greenMail.setUser("toolgate@example.com", "mailer", "mail-password");
     accept(implicit, false);

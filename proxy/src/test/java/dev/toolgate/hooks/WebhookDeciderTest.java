@@ -8,21 +8,23 @@ import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.testing.TestClient;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WebhookDeciderTest {
-  private static final Receiver receiver = new Receiver();
+  @AutoClose private static final Receiver receiver = new Receiver();
+
+  @AutoClose
   private static final HookRig rig =
       new HookRig(
           """
           a: {type: webhook, decides: true, url: '%1$s/0', secret: '%2$s'}
           b: {type: webhook, decides: true, url: '%1$s/1', secret: '%2$s'}
           """
-              .formatted(receiver.url(), WebhookTest.SECRET));
+              .formatted(receiver.url(), "whsec_" + "A".repeat(32)));
 
   /** Each hook acts on its own word of the call's text. */
   @BeforeAll
@@ -47,12 +49,6 @@ class WebhookDeciderTest {
                     200, "{\"decision\":\"" + word + "\",\"reason\":\"Frozen until Monday\"}");
           };
         };
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-    receiver.close();
   }
 
   @ParameterizedTest

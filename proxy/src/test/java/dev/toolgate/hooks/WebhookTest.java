@@ -9,7 +9,6 @@ import dev.toolgate.hooks.standin.HookRig;
 import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Peers;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -19,15 +18,17 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class WebhookTest {
   private static final byte[] KEY = "thirty-two bytes to sign things.".getBytes(UTF_8);
-  static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(KEY);
+  private static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(KEY);
 
-  private static final Receiver receiver = new Receiver();
+  @AutoClose private static final Receiver receiver = new Receiver();
+
+  @AutoClose
   private static final HookRig rig =
       new HookRig(
           "ci: {type: webhook, url: '%s/in?key=url-secret', secret: '%s'}"
@@ -38,12 +39,6 @@ class WebhookTest {
     receiver.script = request -> new Reply(204, "");
     rig.skip(Duration.ofMinutes(2));
     rig.drain("ci");
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-    receiver.close();
   }
 
   private static long sentAt(Request request) {
@@ -70,7 +65,8 @@ class WebhookTest {
     assertThat(receiver.with(id, "approval.settled"))
         .singleElement()
         .satisfies(
-            settled -> assertThat(settled.json().path("approval")).isEqualTo(rig.approval(id)));
+            settled ->
+                assertThat(settled.json().path("approval")).isEqualTo(rig.gateway.approval(id)));
     for (Request request : receiver.with(id)) {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(KEY, "HmacSHA256"));
@@ -204,7 +200,7 @@ class WebhookTest {
     long lapses = rig.gateway.clock().millis() + Claims.TERM.toMillis();
     String unfinished =
         "UPDATE hook_deliveries SET state = 'claimed', due_at = ? WHERE approval_id = ?";
-    rig.gateway.bean(Database.class).update(handle -> handle.execute(unfinished, lapses, id));
+    rig.gateway.execute(unfinished, lapses, id);
 
     rig.skip(Claims.TERM);
 

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,15 +41,10 @@ class BackupTest {
   private static final String ECHO = "mcp__up__echo";
   private static final String ONCE = "{\"text\":\"once\"}";
 
-  private final FakeUpstream up = new FakeUpstream();
+  @AutoClose private final FakeUpstream up = new FakeUpstream();
   private final String yaml = Served.yaml(up.entry());
   private final Clock clock = Clock.systemUTC();
   private final Path backup = Scratch.directory().resolve("backup");
-
-  @AfterEach
-  void stop() {
-    up.close();
-  }
 
   @Test
   void sqliteIsRestoredInPlaceAndThenGrowsIntoPostgresqlUnderANewKey() throws Exception {

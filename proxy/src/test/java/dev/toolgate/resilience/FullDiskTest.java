@@ -10,7 +10,6 @@ import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The kernel refuses SQLite's writes, through a file-size limit that needs no privilege. */
@@ -58,10 +57,7 @@ class FullDiskTest {
 
   private static void limitFiles(Served gateway, String bytes) {
     Peers.Run run =
-        Peers.run(
-            List.of("prlimit", "--pid=" + gateway.process().pid(), "--fsize=" + bytes + ":"),
-            Map.of(),
-            "");
+        Peers.run("prlimit", "--pid=" + gateway.process().pid(), "--fsize=" + bytes + ":");
     assertThat(run.exit()).as(run.err()).isZero();
   }
 }

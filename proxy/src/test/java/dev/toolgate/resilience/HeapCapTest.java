@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -35,7 +35,9 @@ class HeapCapTest {
   private static final int ENVELOPE = 300;
   private static final String MEASURE = "mcp__up__measure";
 
+  @AutoClose
   private final Served gateway = new Served(Served.fromClasses(), Served.yaml(Served.HEAVY));
+
   private final TestClient free = gateway.client("free");
 
   @AfterEach
@@ -44,11 +46,6 @@ class HeapCapTest {
     if (gateway.process().isAlive()) {
       assertThat(text(free.call(MEASURE, "{\"text\":\"abc\"}"))).isEqualTo("3");
     }
-  }
-
-  @AfterAll
-  void stop() {
-    gateway.close();
   }
 
   @Test

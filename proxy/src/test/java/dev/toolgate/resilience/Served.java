@@ -21,7 +21,7 @@ final class Served extends Deployment {
   private final List<String> command;
   private ServeProcess serve;
 
-  /** Starts sooner than the launcher's does, and runs slower. */
+  /** Uses only the first JIT compiler, which starts sooner and runs slower. */
   Served(String yaml) {
     this(fromClasses("-XX:TieredStopAtLevel=1"), yaml);
   }

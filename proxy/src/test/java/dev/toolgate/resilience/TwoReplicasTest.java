@@ -129,7 +129,7 @@ class TwoReplicasTest {
     String arguments = "{\"command\":\"make all\"}";
     TestClient elsewhere = two.client("careful");
     String id = one.client("careful").pending("mcp__up__run", arguments);
-    one.api("POST", "/approvals/" + id + "/approve", "{\"remember\":\"always\"}");
+    one.approve(id, "{\"remember\":\"always\"}");
     assertThat(elsewhere.status("mcp__up__run", arguments)).isEqualTo("ran");
     assertThat(elsewhere.status("mcp__up__run", arguments)).isEqualTo("ran");
 
@@ -149,7 +149,7 @@ class TwoReplicasTest {
 
     Postgres.stop();
     try {
-      // So many that, if each waited for a connection in its turn, the client would give up.
+      // If these calls waited for a database connection in turn, the client would time out.
       List<CompletableFuture<JsonNode>> calls =
           IntStream.range(0, 200)
               .mapToObj(n -> (n % 2 == 0 ? free : careful).callAsync(ECHO, "{\"text\":\"outage\"}"))

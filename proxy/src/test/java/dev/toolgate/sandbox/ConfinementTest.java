@@ -95,8 +95,7 @@ class ConfinementTest {
     return CeilingConfig.load(Ceilings.write(toml), Map.of("HOME", HOME.toString()), List.of("sh"));
   }
 
-  private static Path file(Path directory, String name) throws IOException {
-    Files.createDirectories(directory.resolve(name).getParent());
+  private static Path file(Path directory, String name) {
     return Scratch.write(directory.resolve(name), name + "-content\n");
   }
 

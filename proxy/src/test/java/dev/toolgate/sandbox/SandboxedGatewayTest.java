@@ -41,7 +41,7 @@ class SandboxedGatewayTest {
     // Not under Scratch, which only its owner can enter.
     base = Files.createTempDirectory("toolgate-account");
 
-    String node = Peers.run(List.of("node", "-p", "process.execPath"), Map.of(), "").out().strip();
+    String node = Peers.run("node", "-p", "process.execPath").out().strip();
     Files.createDirectories(base.resolve("home/app"));
     Scratch.write(base.resolve("home/notes"), "eulav-etavirp");
     Scratch.write(base.resolve("home/app/.env"), "KEY=eulav-etavirp");

@@ -1,20 +1,17 @@
 package dev.toolgate.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
+import dev.toolgate.hooks.standin.Receiver;
+import dev.toolgate.hooks.standin.StandIn;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -24,6 +21,7 @@ class MonitoringTest {
   private static final String POLICY = "\npolicies:\n  agent: {mode: acceptEdits}";
 
   @AutoClose static final FakeUpstream UP = new FakeUpstream();
+  @AutoClose private final Receiver collector = new Receiver();
 
   @Test
   void metricsCountVerdictsByStageAndShowPendingRequestsAndServers() {
@@ -48,26 +46,11 @@ class MonitoringTest {
   }
 
   @Test
-  void aSpanContinuesTheCallersTraceAndTheUpstreamContinuesIt() throws IOException {
-    List<String> exported = new CopyOnWriteArrayList<>();
-    List<String> agents = new CopyOnWriteArrayList<>();
-    HttpServer collector =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    collector.createContext(
-        "/v1/traces",
-        exchange -> {
-          String spans = HexFormat.of().formatHex(exchange.getRequestBody().readAllBytes());
-          agents.add(exchange.getRequestHeaders().getFirst("User-Agent"));
-          if (agents.size() > 1) {
-            exported.add(spans);
-          }
-          exchange.sendResponseHeaders(agents.size() > 1 ? 200 : 503, -1);
-          exchange.close();
-        });
-    collector.start();
+  void aSpanContinuesTheCallersTraceAndTheUpstreamContinuesIt() {
+    collector.script = request -> new StandIn.Reply(collector.requests.size() > 1 ? 200 : 503, "");
     String yaml =
-        "traces: {endpoint: \"http://127.0.0.1:"
-            + collector.getAddress().getPort()
+        "traces: {endpoint: \""
+            + collector.url()
             + "\"}\npublicUrl: https://gate.example.com\nmcpServers:\n  up: "
             + UP.entry()
             + POLICY;
@@ -78,19 +61,11 @@ class MonitoringTest {
           .call("mcp__up__look", "{\"text\": \"traced\"}");
       assertThat(
               Stream.of("nobody", "dev", "boss")
-                  .map(
-                      user ->
-                          Http.send(
-                                  "GET",
-                                  gateway.url() + "/metrics",
-                                  null,
-                                  "Authorization",
-                                  "Bearer " + TestGateway.token(user))
-                              .status()))
+                  .map(user -> gateway.send("GET", "/metrics", null, user).status()))
           .containsExactly(401, 403, 200);
     }
-    collector.stop(0);
-    assertThat(agents)
+    assertThat(collector.with("/v1/traces"))
+        .map(request -> request.headers.get("User-Agent"))
         .as("the gateway's own client, which tries again")
         .containsOnly("toolgate")
         .hasSizeGreaterThan(1);
@@ -99,7 +74,11 @@ class MonitoringTest {
     assertThat(sent[1]).isEqualTo(TRACE);
     assertThat(UP.calls("traced").get(0)).contains("\"tracestate\":\"v=1\"");
     assertThat(sent[2]).isNotEqualTo("00f067aa0ba902b7");
-    assertThat(String.join("", exported))
+    assertThat(
+            collector.with("/v1/traces").stream()
+                .skip(1)
+                .map(request -> HexFormat.of().formatHex(request.body))
+                .collect(joining()))
         .contains(TRACE, sent[2], "00f067aa0ba902b7", hex("tools/call mcp__up__look"))
         .doesNotContain(hex("traced"));
   }

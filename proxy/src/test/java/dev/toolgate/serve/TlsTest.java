@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -60,25 +59,22 @@ class TlsTest {
   void itServesMcpOverTlsChecksAnUpstreamsNameAndLogsJson() throws Exception {
     assertThat(
             Peers.run(
-                    List.of(
-                        "openssl",
-                        "req",
-                        "-x509",
-                        "-newkey",
-                        "ec",
-                        "-pkeyopt",
-                        "ec_paramgen_curve:P-256",
-                        "-nodes",
-                        "-subj",
-                        "/CN=localhost",
-                        "-addext",
-                        "subjectAltName=DNS:localhost",
-                        "-keyout",
-                        dir + "/key.pem",
-                        "-out",
-                        dir + "/cert.pem"),
-                    Map.of(),
-                    "")
+                    "openssl",
+                    "req",
+                    "-x509",
+                    "-newkey",
+                    "ec",
+                    "-pkeyopt",
+                    "ec_paramgen_curve:P-256",
+                    "-nodes",
+                    "-subj",
+                    "/CN=localhost",
+                    "-addext",
+                    "subjectAltName=DNS:localhost",
+                    "-keyout",
+                    dir + "/key.pem",
+                    "-out",
+                    dir + "/cert.pem")
                 .exit())
         .isZero();
     int port = Http.freePort();

@@ -70,7 +70,7 @@ public final class Http {
             response -> new Response(response.statusCode(), response.headers(), response.body()));
   }
 
-  /** From below the range that the kernel hands out, so that no other socket takes it meanwhile. */
+  /** A port below the kernel's ephemeral range, so that no outgoing socket takes it meanwhile. */
   public static int freePort() {
     while (true) {
       int port = 10_000 + (int) (NEXT_PORT.getAndIncrement() % 22_000);

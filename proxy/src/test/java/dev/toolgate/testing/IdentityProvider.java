@@ -1,11 +1,17 @@
 package dev.toolgate.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.access.sso.SingleSignOn;
 import dev.toolgate.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.CookieManager;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.List;
 
 /** npm's {@code oidc-provider}, as {@code provider.mjs} sets it up. */
@@ -29,6 +35,30 @@ public final class IdentityProvider implements AutoCloseable {
   public String yaml(String more) {
     return "sso: {issuer: '%s', clientId: toolgate, clientSecret: 'the client secret: 100%%', name: Example ID, %s}\n"
         .formatted(issuer, more);
+  }
+
+  /**
+   * Follows a provider's redirects as a browser would, and returns the first address at the
+   * gateway. The subject is typed into the sign-in form, and is null for a provider that shows
+   * none.
+   */
+  public static URI signIn(String start, String subject, TestGateway gateway) throws Exception {
+    HttpClient browser =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .cookieHandler(new CookieManager())
+            .build();
+    URI url = URI.create(start);
+    while (url.getPort() != gateway.port()) {
+      HttpResponse<String> page =
+          browser.send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString());
+      assertThat(page.statusCode()).as(page.body()).isLessThan(400);
+      url =
+          page.statusCode() == 200 && subject != null
+              ? URI.create(url + "?login=" + subject)
+              : url.resolve(page.headers().firstValue("Location").orElseThrow());
+    }
+    return url;
   }
 
   public void register(TestGateway gateway) {

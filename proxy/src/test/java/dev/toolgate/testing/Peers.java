@@ -65,6 +65,10 @@ public final class Peers {
     return command;
   }
 
+  public static Run run(String... command) {
+    return run(List.of(command), Map.of(), "");
+  }
+
   public static Run cli(String... args) {
     return run(toolgate(args), Map.of(), "");
   }

@@ -67,7 +67,7 @@ public final class Postgres {
         "-p " + PORT + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off");
   }
 
-  /** As a crash would. A test that stops the server starts it again. */
+  /** Stops the server as a crash would. The test must start it again. */
   public static void stop() {
     run("pg_ctl", "stop", "-w", "-m", "immediate", "-D", data.toString());
   }

@@ -33,7 +33,7 @@ public final class Scratch {
     }
   }
 
-  /** For stopping what several test classes share. */
+  /** Runs the action when the tests end, to stop something that several classes share. */
   public static void beforeDeletion(Runnable ending) {
     ENDINGS.add(ending);
   }

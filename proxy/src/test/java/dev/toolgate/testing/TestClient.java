@@ -3,6 +3,8 @@ package dev.toolgate.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -51,6 +53,16 @@ public final class TestClient {
   /** Toolgate's decision in a result; a missing node if the upstream answered. */
   public static JsonNode decision(JsonNode result) {
     return result.path("_meta").path("dev.toolgate/decision");
+  }
+
+  /** Parses JSON that is written with single quotes. */
+  public static ObjectNode json(String text) {
+    return Json.readObject(text.replace('\'', '"'));
+  }
+
+  /** A shell tool's arguments. */
+  public static String command(String text) {
+    return Json.text(Json.object().put("command", text));
   }
 
   public static String text(JsonNode result) {

@@ -1,5 +1,7 @@
 package dev.toolgate.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import io.github.bucket4j.TimeMeter;
 import java.time.Clock;
 import java.time.Duration;
@@ -7,11 +9,20 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.core.ConditionFactory;
 
 /** Real time, plus whatever a test has skipped. It serves as the monotonic clock too. */
 public final class TestClock extends Clock implements TimeMeter {
   private final AtomicLong skipped = new AtomicLong();
   private final AtomicLong setBack = new AtomicLong();
+
+  /** Waits in real time for what another thread or process is about to do. */
+  public static ConditionFactory soon() {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(Duration.ofSeconds(30));
+  }
 
   public void advance(Duration duration) {
     skipped.addAndGet(duration.toMillis());

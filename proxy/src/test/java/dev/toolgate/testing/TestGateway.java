@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ObjectArrays;
+import dev.toolgate.access.ConsoleSessions;
 import dev.toolgate.config.ConfigFile;
 import dev.toolgate.config.Section;
 import dev.toolgate.crypto.Hashes;
@@ -13,10 +15,12 @@ import dev.toolgate.serve.Gateway;
 import dev.toolgate.serve.StartFailure;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.settings.StartOptions;
+import dev.toolgate.store.Database;
 import dev.toolgate.upstream.Instance;
 import dev.toolgate.upstream.Upstreams;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -135,16 +139,30 @@ public final class TestGateway implements AutoCloseable {
     return gateway.bean(type);
   }
 
+  /** Sends a request with the token of a user or a connection, and any further headers. */
+  public Http.Response send(
+      String method, String path, String body, String holder, String... headers) {
+    String[] bearer = {"Authorization", "Bearer " + token(holder)};
+    return Http.send(
+        method, url() + path, body, ObjectArrays.concat(bearer, headers, String.class));
+  }
+
+  /** Opens a console session for the user, and returns the headers that its requests need. */
+  public String[] signedIn(String user) {
+    return headers(bean(ConsoleSessions.class).open(user));
+  }
+
+  public static String[] headers(ConsoleSessions.Opened session) {
+    return new String[] {"Cookie", cookie(session), ConsoleSessions.CSRF_HEADER, session.csrf()};
+  }
+
+  public static String cookie(ConsoleSessions.Opened session) {
+    return session.cookie().getName() + "=" + session.cookie().getValue();
+  }
+
   /** The route starts after {@code /api/v1}, and the body may be null. */
   public Http.Response api(String method, String route, String body, String user) {
-    return Http.send(
-        method,
-        url() + "/api/v1" + route,
-        body,
-        "Authorization",
-        "Bearer " + token(user),
-        "Content-Type",
-        "application/json");
+    return send(method, "/api/v1" + route, body, user, "Content-Type", "application/json");
   }
 
   public Http.Response api(String method, String route, String body) {
@@ -152,7 +170,32 @@ public final class TestGateway implements AutoCloseable {
   }
 
   public Http.Response approve(String id) {
-    return api("POST", "/approvals/" + id + "/approve", "{}");
+    return approve(id, "{}");
+  }
+
+  public Http.Response approve(String id, String body) {
+    return api("POST", "/approvals/" + id + "/approve", body);
+  }
+
+  public void deny(String id) {
+    api("POST", "/approvals/" + id + "/deny", "{}");
+  }
+
+  public JsonNode approval(String id) {
+    return api("GET", "/approvals/" + id, null).json();
+  }
+
+  public void execute(String sql, Object... arguments) {
+    bean(Database.class).update(handle -> handle.execute(sql, arguments));
+  }
+
+  public <T> T selectOne(Class<T> type, String sql, Object... arguments) {
+    return bean(Database.class).read(handle -> handle.select(sql, arguments).mapTo(type).one());
+  }
+
+  /** The values of a query's only column. */
+  public <T> List<T> select(Class<T> type, String sql, Object... arguments) {
+    return bean(Database.class).read(handle -> handle.select(sql, arguments).mapTo(type).list());
   }
 
   /** Waits for a record of the type that contains the text, and returns it. */
@@ -181,6 +224,11 @@ public final class TestGateway implements AutoCloseable {
 
   /** Stores a policy and a connection of this name, so that the API can edit the policy. */
   public TestClient storedClient(String name, String policy) {
+    return client(storedConnection(name, policy));
+  }
+
+  /** Does the same without opening a session, and returns the name. */
+  public String storedConnection(String name, String policy) {
     assertThat(api("PUT", "/policies/" + name, policy).status()).isLessThan(300);
     ObjectNode entry =
         Json.object()
@@ -189,7 +237,7 @@ public final class TestGateway implements AutoCloseable {
             .put("id", name)
             .put("tokenHash", Hashes.sha256Hex(token(name)));
     bean(Settings.class).update(edit -> edit.put(Section.CONNECTIONS, name, entry));
-    return client(name);
+    return name;
   }
 
   /** A new MCP session. Headers come as name, value, name, value. */

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.concurrent.Threads;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Rpc;
+import dev.toolgate.testing.TestClient;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -99,7 +100,7 @@ final class AccountServer implements AutoCloseable {
         exchange.getResponseHeaders().set("Mcp-Session-Id", "s" + sessions.incrementAndGet());
       }
       ObjectNode reply = Json.object().put("jsonrpc", "2.0").set("id", request.get("id"));
-      byte[] body = Json.bytes(reply.set("result", UpstreamRig.json(result(method, account))));
+      byte[] body = Json.bytes(reply.set("result", TestClient.json(result(method, account))));
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, body.length);
       exchange.getResponseBody().write(body);

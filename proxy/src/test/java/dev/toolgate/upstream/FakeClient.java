@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Downstream;
 import dev.toolgate.protocol.Reply;
+import dev.toolgate.testing.TestClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -54,7 +55,7 @@ final class FakeClient implements Downstream {
     notify(method, params);
     if (root != null) {
       return Mono.just(
-          new Reply.Result(UpstreamRig.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
+          new Reply.Result(TestClient.json("{'roots':[{'uri':'" + root.toUri() + "'}]}")));
     }
     return silent
         ? Mono.never()

@@ -1,8 +1,8 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.HostedServer.method;
 import static dev.toolgate.upstream.HostedServer.send;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,9 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,20 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The habits of hosted servers and their load balancers. */
 class HostedServersTest {
-  private static UpstreamRig rig;
+  @AutoClose
+  private static final UpstreamRig rig =
+      new UpstreamRig("policies:\n  agent: {mode: auto, results: {injection: warn}}\n");
+
   private static int added;
   private final HostedServer server = new HostedServer();
   private final String name = "hosted" + ++added;
-
-  @BeforeAll
-  static void start() {
-    rig = new UpstreamRig("policies:\n  agent: {mode: auto, results: {injection: warn}}\n");
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-  }
 
   @AfterEach
   void remove() {

@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.UpstreamRig.json;
-import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,9 +15,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The habits of hosted authorization servers. */
 class HostedSignInTest {
   private static final String SECRET = "{'clientId':'ours','clientSecret':'the-kept-secret'}";
-  private static UpstreamRig rig;
+  @AutoClose private static final UpstreamRig rig = new UpstreamRig("");
   private static int added;
   private final String name = "guarded" + ++added;
   private final HostedServer server = new HostedServer();
@@ -36,16 +35,6 @@ class HostedSignInTest {
   private volatile WebStandIn.Handler first = request -> {};
   private volatile String forbidden = "a change";
   private Map<String, List<String>> asked = Map.of();
-
-  @BeforeAll
-  static void start() {
-    rig = new UpstreamRig("");
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-  }
 
   @AfterEach
   void remove() {

@@ -1,8 +1,8 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
-import static dev.toolgate.upstream.UpstreamRig.json;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,23 +19,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a call's outcome is when HTTP goes wrong, and that nothing is sent twice or elsewhere. */
 class HttpFaultsTest {
-  private static UpstreamRig rig;
-  private static UpstreamFixture web;
-
-  @BeforeAll
-  static void start() {
-    rig = new UpstreamRig("");
-    web = rig.add("web", UpstreamFixture.http(SESSIONS, "/mcp"));
-  }
+  @AutoClose private static final UpstreamRig rig = new UpstreamRig("");
+  private static final UpstreamFixture web = rig.add("web", UpstreamFixture.http(SESSIONS, "/mcp"));
 
   @BeforeEach
   void awaitServer() {
     soon().until(() -> rig.call("web", "echo", "{}") instanceof Outcome.Answered);
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
   }
 
   @ParameterizedTest

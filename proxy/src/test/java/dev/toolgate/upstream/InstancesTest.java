@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.UpstreamRig.json;
-import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -33,8 +33,8 @@ class InstancesTest {
   private static final Path SHOP = Scratch.directory();
   private static final Path BLOG = Scratch.directory();
 
-  private static AccountServer accounts;
-  private static UpstreamRig rig;
+  @AutoClose private static AccountServer accounts;
+  @AutoClose private static UpstreamRig rig;
   private static TestGateway gateway;
 
   @BeforeAll
@@ -78,12 +78,6 @@ class InstancesTest {
                             .api("DELETE", "/servers/" + item.path("name").asText(), null)
                             .text())
                     .isEmpty());
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-    accounts.close();
   }
 
   /** Each user's account on it is the server's name and theirs. */

@@ -1,8 +1,8 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.UpstreamRig.json;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamRig.result;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +13,7 @@ import dev.toolgate.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The official servers, and servers made with the official SDKs. */
 class OfficialServersTest {
   private static final Path FILES = Scratch.directory();
-  private static UpstreamFixture sdk;
-  private static UpstreamRig rig;
+  @AutoClose private static UpstreamFixture sdk;
+  @AutoClose private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
@@ -55,12 +55,6 @@ class OfficialServersTest {
                     sdk.url("/modern")));
     Stream.of("files", "rooted", "one", "two")
         .forEach(name -> soon().until(() -> rig.gateway.ready(name)));
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-    sdk.close();
   }
 
   @ParameterizedTest

@@ -1,8 +1,8 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
-import static dev.toolgate.upstream.UpstreamRig.json;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,23 +11,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Changed definitions are withheld until someone who has seen them accepts them. */
 class PinsTest {
-  private static UpstreamRig rig;
-
-  @BeforeAll
-  static void start() {
-    rig = new UpstreamRig("");
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-  }
+  @AutoClose private static final UpstreamRig rig = new UpstreamRig("");
 
   private static void mutate(String server, String description) {
     rig.call(server, "mutate", Json.object().put("text", description));

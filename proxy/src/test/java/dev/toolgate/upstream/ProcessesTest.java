@@ -1,9 +1,9 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
-import static dev.toolgate.upstream.UpstreamRig.json;
 import static dev.toolgate.upstream.UpstreamRig.result;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 class ProcessesTest {
   private static final ObjectNode ELICIT = json("{'method':'elicitation/create'}");
   private static final int BULK = 8 << 20;
-  private static UpstreamRig rig;
+  @AutoClose private static UpstreamRig rig;
   private static UpstreamFixture up;
 
   @BeforeAll
@@ -38,11 +38,6 @@ class ProcessesTest {
     up.entry().putArray("relay").add("sampling");
     up.entry().putArray("disabledTools").add("t7");
     rig.add("up", up);
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,16 +10,12 @@ import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
+import dev.toolgate.testing.IdentityProvider;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.upstream.oauth.Credentials;
 import dev.toolgate.upstream.oauth.ServerGrants;
-import java.net.CookieManager;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,21 +25,15 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** OAuth to a server, with oidc-provider as its authorization server. */
 class ServerSignInTest {
-  private static UpstreamRig rig;
-  private static UpstreamFixture guarded;
-
-  @BeforeAll
-  static void start() {
-    guarded = UpstreamFixture.serve("guarded.mjs", "2025-06-18", "/mcp");
-    rig =
-        new UpstreamRig(
-            """
+  @AutoClose
+  private static final UpstreamRig rig =
+      new UpstreamRig(
+          """
             users:
               boss: {role: owner, token: ${TOKEN_boss}}
               peer: {role: admin, token: ${TOKEN_peer}}
@@ -52,13 +42,10 @@ class ServerSignInTest {
               of-dev: {user: dev, policy: full, token: ${TOKEN_of-dev}}
               of-peer: {user: peer, policy: full, token: ${TOKEN_of-peer}}
             """);
-  }
 
-  @AfterAll
-  static void stop() {
-    rig.close();
-    guarded.close();
-  }
+  @AutoClose
+  private static final UpstreamFixture guarded =
+      UpstreamFixture.serve("guarded.mjs", "2025-06-18", "/mcp");
 
   /** Follows the redirects as a browser would, and returns the route of the callback. */
   private static String authorize(String server) throws Exception {
@@ -68,21 +55,7 @@ class ServerSignInTest {
   private static String authorize(String server, String user) throws Exception {
     Http.Response begun = rig.gateway.api("POST", "/servers/" + server + "/sign-in", null, user);
     assertThat(begun.status()).as(begun.text()).isEqualTo(200);
-    HttpClient browser =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .cookieHandler(new CookieManager())
-            .build();
-    URI url = URI.create(begun.json().path("url").asText());
-    while (url.getPort() != rig.gateway.port()) {
-      HttpResponse<String> page =
-          browser.send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString());
-      url =
-          url.resolve(
-              page.headers()
-                  .firstValue("Location")
-                  .orElseThrow(() -> new AssertionError(page.body())));
-    }
+    URI url = IdentityProvider.signIn(begun.json().path("url").asText(), null, rig.gateway);
     return "/server-sign-in?" + url.getRawQuery();
   }
 
@@ -136,12 +109,7 @@ class ServerSignInTest {
     assertThat(rig.gateway.bean(Redactor.class).redactResult(echoed, text -> text))
         .isEqualTo(Json.object().put("text", Redactor.MASK));
     assertThat(tokens).doesNotContainNull().hasSize(1);
-    List<String> stored =
-        rig.gateway
-            .bean(Database.class)
-            .read(
-                handle ->
-                    handle.select("SELECT sealed FROM server_grants").mapTo(String.class).list());
+    List<String> stored = rig.gateway.select(String.class, "SELECT sealed FROM server_grants");
     assertThat(stored.toString()).doesNotContain(tokens.iterator().next(), "the-known-secret");
   }
 
@@ -216,14 +184,8 @@ class ServerSignInTest {
         .isEqualTo(204);
     assertThat(peer.status("mcp__own__echo", "{}")).isEqualTo("sign_in_required");
     List<String> holders =
-        rig.gateway
-            .bean(Database.class)
-            .read(
-                handle ->
-                    handle
-                        .select("SELECT user_name FROM server_grants WHERE server = 'own'")
-                        .mapTo(String.class)
-                        .list());
+        rig.gateway.select(
+            String.class, "SELECT user_name FROM server_grants WHERE server = 'own'");
     assertThat(holders).containsExactly("");
   }
 }

@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.endpoint.peer.Mcp.json;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,7 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class TasksAndPagesTest {
   private static final String ASKABLE = "{'elicitation':{'form':{},'url':{}}}";
-  private static UpstreamFixture web;
-  private static TestGateway gateway;
+  @AutoClose private static UpstreamFixture web;
+  @AutoClose private static TestGateway gateway;
   private static Mcp session;
   private static Mcp stateless;
 
@@ -63,12 +63,6 @@ class TasksAndPagesTest {
         .until(() -> Stream.of("old", "new", "oldweb", "newweb", "hasty").allMatch(gateway::ready));
     session = Mcp.session(gateway, "free", ASKABLE);
     stateless = Mcp.stateless(gateway, "free", ASKABLE);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-    web.close();
   }
 
   static Stream<String> servers() {

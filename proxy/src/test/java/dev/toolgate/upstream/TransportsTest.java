@@ -1,10 +1,10 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
 import static dev.toolgate.upstream.UpstreamFixture.STATELESS;
-import static dev.toolgate.upstream.UpstreamRig.json;
 import static dev.toolgate.upstream.UpstreamRig.result;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ import dev.toolgate.protocol.Resume;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +28,7 @@ class TransportsTest {
   static final List<String> OLDER = List.of("stdio", "http", "sse");
   static final List<String> NEWER = List.of("stdio26", "http26");
   static final List<String> ALL = List.of("stdio", "http", "sse", "stdio26", "http26");
-  private static UpstreamRig rig;
+  @AutoClose private static UpstreamRig rig;
 
   @BeforeAll
   static void start() {
@@ -38,11 +38,6 @@ class TransportsTest {
     rig.add("sse", UpstreamFixture.http("2024-11-05", "/sse"));
     rig.add("stdio26", UpstreamFixture.stdio(STATELESS, ""));
     rig.add("http26", UpstreamFixture.http(STATELESS, "/mcp"));
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
   }
 
   @Test

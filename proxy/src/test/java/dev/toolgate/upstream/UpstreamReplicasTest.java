@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClock.soon;
 import static dev.toolgate.upstream.UpstreamFixture.SESSIONS;
-import static dev.toolgate.upstream.UpstreamRig.soon;
 import static dev.toolgate.upstream.UpstreamRig.text;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,8 @@
 package dev.toolgate.upstream;
 
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,14 +11,12 @@ import dev.toolgate.protocol.Reply;
 import dev.toolgate.protocol.Resume;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestGateway;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import org.awaitility.core.ConditionFactory;
 
 /** A gateway whose servers are used directly, as the gate uses them. JSON takes single quotes. */
 final class UpstreamRig implements AutoCloseable {
@@ -43,17 +42,6 @@ final class UpstreamRig implements AutoCloseable {
   UpstreamRig(String yaml) {
     gateway = TestGateway.start(yaml);
     upstreams().listen(notices::add);
-  }
-
-  static ConditionFactory soon() {
-    return await()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(20))
-        .atMost(Duration.ofSeconds(30));
-  }
-
-  static ObjectNode json(String text) {
-    return Json.readObject(text.replace('\'', '"'));
   }
 
   static ObjectNode result(Outcome outcome) {

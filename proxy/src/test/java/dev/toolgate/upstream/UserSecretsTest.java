@@ -1,7 +1,7 @@
 package dev.toolgate.upstream;
 
-import static dev.toolgate.upstream.UpstreamRig.json;
-import static dev.toolgate.upstream.UpstreamRig.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,7 +10,6 @@ import dev.toolgate.audit.Redactor;
 import dev.toolgate.config.ServerConfig;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
@@ -26,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
@@ -38,8 +37,8 @@ class UserSecretsTest {
   private static final List<String> USERS =
       IntStream.range(0, 12).mapToObj(n -> "user" + n).toList();
 
-  private static AccountServer accounts;
-  private static UpstreamRig rig;
+  @AutoClose private static AccountServer accounts;
+  @AutoClose private static UpstreamRig rig;
   private static TestGateway gateway;
 
   private static String yaml(String more) {
@@ -64,12 +63,6 @@ class UserSecretsTest {
     gateway = rig.gateway;
   }
 
-  @AfterAll
-  static void stop() {
-    rig.close();
-    accounts.close();
-  }
-
   private static void keyed(String name, String url) {
     rig.add(
         name,
@@ -85,14 +78,8 @@ class UserSecretsTest {
   }
 
   private static List<String> sealed(String column, String value) {
-    return gateway
-        .bean(Database.class)
-        .read(
-            handle ->
-                handle
-                    .select("SELECT sealed FROM user_secrets WHERE " + column + " = ?", value)
-                    .mapTo(String.class)
-                    .list());
+    return gateway.select(
+        String.class, "SELECT sealed FROM user_secrets WHERE " + column + " = ?", value);
   }
 
   @Test
@@ -154,14 +141,14 @@ class UserSecretsTest {
     keyed("unpinned", accounts.url());
     store("unpinned", "user0", "the-key-of-user0");
     TestClient client = gateway.client("of-user0");
-    Database database = gateway.bean(Database.class);
+
     String refusePins =
         "CREATE TRIGGER broken BEFORE INSERT ON tool_pins BEGIN SELECT RAISE(ABORT, 'no'); END";
-    database.update(handle -> handle.execute(refusePins));
+    gateway.execute(refusePins);
     try {
       assertThat(client.status("mcp__unpinned__who", "{}")).isEqualTo("upstream_unavailable");
     } finally {
-      database.update(handle -> handle.execute("DROP TRIGGER broken"));
+      gateway.execute("DROP TRIGGER broken");
     }
 
     assertThat(client.status("mcp__unpinned__who", "{}")).isEqualTo("ran");

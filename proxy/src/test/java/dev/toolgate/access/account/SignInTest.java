@@ -4,7 +4,6 @@ import static dev.toolgate.access.Office.GATEWAY;
 import static dev.toolgate.access.Office.TOTP;
 import static dev.toolgate.access.Office.actor;
 import static dev.toolgate.access.Office.bean;
-import static dev.toolgate.access.Office.cookie;
 import static dev.toolgate.access.Office.enrol;
 import static dev.toolgate.access.Office.link;
 import static dev.toolgate.access.Office.nextCode;
@@ -13,6 +12,7 @@ import static dev.toolgate.access.Office.status;
 import static dev.toolgate.access.Office.statusOfMe;
 import static dev.toolgate.access.Office.user;
 import static dev.toolgate.access.Office.userWithCodes;
+import static dev.toolgate.testing.TestGateway.cookie;
 import static dev.toolgate.testing.TestGateway.token;
 import static org.assertj.core.api.Assertions.assertThat;
 

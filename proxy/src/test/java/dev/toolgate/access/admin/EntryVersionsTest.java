@@ -18,7 +18,6 @@ import dev.toolgate.config.read.Document;
 import dev.toolgate.json.Json;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.Http;
-import dev.toolgate.testing.TestGateway;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -189,12 +188,11 @@ class EntryVersionsTest {
 
   private static Http.Response send(
       String method, String route, String body, String header, String value) {
-    return Http.send(
+    return GATEWAY.send(
         method,
-        GATEWAY.url() + "/api/v1" + route,
+        "/api/v1" + route,
         body.isEmpty() ? null : body.replace('\'', '"'),
-        "Authorization",
-        "Bearer " + TestGateway.token("boss"),
+        "boss",
         header,
         value);
   }

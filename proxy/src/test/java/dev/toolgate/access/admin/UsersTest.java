@@ -29,7 +29,6 @@ import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -187,18 +186,15 @@ class UsersTest {
       // In another process, since closing the file in this one would release SQLite's locks.
       Peers.Run grep =
           Peers.run(
-              List.of(
-                  "grep",
-                  "-cF",
-                  "-e",
-                  TOTP,
-                  "-e",
-                  given,
-                  "-e",
-                  token(user),
-                  GATEWAY.dir().resolve("data/" + file).toString()),
-              Map.of(),
-              "");
+              "grep",
+              "-cF",
+              "-e",
+              TOTP,
+              "-e",
+              given,
+              "-e",
+              token(user),
+              GATEWAY.dir().resolve("data/" + file).toString());
       assertThat(grep.out().strip()).isEqualTo("0");
     }
     assertThat(GATEWAY.audited("admin_change", "set the user " + user).at("/detail/by").asText())

@@ -20,22 +20,17 @@ import dev.toolgate.access.credential.UsedProofs;
 import dev.toolgate.json.Json;
 import dev.toolgate.outbound.Network;
 import dev.toolgate.outbound.OutboundHttp;
-import dev.toolgate.testing.Peers;
-import dev.toolgate.testing.Scratch;
+import dev.toolgate.testing.SelfSigned;
 import dev.toolgate.testing.TestClock;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Documents come from a loopback server of this test's, which the shipped guard must refuse. */
 class ClientDocumentsTest {
-  private static final String PASSWORD = "test-only";
+
   private static final AtomicInteger REQUESTS = new AtomicInteger();
   private static OutboundHttp http;
   private static HttpsServer server;
@@ -56,38 +51,15 @@ class ClientDocumentsTest {
 
   @BeforeAll
   static void serve() throws Exception {
-    Path store = Scratch.directory().resolve("keys.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Peers.run(
-        List.of(
-            keytool,
-            "-genkeypair",
-            "-keyalg",
-            "EC",
-            "-dname",
-            "CN=test",
-            "-ext",
-            "san=ip:127.0.0.1",
-            "-keystore",
-            store.toString(),
-            "-storepass",
-            PASSWORD),
-        Map.of(),
-        "");
-    char[] password = PASSWORD.toCharArray();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), password);
-    KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
-    own.init(keys, password);
+    SelfSigned own = SelfSigned.create();
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(keys);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(own.getKeyManagers(), null, null);
+    trust.init(own.store());
     http =
         OutboundHttp.standalone(
             new Network(
                 Map.of(), InetAddress::getAllByName, trust, InetAddress::isLoopbackAddress));
     server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.setHttpsConfigurator(new HttpsConfigurator(own.tls()));
     server.createContext("/", ClientDocumentsTest::answer);
     server.start();
     site = "https://127.0.0.1:" + server.getAddress().getPort();

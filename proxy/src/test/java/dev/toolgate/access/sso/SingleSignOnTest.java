@@ -27,11 +27,7 @@ import dev.toolgate.testing.Postgres;
 import dev.toolgate.testing.TestGateway;
 import dev.toolgate.upstream.Instance;
 import dev.toolgate.upstream.supervision.SupervisedUpstreams;
-import java.net.CookieManager;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -101,21 +97,7 @@ class SingleSignOnTest {
   private static Return visit(String subject, String form) throws Exception {
     Http.Response reply = post("/sign-in/provider", form);
     assertThat(reply.status()).as(reply.text()).isEqualTo(200);
-    HttpClient browser =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .cookieHandler(new CookieManager())
-            .build();
-    URI url = URI.create(reply.json().path("url").asText());
-    while (url.getPort() != GATEWAY.port()) {
-      HttpResponse<String> page =
-          browser.send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString());
-      assertThat(page.statusCode()).as(page.body()).isLessThan(400);
-      url =
-          page.statusCode() == 200
-              ? URI.create(url + "?login=" + subject)
-              : url.resolve(page.headers().firstValue("Location").orElseThrow());
-    }
+    URI url = IdentityProvider.signIn(reply.json().path("url").asText(), subject, GATEWAY);
     return new Return(reply.json().path("flow").asText(), url.getRawQuery());
   }
 
@@ -143,12 +125,7 @@ class SingleSignOnTest {
   private static void checkAfter(Duration time) {
     GATEWAY.clock().advance(time);
     GATEWAY.bean(SsoChecks.class).run();
-    GATEWAY
-        .bean(Database.class)
-        .update(
-            handle ->
-                handle.execute(
-                    "UPDATE sso_identities SET checked_at = checked_at - ?", time.toMillis()));
+    GATEWAY.execute("UPDATE sso_identities SET checked_at = checked_at - ?", time.toMillis());
     GATEWAY.clock().setBack(time);
   }
 
@@ -253,12 +230,8 @@ class SingleSignOnTest {
     String current = connect(signIn("10"), "jos");
     Database database = GATEWAY.bean(Database.class);
     String backedUp =
-        database.read(
-            handle ->
-                handle
-                    .select("SELECT sealed_refresh FROM sso_identities WHERE account = 'ida'")
-                    .mapTo(String.class)
-                    .one());
+        GATEWAY.selectOne(
+            String.class, "SELECT sealed_refresh FROM sso_identities WHERE account = 'ida'");
     checkAfter(Duration.ofMinutes(10));
     database.update(
         handle -> {

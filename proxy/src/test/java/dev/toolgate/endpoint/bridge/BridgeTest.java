@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint.bridge;
 
 import static dev.toolgate.endpoint.peer.Fixture.WATCHED;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClock.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.endpoint.peer.Events;
 import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
@@ -29,9 +28,8 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class BridgeTest {
@@ -39,21 +37,11 @@ class BridgeTest {
       "'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{}";
   private static final String HELLO = "{'protocolVersion':'2025-06-18','capabilities':{}}";
 
-  private static TestGateway gateway;
+  @AutoClose private static final TestGateway gateway = Fixture.gateway(Fixture.OLDER);
 
   private final BlockingQueue<JsonNode> heard = new LinkedBlockingQueue<>();
   private OutputStream input = OutputStream.nullOutputStream();
   private FutureTask<Void> running;
-
-  @BeforeAll
-  static void start() {
-    gateway = Fixture.gateway(Fixture.OLDER);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
 
   @AfterEach
   void endsWithItsInput() throws Exception {
@@ -70,7 +58,7 @@ class BridgeTest {
     request(2, "resources/subscribe", "{'uri':'" + WATCHED + "'}");
     until("/id", "2");
 
-    gateway.bean(Database.class).update(handle -> handle.execute("DELETE FROM mcp_session"));
+    gateway.execute("DELETE FROM mcp_session");
     gateway.restart();
     request(3, "tools/call", "{'name':'echo','arguments':{'text':'안녕'}}");
 

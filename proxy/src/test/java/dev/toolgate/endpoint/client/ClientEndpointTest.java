@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ObjectArrays;
 import dev.toolgate.admission.Admission;
 import dev.toolgate.json.Json;
 import dev.toolgate.limits.Limits;
@@ -62,13 +63,12 @@ class ClientEndpointTest {
 
   private static Http.Response post(
       String client, String connection, String body, String... headers) {
-    String[] all =
-        Stream.concat(
-                Stream.of(
-                    "Authorization", "Bearer " + TestGateway.token(connection), "Accept", "*/*"),
-                Stream.of(headers))
-            .toArray(String[]::new);
-    return Http.send("POST", GATEWAY.url() + "/client/" + client, body, all);
+    return GATEWAY.send(
+        "POST",
+        "/client/" + client,
+        body,
+        connection,
+        ObjectArrays.concat(new String[] {"Accept", "*/*"}, headers, String.class));
   }
 
   private static JsonNode hook(
@@ -128,8 +128,7 @@ class ClientEndpointTest {
   }
 
   /**
-   * The payloads are the real programs', and the answers those with which each then did the right
-   * thing.
+   * The payloads were recorded from the real clients, each with an answer that the client obeyed.
    */
   @Test
   void recordedSessionsGetTheSameAnswers() {
@@ -166,15 +165,7 @@ class ClientEndpointTest {
     }
     assertThat(post("claude", "nobody", "{}").status()).isEqualTo(401);
     assertThat(post("other", "open", "{}").status()).isEqualTo(404);
-    assertThat(
-            Http.send(
-                    "GET",
-                    GATEWAY.url() + "/client/claude",
-                    null,
-                    "Authorization",
-                    "Bearer " + TestGateway.token("open"))
-                .status())
-        .isEqualTo(405);
+    assertThat(GATEWAY.send("GET", "/client/claude", null, "open").status()).isEqualTo(405);
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.toolgate.endpoint.http;
 
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolgate.endpoint.peer.Fixture;
@@ -8,10 +8,8 @@ import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.limits.Limits;
 import dev.toolgate.testing.TestGateway;
 import java.io.IOException;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,20 +19,10 @@ class HttpTest {
       "GET /api/v1/servers HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n"
           .formatted(TestGateway.token("boss"));
 
-  private static TestGateway gateway;
-  private static Mcp session;
-  private static String headers;
-  private RawSocket socket;
-
-  @BeforeAll
-  static void start() {
-    gateway = Fixture.gateway(Fixture.OLDER);
-    session = Mcp.session(gateway, "agent", "{}");
-    headers =
-        session.headers().entrySet().stream()
-            .map(header -> header.getKey() + ": " + header.getValue() + "\r\n")
-            .collect(Collectors.joining("", "Host: localhost\r\n", ""));
-  }
+  private static final TestGateway gateway = Fixture.gateway(Fixture.OLDER);
+  private static final Mcp session = Mcp.session(gateway, "agent", "{}");
+  private static final String headers = RawSocket.headers(session);
+  @AutoClose private RawSocket socket;
 
   @AfterAll
   static void stop() {
@@ -45,11 +33,6 @@ class HttpTest {
   @BeforeEach
   void connect() throws IOException {
     socket = new RawSocket(gateway);
-  }
-
-  @AfterEach
-  void disconnect() throws IOException {
-    socket.close();
   }
 
   @Test

@@ -1,7 +1,9 @@
 package dev.toolgate.endpoint.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
+import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.testing.TestGateway;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -27,6 +29,13 @@ final class RawSocket implements AutoCloseable {
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), gateway.port()));
     socket.setSoTimeout(20_000);
     in = new BufferedInputStream(socket.getInputStream());
+  }
+
+  /** A client's header lines, with {@code Host}. */
+  static String headers(Mcp client) {
+    return client.headers().entrySet().stream()
+        .map(header -> header.getKey() + ": " + header.getValue() + "\r\n")
+        .collect(joining("", "Host: localhost\r\n", ""));
   }
 
   RawSocket write(String text) throws IOException {

@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint.http;
 
-import static dev.toolgate.endpoint.peer.Mcp.soon;
 import static dev.toolgate.testing.TestClient.text;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,10 +19,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** What is charged to a connection, for how long, and what it meets when its share is used up. */
@@ -31,25 +29,17 @@ class SharesTest {
   private static final String CALL =
       "{'jsonrpc':'2.0','id':%d,'method':'tools/call','params':{'name':'mcp__up__%s','arguments':%s}}";
   private static final String EXPANDING = "echo {a..z}{a..z}{a..m}";
-  private static TestGateway gateway;
-  private static Admission admission;
+
+  @AutoClose
+  private static final TestGateway gateway =
+      TestGateway.start(
+          "mcpServers:\n  up: %s\npolicies:\n  agent: {mode: auto}\n  other: {mode: auto}"
+              .formatted(Peers.entry(Peers.NODE_DIR.resolve("heavy.mjs"))));
+
+  private static final Admission admission = gateway.bean(Admission.class);
   private final List<Admission.Charge> ballast = new ArrayList<>();
   private final Admission.Account account = admission.connection("agent");
   private final TestClient agent = gateway.client("agent");
-
-  @BeforeAll
-  static void start() {
-    gateway =
-        TestGateway.start(
-            "mcpServers:\n  up: %s\npolicies:\n  agent: {mode: auto}\n  other: {mode: auto}"
-                .formatted(Peers.entry(Peers.NODE_DIR.resolve("heavy.mjs"))));
-    admission = gateway.bean(Admission.class);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
 
   @AfterEach
   void everyChargeIsLetGo() {
@@ -85,12 +75,9 @@ class SharesTest {
   }
 
   private static RawSocket send(String head, String body) throws IOException {
-    String session =
-        Mcp.session(gateway, "agent", "{}").headers().entrySet().stream()
-            .map(header -> header.getKey() + ": " + header.getValue() + "\r\n")
-            .collect(Collectors.joining());
+    String session = RawSocket.headers(Mcp.session(gateway, "agent", "{}"));
     return new RawSocket(gateway)
-        .write("POST /mcp HTTP/1.1\r\nHost: localhost\r\n" + session + head + "\r\n\r\n" + body);
+        .write("POST /mcp HTTP/1.1\r\n" + session + head + "\r\n\r\n" + body);
   }
 
   private static RawSocket call(String tool, String arguments) throws IOException {

@@ -1,8 +1,8 @@
 package dev.toolgate.endpoint.notice;
 
 import static dev.toolgate.endpoint.peer.Fixture.WATCHED;
-import static dev.toolgate.endpoint.peer.Mcp.json;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,9 +11,9 @@ import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.TestGateway;
+import java.net.URI;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class NoticeTest {
@@ -21,17 +21,7 @@ class NoticeTest {
   private static final String UPDATED = "notifications/resources/updated";
   private static final String TOOLS_CHANGED = "notifications/tools/list_changed";
 
-  private static TestGateway gateway;
-
-  @BeforeAll
-  static void start() {
-    gateway = Fixture.gateway(Fixture.OLDER);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
+  @AutoClose private static final TestGateway gateway = Fixture.gateway(Fixture.OLDER);
 
   @Test
   void changedListIsAnnouncedOnlyToThoseWhoReachItsServer() {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.testing.Peers;
 import dev.toolgate.testing.TestClient;
+import dev.toolgate.testing.TestClock;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
 
@@ -45,7 +46,7 @@ public final class Fixture {
   }
 
   public static TestGateway ready(TestGateway gateway) {
-    Mcp.soon().until(() -> gateway.ready("fixture"));
+    TestClock.soon().until(() -> gateway.ready("fixture"));
     return gateway;
   }
 

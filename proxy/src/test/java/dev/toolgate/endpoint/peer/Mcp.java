@@ -1,9 +1,9 @@
 package dev.toolgate.endpoint.peer;
 
+import static dev.toolgate.testing.TestClient.json;
 import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
 import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,12 +16,10 @@ import dev.toolgate.testing.TestGateway;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.net.URI;
 import java.net.http.HttpRequest;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 
 /**
  * A client of either generation that shows every message of an answer. In its JSON, ' stands for ".
@@ -33,15 +31,7 @@ public record Mcp(String url, Map<String, String> headers, JsonNode capabilities
   public static final String YES = "{'action': 'accept', 'content': {'ok': true}}";
   private static final AtomicInteger IDS = new AtomicInteger();
 
-  public static ObjectNode json(String text) {
-    return Json.readObject(text.replace('\'', '"'));
-  }
-
-  public static ConditionFactory soon() {
-    return await().atMost(Duration.ofSeconds(20)).pollInterval(Duration.ofMillis(20));
-  }
-
-  /** One that has not initialised. */
+  /** A client that has not sent {@code initialize}. */
   public static Mcp bare(TestGateway gateway, String connection) {
     return new Mcp(gateway.url(), Map.of("Accept", "application/json, text/event-stream"), null)
         .as(connection);

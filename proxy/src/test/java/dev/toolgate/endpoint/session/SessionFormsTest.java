@@ -1,6 +1,6 @@
 package dev.toolgate.endpoint.session;
 
-import static dev.toolgate.endpoint.peer.Mcp.json;
+import static dev.toolgate.testing.TestClient.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

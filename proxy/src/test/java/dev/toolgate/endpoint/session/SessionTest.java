@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint.session;
 
-import static dev.toolgate.endpoint.peer.Mcp.json;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static io.modelcontextprotocol.modern.McpHttp.Headers.MCP_PROTOCOL_VERSION;
 import static io.modelcontextprotocol.spec.HttpHeaders.MCP_SESSION_ID;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +11,6 @@ import dev.toolgate.endpoint.peer.Events;
 import dev.toolgate.endpoint.peer.Fixture;
 import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.lang.management.ManagementFactory;
@@ -19,8 +18,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,17 +30,7 @@ class SessionTest {
   private static final String CANCEL =
       "{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':7}}";
 
-  private static TestGateway gateway;
-
-  @BeforeAll
-  static void start() {
-    gateway = Fixture.gateway(Fixture.OLDER);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
+  @AutoClose private static final TestGateway gateway = Fixture.gateway(Fixture.OLDER);
 
   @ParameterizedTest
   @ValueSource(strings = {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"})
@@ -185,8 +173,7 @@ class SessionTest {
         INSERT INTO mcp_session
         WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
         SELECT 'copy' || i, connection, revision, '{}', NULL, '{}', 0, seen_at + 1 FROM n, mcp_session WHERE id = ?""";
-    Database database = gateway.bean(Database.class);
-    database.update(handle -> handle.execute(copies, ClientSessions.MOST_PER_CONNECTION, id));
+    gateway.execute(copies, ClientSessions.MOST_PER_CONNECTION, id);
     int before = stored();
 
     assertThat(ping(Mcp.session(gateway, "other", "{}"))).isEqualTo(200);
@@ -255,9 +242,7 @@ class SessionTest {
   }
 
   private static int stored() {
-    return gateway
-        .bean(Database.class)
-        .read(handle -> handle.select("SELECT count(*) FROM mcp_session").mapTo(int.class).one());
+    return gateway.selectOne(int.class, "SELECT count(*) FROM mcp_session");
   }
 
   /** The JVM's other descendants include shared browsers, which start processes as they please. */
@@ -268,7 +253,7 @@ class SessionTest {
         .collect(Collectors.toSet());
   }
 
-  /** Less those of the test's own HTTP client. */
+  /** Counts threads, leaving out those of the test's own HTTP client. */
   private static long gatewayThreads() {
     return Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 0))
         .filter(

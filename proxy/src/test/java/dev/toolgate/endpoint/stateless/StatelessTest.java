@@ -1,7 +1,7 @@
 package dev.toolgate.endpoint.stateless;
 
-import static dev.toolgate.endpoint.peer.Mcp.json;
-import static dev.toolgate.endpoint.peer.Mcp.soon;
+import static dev.toolgate.testing.TestClient.json;
+import static dev.toolgate.testing.TestClock.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,27 +11,15 @@ import dev.toolgate.endpoint.peer.Mcp;
 import dev.toolgate.testing.TestClient;
 import dev.toolgate.testing.TestGateway;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** A stateless client in front of an older server. */
 class StatelessTest {
   private static final String TOOL = "confirm_then_report";
 
-  private static TestGateway gateway;
-  private static Mcp client;
-
-  @BeforeAll
-  static void start() {
-    gateway = Fixture.gateway(Fixture.OLDER);
-    client = Mcp.stateless(gateway, "agent", Mcp.ALL);
-  }
-
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
+  @AutoClose private static final TestGateway gateway = Fixture.gateway(Fixture.OLDER);
+  private static final Mcp client = Mcp.stateless(gateway, "agent", Mcp.ALL);
 
   @Test
   void resultGainsOnlyWhatTheRevisionRequires() {

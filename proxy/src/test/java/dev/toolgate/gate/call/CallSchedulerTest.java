@@ -19,24 +19,15 @@ import dev.toolgate.testing.TestGateway;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
 class CallSchedulerTest {
-  private static TestGateway gateway;
-  private long now;
-  private long cpu;
-  private boolean preempted;
-  private final CallScheduler scheduler =
-      new CallScheduler(new Admission(1 << 30, Duration.ZERO, Runnable::run), () -> now, () -> cpu);
-
-  @BeforeAll
-  static void start() {
-    gateway =
-        TestGateway.start(
-            """
+  @AutoClose
+  private static final TestGateway gateway =
+      TestGateway.start(
+          """
             mcpServers:
               near: {command: unused, disabled: true}
               far: {command: unused, remote: true, disabled: true}
@@ -44,12 +35,12 @@ class CallSchedulerTest {
               agent: {mode: auto}
               other: {mode: auto}
             """);
-  }
 
-  @AfterAll
-  static void stop() {
-    gateway.close();
-  }
+  private long now;
+  private long cpu;
+  private boolean preempted;
+  private final CallScheduler scheduler =
+      new CallScheduler(new Admission(1 << 30, Duration.ZERO, Runnable::run), () -> now, () -> cpu);
 
   private static Request request(String name) {
     Connection connection = gateway.bean(Connections.class).byToken(TestGateway.token(name));

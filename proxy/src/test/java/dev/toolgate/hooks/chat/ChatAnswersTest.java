@@ -1,15 +1,11 @@
 package dev.toolgate.hooks.chat;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.eatthepath.otp.TimeBasedOneTimePasswordGenerator;
+import dev.toolgate.access.credential.Totp;
 import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.standin.HookRig;
-import java.security.InvalidKeyException;
 import java.time.Duration;
-import java.util.Locale;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 
 /** The rules of answering, which no service changes. */
@@ -18,10 +14,8 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
     super(new FakeTelegram());
   }
 
-  private String code() throws InvalidKeyException {
-    var key = new SecretKeySpec(HookRig.TOTP_KEY.getBytes(US_ASCII), "HmacSHA1");
-    return new TimeBasedOneTimePasswordGenerator()
-        .generateOneTimePasswordString(key, chat.clock.instant(), Locale.ROOT);
+  private String code() {
+    return Totp.code(HookRig.TOTP_KEY, chat.clock.instant());
   }
 
   @Test
@@ -116,7 +110,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
   }
 
   @Test
-  void whereThePolicyNeedsACodeOnlyTheRightOneApproves() throws InvalidKeyException {
+  void whereThePolicyNeedsACodeOnlyTheRightOneApproves() {
     String id = posted(rig.request("coded"));
     assertThat(message(id).live()).contains("authenticator code");
 
@@ -128,7 +122,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
   }
 
   @Test
-  void aCodeAfterAButtonGoesToThePressedRequest() throws InvalidKeyException {
+  void aCodeAfterAButtonGoesToThePressedRequest() {
     String pressed = posted(rig.request("coded"));
     assertThat(replyTo(() -> chat.press(BOSS, message(pressed), "y"))).contains("six digits");
     String newer = posted(rig.request("coded"));
@@ -161,7 +155,7 @@ class ChatAnswersTest extends ChatFixture<FakeTelegram> {
   }
 
   @Test
-  void aYesWithItsCodeMayReplyToTheQuestionForIt() throws InvalidKeyException {
+  void aYesWithItsCodeMayReplyToTheQuestionForIt() {
     String id = posted(rig.request("coded"));
     replyTo(() -> chat.press(BOSS, message(id), "y"));
 

@@ -94,7 +94,7 @@ abstract class ChatContract<C extends FakeChat> extends ChatFixture<C> {
 
     chat.say(BOSS, "no, too long & odd", message(id));
     becomes(id, "denied");
-    assertThat(rig.approval(id).toString()).contains("too long & odd");
+    assertThat(rig.gateway.approval(id).toString()).contains("too long & odd");
   }
 
   @Test

@@ -6,8 +6,8 @@ import dev.toolgate.hooks.chat.FakeChat.Shown;
 import dev.toolgate.hooks.standin.HookRig;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 
@@ -20,8 +20,8 @@ abstract class ChatFixture<C extends FakeChat> {
   static final int OTHER = 4;
   static final int STRANGER = 5;
 
-  final C chat;
-  HookRig rig;
+  @AutoClose final C chat;
+  @AutoClose HookRig rig;
   private String settled;
 
   ChatFixture(C chat) {
@@ -45,12 +45,6 @@ abstract class ChatFixture<C extends FakeChat> {
     List<String> faults = List.copyOf(chat.faults);
     chat.faults.clear();
     assertThat(faults).isEmpty();
-  }
-
-  @AfterAll
-  void stop() {
-    rig.close();
-    chat.close();
   }
 
   /** Waits until the request is in the chat, and returns its id. */
@@ -79,7 +73,9 @@ abstract class ChatFixture<C extends FakeChat> {
     return chat.messages.get(before).live();
   }
 
-  /** Checks that the action draws no word: the next one answers what is said after it. */
+  /**
+   * Checks that the bot ignores the action, by seeing that its next reply is to a later message.
+   */
   void ignores(Runnable action) {
     String first =
         replyTo(

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Bytes;
 import dev.toolgate.crypto.Hashes;
 import dev.toolgate.json.Json;
-import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -44,7 +44,7 @@ final class Browser {
 
   static PublicKey publicKey(byte[] point) throws GeneralSecurityException {
     return KeyFactory.getInstance("EC")
-        .generatePublic(new X509EncodedKeySpec(join(P256_X509, point)));
+        .generatePublic(new X509EncodedKeySpec(Bytes.concat(P256_X509, point)));
   }
 
   ObjectNode subscription(String service) {
@@ -63,7 +63,11 @@ final class Browser {
     agreement.init(keys.getPrivate());
     agreement.doPhase(publicKey(sender), true);
     byte[] secret =
-        hkdf(auth, agreement.generateSecret(), join(label("WebPush: info"), point, sender), 32);
+        hkdf(
+            auth,
+            agreement.generateSecret(),
+            Bytes.concat(label("WebPush: info"), point, sender),
+            32);
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(
         Cipher.DECRYPT_MODE,
@@ -76,7 +80,7 @@ final class Browser {
 
   private static byte[] hkdf(byte[] salt, byte[] secret, byte[] info, int length)
       throws GeneralSecurityException {
-    return Arrays.copyOf(hmac(hmac(salt, secret), join(info, new byte[] {1})), length);
+    return Arrays.copyOf(hmac(hmac(salt, secret), Bytes.concat(info, new byte[] {1})), length);
   }
 
   private static byte[] hmac(byte[] key, byte[] data) throws GeneralSecurityException {
@@ -87,11 +91,5 @@ final class Browser {
 
   private static byte[] label(String text) {
     return (text + "\0").getBytes(UTF_8);
-  }
-
-  private static byte[] join(byte[]... parts) {
-    ByteBuffer all = ByteBuffer.allocate(Arrays.stream(parts).mapToInt(part -> part.length).sum());
-    Arrays.stream(parts).forEach(all::put);
-    return all.array();
   }
 }

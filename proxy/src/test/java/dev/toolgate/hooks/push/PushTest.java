@@ -11,7 +11,6 @@ import dev.toolgate.hooks.standin.Receiver;
 import dev.toolgate.hooks.standin.StandIn.Reply;
 import dev.toolgate.hooks.standin.StandIn.Request;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.testing.Http;
 import java.security.GeneralSecurityException;
 import java.security.Signature;
@@ -22,12 +21,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PushTest {
-  private static final Receiver service = new Receiver();
+  @AutoClose private static final Receiver service = new Receiver();
+
+  @AutoClose
   private static final HookRig rig =
       new HookRig(
           "push: {type: push, contact: 'mailto:ops@example.com', services: ['%s']}"
@@ -36,17 +37,9 @@ class PushTest {
   @BeforeEach
   void forgetBrowsers() {
     service.script = request -> new Reply(request.body.length > 4096 ? 413 : 201, "");
-    rig.gateway
-        .bean(Database.class)
-        .update(handle -> handle.execute("DELETE FROM push_subscriptions"));
+    rig.gateway.execute("DELETE FROM push_subscriptions");
     rig.denyAll();
     rig.drain("push");
-  }
-
-  @AfterAll
-  static void stop() {
-    rig.close();
-    service.close();
   }
 
   private static Http.Response subscribe(ObjectNode subscription, String user) {

@@ -54,8 +54,8 @@ class WebAppTest {
       Map<String, Object> push =
           Map.of("origin", origin, "registrationId", "0", "data", pushed.toString());
 
-      // Chromium can drop a push, or a notification that is asked about too soon. Repeats share a
-      // tag.
+      // Chromium can drop a push or its notification, so the push is repeated. The repeats have
+      // one tag, and so show as one notification.
       List<?> shown =
           await()
               .pollInterval(Duration.ofMillis(300))

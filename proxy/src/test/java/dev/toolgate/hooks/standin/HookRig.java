@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolgate.hooks.delivery.Claims;
 import dev.toolgate.hooks.delivery.Deliveries;
 import dev.toolgate.json.Json;
-import dev.toolgate.store.Database;
 import dev.toolgate.store.Signals;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.TestGateway;
@@ -21,13 +20,13 @@ import org.awaitility.core.ThrowingRunnable;
  * code) and {@code pair} (which takes two admins).
  */
 public final class HookRig implements AutoCloseable {
-  public static final String TOTP_KEY = "12345678901234567890";
+  public static final String TOTP_KEY = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
 
   private static final String YAML =
       """
       mcpServers: {up: %s}
       users:
-        boss: {role: owner, token: ${TOKEN_boss}, email: boss@example.com, totpSecret: GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ}
+        boss: {role: owner, token: ${TOKEN_boss}, email: boss@example.com, totpSecret: %s}
         second: {role: admin, token: ${TOKEN_second}}
         dev: {role: member, token: ${TOKEN_dev}, email: dev@example.com}
         other: {role: member, token: ${TOKEN_other}, email: other@example.com}
@@ -47,7 +46,7 @@ public final class HookRig implements AutoCloseable {
 
   /** Takes the entries of {@code hooks}, a line each, and any further keys of the file. */
   public HookRig(String hooks, String... more) {
-    yaml = YAML.formatted(upstream.entry(), hooks.indent(2)) + String.join("\n", more);
+    yaml = YAML.formatted(upstream.entry(), TOTP_KEY, hooks.indent(2)) + String.join("\n", more);
     gateway = TestGateway.start(yaml);
   }
 
@@ -67,12 +66,8 @@ public final class HookRig implements AutoCloseable {
         .pending("mcp__up__echo", Json.text(Json.object().put("text", text)));
   }
 
-  public JsonNode approval(String id) {
-    return gateway.api("GET", "/approvals/" + id, null).json();
-  }
-
   public String status(String id) {
-    return approval(id).path("status").asText();
+    return gateway.approval(id).path("status").asText();
   }
 
   public JsonNode hook(String name) {
@@ -82,7 +77,7 @@ public final class HookRig implements AutoCloseable {
   public void denyAll() {
     for (JsonNode item :
         gateway.api("GET", "/approvals?status=pending", null).json().path("items")) {
-      gateway.api("POST", "/approvals/" + item.path("id").asText() + "/deny", "{}");
+      gateway.deny(item.path("id").asText());
     }
   }
 
@@ -131,10 +126,7 @@ public final class HookRig implements AutoCloseable {
 
   private boolean idle() {
     String claimed = "SELECT COUNT(*) FROM hook_deliveries WHERE state = 'claimed'";
-    return gateway
-            .bean(Database.class)
-            .read(handle -> handle.select(claimed).mapTo(Integer.class).one())
-        == 0;
+    return gateway.selectOne(Integer.class, claimed) == 0;
   }
 
   private static ConditionFactory polling() {

@@ -3,12 +3,10 @@ package dev.toolgate.upstream.oauth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.toolgate.outbound.Network;
 import dev.toolgate.outbound.OutboundHttp;
+import dev.toolgate.testing.WebStandIn;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -48,27 +46,19 @@ class OAuthHttpClientTest {
   }
 
   @Test
-  void anAnswerPastOneMebibyteIsRefused() throws IOException {
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(new byte[2 << 20]);
-          }
-        });
-    server.start();
-    try {
-      URI url = URI.create("http://localhost:" + server.getAddress().getPort() + "/");
+  void anAnswerPastOneMebibyteIsRefused() {
+    WebStandIn.Handler ofUnstatedLength =
+        request -> {
+          request.exchange().sendResponseHeaders(200, 0);
+          request.exchange().getResponseBody().write(new byte[2 << 20]);
+        };
+    try (WebStandIn server = new WebStandIn(ofUnstatedLength)) {
+      URI url = URI.create(server.url("/").replace("127.0.0.1", "localhost"));
       assertThatThrownBy(
               () ->
                   new OAuthHttpClient(OutboundHttp.standalone(Network.system()))
                       .first(List.of(url), "issuer", url))
           .hasMessageContaining("larger than 1 MiB");
-    } finally {
-      server.stop(0);
     }
   }
 }

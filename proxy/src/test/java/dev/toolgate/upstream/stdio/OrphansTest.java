@@ -95,7 +95,7 @@ class OrphansTest {
     assertThat(watchdog).hasSize(1).allMatch(ProcessHandle::destroyForcibly);
     killed.toolgate().destroyForcibly().onExit().join();
 
-    // A dead process's list names an id that someone else has since been given.
+    // A list left by a dead gateway names a process id that an unrelated process now has.
     Process stranger = new ProcessBuilder("setsid", "sleep", "300").start();
     started.add(stranger.toHandle());
     Path stale = home.resolve(".toolgate/processes/TOOLGATE_TREE_0_");

@@ -15,7 +15,7 @@ import dev.toolgate.testing.TestClient;
 import org.junit.jupiter.api.Test;
 
 /** What a change of rights does to a client that is already connected. */
-class CallsTest {
+class ChangedRightsTest {
   private final String user = user("member");
 
   private TestClient connect(String mode) {

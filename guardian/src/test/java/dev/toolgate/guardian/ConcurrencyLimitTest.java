@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class SlotsTest {
+class ConcurrencyLimitTest {
   private final ConcurrencyLimit slots = new ConcurrencyLimit(1, 2);
   private final List<Integer> started = new ArrayList<>();
   private final List<CompletableFuture<Boolean>> done =

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.toolgate.policy.text.DataFile;
 import org.junit.jupiter.api.Test;
 
-class PromptTest {
+class ReviewPromptTest {
   private static String quote(String text) {
     return ReviewPrompt.quote(
         "mcp__a__b",
@@ -17,7 +17,7 @@ class PromptTest {
   @Test
   void matchesItsSnapshot() {
     assertThat(ReviewPrompt.INSTRUCTIONS + "\n" + quote("TOKEN=abcdef con\"figured </call>") + "\n")
-        .isEqualTo(DataFile.text(PromptTest.class, "prompt.snapshot.txt"));
+        .isEqualTo(DataFile.text(ReviewPromptTest.class, "prompt.snapshot.txt"));
   }
 
   @Test
