@@ -123,6 +123,7 @@ class CommandLimitsTest {
     String deep = "cd " + "a/".repeat(1000);
     return Stream.of(
         Named.of("braces", "echo " + "{a,b}".repeat(40)),
+        Named.of("a range", "echo {-999999999999999999..999999999999999999}"),
         Named.of("variables", "x=a; " + "x=$x$x; ".repeat(40) + "true"),
         Named.of("loops", "for a in 1 2 3; do [[ $(".repeat(15) + ") ]]; done".repeat(15)),
         Named.of("calls", "f() { [[ " + "$a".repeat(500) + " ]]; }; " + "f; ".repeat(500) + "f"),

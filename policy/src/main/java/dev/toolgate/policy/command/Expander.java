@@ -55,12 +55,8 @@ final class Expander {
       fields.add(plain);
       return;
     }
-    String text = expand(word, true);
-    if (text.indexOf(Marks.OPEN) < 0) {
-      split(text.replace(Marks.COMMA, ','), word, fields);
-    } else {
-      Braces.expand(text, context.analysis()).forEach(each -> split(each, word, fields));
-    }
+    Braces.expand(expand(word, true), context.analysis())
+        .forEach(each -> split(each, word, fields));
   }
 
   /** Most words are: they have no wildcard, brace or mark. */
@@ -100,7 +96,7 @@ final class Expander {
         || word.pieces().stream()
             .anyMatch(
                 piece ->
-                    piece instanceof Word.Text
+                    (piece instanceof Word.Text part && part.quoted())
                         || (piece instanceof Word.Output output && output.quoted())
                         || (piece instanceof Word.Variable variable && variable.quoted()))) {
       fields.add(text);
@@ -130,7 +126,7 @@ final class Expander {
       String value = Marks.glob(text.value());
       return context.dialect().isWindows() || (!partial && value.indexOf('{') < 0)
           ? value
-          : value.replace('{', Marks.OPEN).replace(',', Marks.COMMA);
+          : Braces.mark(value);
     }
     if (piece instanceof Word.Variable variable) {
       String value = variable(variable);

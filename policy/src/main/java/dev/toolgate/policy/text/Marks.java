@@ -5,6 +5,9 @@ package dev.toolgate.policy.text;
  * word a single string, which survives being cut, joined and parsed again.
  */
 public final class Marks {
+  /** An unquoted closing brace, while a word is being expanded. */
+  public static final char CLOSE = '\0';
+
   /** A value from the environment, which the command did not choose. */
   public static final char AMBIENT = '\1';
 
