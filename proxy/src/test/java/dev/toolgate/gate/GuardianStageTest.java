@@ -130,14 +130,14 @@ class GuardianStageTest {
   }
 
   @Test
-  void aMonitoredCallStaysChargedUntilItsReviewEnds() {
+  void aMonitoredCallStaysChargedUntilItsReviewEndsButItsAnswerDoesNot() {
     Admission admission = gateway.bean(Admission.class);
     HELD.add("charged");
     String arguments = "{\"text\": \"charged rate-as-low " + "a ".repeat(10_000) + "\"}";
     assertThat(gateway.client("monitor").status("mcp__up__echo", arguments)).isEqualTo("ran");
     await().until(() -> reviews("charged") == 1 && !gateway.bean(McpSockets.class).busy());
 
-    assertThat(admission.used()).isGreaterThan(80_000);
+    assertThat(admission.used()).isBetween(80_000L, 100_000L);
     HELD.clear();
     await().until(() -> admission.used() == 0);
   }

@@ -193,7 +193,12 @@ public final class McpExchange {
   void authenticated(Connection connection, Admission.Charge opened) {
     this.connection = connection;
     charge = opened;
-    whenOver(opened::release);
+    whenOver(
+        () -> {
+          // Work such as a review may keep the request, but nothing keeps its answer.
+          opened.written(Long.MAX_VALUE);
+          opened.release();
+        });
   }
 
   Admission.Charge charge() {
