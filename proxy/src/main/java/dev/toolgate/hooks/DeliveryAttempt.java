@@ -20,6 +20,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,8 @@ final class DeliveryAttempt {
   private final Database database;
   private final Clock clock;
 
-  /** A request stays in memory until its service answers, so large ones take turns. */
-  final Semaphore turn = new Semaphore(1, true);
+  /** A request stays in memory until its service answers, so each hook's large ones take turns. */
+  final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
 
   DeliveryAttempt(
       Approvals approvals,
@@ -69,6 +71,7 @@ final class DeliveryAttempt {
   }
 
   private void inTurn(Delivery delivery, @Nullable Channel channel, Duration age) {
+    Semaphore turn = turns.computeIfAbsent(delivery.hook(), hook -> new Semaphore(1, true));
     try {
       turn.acquire();
     } catch (InterruptedException stopping) {

@@ -97,7 +97,7 @@ class WebhookTest {
   }
 
   @Test
-  void largeRequestsAreDeliveredOneAtATimeAndSmallOnesPassThem() {
+  void aHooksLargeRequestsGoOneAtATimeAndDelayNothingElse() {
     CountDownLatch answer = new CountDownLatch(1);
     receiver.script =
         request -> {
@@ -112,7 +112,19 @@ class WebhookTest {
     String small = rig.request("agent");
     HookRig.soon(() -> assertThat(receiver.with(small)).hasSize(1));
     HookRig.soon(
-        () -> assertThat(rig.gateway.bean(DeliveryAttempt.class).turn.hasQueuedThreads()).isTrue());
+        () ->
+            assertThat(rig.gateway.bean(DeliveryAttempt.class).turns.get("ci").hasQueuedThreads())
+                .isTrue());
+    try (Receiver other = new Receiver()) {
+      rig.gateway.api(
+          "PUT",
+          "/hooks/other",
+          "{\"type\": \"webhook\", \"url\": \"%s\", \"secret\": \"%s\"}"
+              .formatted(other.url(), SECRET));
+      String third = rig.request("agent", "bulky 3 " + "a ".repeat(600_000));
+      HookRig.soon(() -> assertThat(other.with(third)).hasSize(1));
+      rig.gateway.api("DELETE", "/hooks/other", null);
+    }
 
     assertThat(receiver.with(second)).isEmpty();
     answer.countDown();
