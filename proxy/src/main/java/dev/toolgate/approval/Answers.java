@@ -121,12 +121,17 @@ public final class Answers {
     List<String> skipped = settled(shown);
     String factor = !guarded ? "none" : !proven ? "recent" : proof.factor();
     return database.write(
-        handle ->
-            answer(
-                handle,
-                approvable(handle, actor, yes),
-                skipped,
-                pending -> vote(handle, actor, pending, yes, factor)));
+        handle -> {
+          List<Approval> heads = approvable(handle, actor, yes);
+          List<String> left =
+              Stream.concat(settled(heads).stream(), skipped.stream()).distinct().toList();
+          UnaryOperator<Approval> vote =
+              head -> {
+                Approval whole = lifecycle.whole(handle, head);
+                return left.contains(head.id()) ? whole : vote(handle, actor, whole, yes, factor);
+              };
+          return new Batch(answerEach(heads, vote), left);
+        });
   }
 
   /**
@@ -157,32 +162,40 @@ public final class Answers {
         reason == null || reason.isBlank()
             ? null
             : Visible.of(redactor.mask(reason.strip().replace("\r\n", "\n")));
-    return database.write(
-        handle ->
-            answer(
-                handle,
-                named(handle, actor, ids),
-                List.of(),
-                pending -> refuse(handle, actor, pending, note)));
+    List<String> skipped = new ArrayList<>();
+    // Each has its own transaction, since every other call waits while a large one is recorded.
+    UnaryOperator<Approval> refuse =
+        head ->
+            database.write(
+                handle -> {
+                  Approval whole = lifecycle.whole(handle, visible(handle, actor, head.id()));
+                  if (isPending(whole)) {
+                    return refuse(handle, actor, whole, note);
+                  }
+                  skipped.add(head.id());
+                  return whole;
+                });
+    List<Approval> requests =
+        answerEach(database.read(handle -> named(handle, actor, ids)), refuse);
+    if (skipped.size() == requests.size()) {
+      throw alreadySettled(requests);
+    }
+    return new Batch(requests, skipped);
   }
 
   public Approval deny(Actor actor, String id, @Nullable String reason) {
     return deny(actor, List.of(id), reason).requests().get(0);
   }
 
-  private Batch answer(
-      Handle handle, List<Approval> heads, List<String> leftOut, UnaryOperator<Approval> how) {
-    List<String> skipped =
-        Stream.concat(settled(heads).stream(), leftOut.stream()).distinct().toList();
+  private static List<Approval> answerEach(List<Approval> heads, UnaryOperator<Approval> answer) {
     List<Approval> requests = new ArrayList<>();
     long cost = 0;
     for (Approval head : heads) {
-      Approval whole = lifecycle.whole(handle, head);
-      Approval now = skipped.contains(head.id()) ? whole : how.apply(whole);
+      Approval now = answer.apply(head);
       requests.add(cost > Approval.PAGE_COST ? now.withoutDetails() : now);
       cost += now.details().cost();
     }
-    return new Batch(requests, skipped);
+    return requests;
   }
 
   private Approval refuse(Handle handle, Actor actor, Approval pending, @Nullable String note) {
@@ -218,12 +231,16 @@ public final class Answers {
     List<Approval> requests =
         ids.stream().distinct().map(id -> visible(handle, actor, id)).toList();
     if (requests.stream().noneMatch(Answers::isPending)) {
-      throw Problem.conflict(
-          requests.stream()
-              .map(each -> "Request " + each.id() + " is already " + each.status() + ".")
-              .collect(Collectors.joining(" ")));
+      throw alreadySettled(requests);
     }
     return requests;
+  }
+
+  private static Problem alreadySettled(List<Approval> requests) {
+    return Problem.conflict(
+        requests.stream()
+            .map(each -> "Request " + each.id() + " is already " + each.status() + ".")
+            .collect(Collectors.joining(" ")));
   }
 
   private List<Approval> approvable(Handle handle, Actor actor, Yes yes) {

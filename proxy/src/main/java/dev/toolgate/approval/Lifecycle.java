@@ -246,10 +246,15 @@ final class Lifecycle {
    * before the transaction, since a large one takes long and every other call would wait.
    */
   void expire(Approval stored, @Nullable String flaw) {
-    Approval expired = stored.expired(flaw);
-    ObjectNode detail = Json.object().put("reason", expired.expiryReason());
+    ObjectNode detail = Json.object().put("reason", stored.expired(flaw).expiryReason());
     ToLongFunction<Handle> record =
         audit.prepare(stored.event(Event.Type.PERMISSION_TIMEOUT, detail));
-    database.update(handle -> move(handle, stored.status(), expired, record));
+    database.update(
+        handle -> {
+          // A vote may have been stored meanwhile, and must stay.
+          for (Approval head : table.head(handle, stored.id())) {
+            move(handle, stored.status(), head.expired(flaw).with(stored.details()), record);
+          }
+        });
   }
 }

@@ -23,6 +23,7 @@ import dev.toolgate.policy.Caller;
 import dev.toolgate.policy.model.Tally;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.store.Database;
+import dev.toolgate.store.Signals;
 import dev.toolgate.testing.FakeUpstream;
 import dev.toolgate.testing.Http;
 import dev.toolgate.testing.TestClient;
@@ -33,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -389,6 +391,26 @@ abstract class ApprovalContract {
         .isEqualTo(Json.array(ids.subList(1, 2)));
     assertThat(ids.stream().map(id -> waited(agent, id)))
         .containsExactly("denied", "approved", "denied", "denied");
+  }
+
+  @Test
+  void aBatchOfDenialsLetsOthersWriteBetweenThem() {
+    TestClient agent = agent();
+    List<String> ids = Stream.of("first", "next").map(n -> agent.pending(ECHO, say(n))).toList();
+    List<Approval.Status> seen = new CopyOnWriteArrayList<>();
+    gateway
+        .bean(Signals.class)
+        .subscribe(
+            Lifecycle.TOPIC,
+            id -> {
+              if (id.equals(ids.get(0))) {
+                seen.add(gateway.bean(Approvals.class).find(ids.get(1)).status());
+              }
+            });
+
+    assertThat(batch("deny", ids).json().path("items").findValuesAsText("status"))
+        .containsExactly("denied", "denied");
+    assertThat(seen).containsExactly(Approval.Status.PENDING);
   }
 
   /** Three requests of a few characters, of which two fill a page with their words. */
