@@ -27,8 +27,7 @@ export async function sizes() {
   const policies = { working: { ...POLICIES.working, workspace: workspace() } };
   const subjects = Object.entries(await proxies({ policies }, process.env.BASELINE));
   for (const [name, { client }] of subjects) {
-    // A JVM takes longer to compile than the others do.
-    const seconds = /^(Toolgate|baseline)/.test(name) ? WARM_UP / 2 : WARM_UP / 10;
+    const seconds = name.startsWith('nginx') ? 2 : WARM_UP;
     await client.runFor(8, seconds * 0.6, SIZES['20 KB']);
     await client.runFor(1, seconds * 0.2, SIZES['200 KB']);
     await client.runFor(1, seconds * 0.2, SIZES['2 MB']);
