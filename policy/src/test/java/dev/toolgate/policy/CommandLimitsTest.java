@@ -125,6 +125,7 @@ class CommandLimitsTest {
         Named.of("braces", "echo " + "{a,b}".repeat(40)),
         Named.of("a range", "echo {-999999999999999999..999999999999999999}"),
         Named.of("variables", "x=a; " + "x=$x$x; ".repeat(40) + "true"),
+        Named.of("shifts", "set --" + " a".repeat(1000) + "; shift".repeat(500)),
         Named.of("loops", "for a in 1 2 3; do [[ $(".repeat(15) + ") ]]; done".repeat(15)),
         Named.of("calls", "f() { [[ " + "$a".repeat(500) + " ]]; }; " + "f; ".repeat(500) + "f"),
         Named.of("one input", "{ " + "sh; ".repeat(300) + "} <<<'#" + "a".repeat(1000) + "'"),

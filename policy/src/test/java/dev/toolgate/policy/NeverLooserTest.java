@@ -102,7 +102,9 @@ class NeverLooserTest {
     String quoted = "'" + line.replace("'", "'\\''") + "'";
     if (wrapper.contains("WORDS")) {
       boolean simple =
-          Dialect.BASH.parse(line, 0).body() instanceof Node.Simple && !line.startsWith("!");
+          Dialect.BASH.parse(line, 0).body() instanceof Node.Simple command
+              && command.assignments().isEmpty()
+              && !line.startsWith("!");
       return wrapper.replace("WORDS", simple ? line : "sh -c " + quoted);
     }
     return wrapper.contains("LINE")

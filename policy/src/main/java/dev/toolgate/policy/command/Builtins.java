@@ -64,7 +64,7 @@ final class Builtins {
       }
       case "read", "readarray", "mapfile", "unset", "getopts", "wait" ->
           fill(invocation, usage, context);
-      case "shift" -> ShellVariables.shift(scope);
+      case "shift" -> ShellVariables.shift(arguments, context);
       case "test", "[" -> test(invocation, context);
       case "echo", "write-output" -> {
         return Flow.of(echo(arguments));
@@ -151,9 +151,14 @@ final class Builtins {
       return;
     }
     if (context.analysis().reaches(context.deeper())) {
+      int mark = scope.mark();
       ShellVariables.parameters(
           invocation.words.subList(invocation.start, invocation.words.size()), scope);
-      context.analysis().repeat(() -> Walker.walk(body, context.deeper()));
+      scope.with(
+          invocation.words.subList(0, invocation.start),
+          () -> context.analysis().repeat(() -> Walker.walk(body, context.deeper())));
+      // Its parameters and local variables end with it, and it may have returned early.
+      scope.doubt(mark);
     }
     scope.functions.put(name, body);
   }

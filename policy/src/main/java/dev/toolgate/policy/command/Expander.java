@@ -1,5 +1,6 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.shell.Redirect;
@@ -8,6 +9,10 @@ import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,11 @@ final class Expander {
 
   /** What expanding a piece costs beyond its length. */
   private static final int STEP = 4;
+
+  /** What stands before an element's value, as in {@code ([key]=value)}. */
+  private static final Pattern KEY = Pattern.compile("^[" + Marks.CLASS + "\\[][^]]*+]=");
+
+  private static final String BLANKS = " \t\n";
 
   private final Context context;
   private final int choice;
@@ -42,6 +52,27 @@ final class Expander {
     this.choice = choice;
   }
 
+  /** Expands something once for each choice of its variables' possible values. */
+  static <T> List<T> eachChoice(Context context, Function<Expander, T> expand) {
+    List<T> results = new ArrayList<>(1);
+    for (int choice = 0, choices = 1; choice < choices; choice++) {
+      Expander expander = new Expander(context, choice);
+      if (choice == 0) {
+        results.add(expand.apply(expander));
+      } else {
+        context
+            .analysis()
+            .repeat(
+                () -> {
+                  results.add(expand.apply(expander));
+                  return Flow.NONE;
+                });
+      }
+      choices = Math.max(choices, expander.choices);
+    }
+    return results;
+  }
+
   List<String> fields(List<Word> words) {
     List<String> fields = new ArrayList<>(words.size());
     words.forEach(word -> addFields(word, fields));
@@ -53,6 +84,10 @@ final class Expander {
     if (plain != null && isInert(plain)) {
       context.analysis().step(plain.length() + STEP);
       fields.add(plain);
+      return;
+    }
+    if (assignsArray(word)) {
+      fields.add(assignment(word));
       return;
     }
     Braces.expand(expand(word, true), context.analysis())
@@ -73,6 +108,23 @@ final class Expander {
   /** One word that is neither split nor matched against files. */
   String text(Word word) {
     return expand(word, false).replace(Marks.BREAK, ' ');
+  }
+
+  /** The same for an assignment, in which an array's elements stay apart. */
+  String assignment(Word word) {
+    if (!assignsArray(word)) {
+      return text(word);
+    }
+    String text = expand(word, false);
+    int value = text.indexOf('=') + 1;
+    return text.startsWith("+=", value - 2)
+        ? text.substring(0, value) + Marks.BREAK + text.substring(value)
+        : text;
+  }
+
+  private static boolean assignsArray(Word word) {
+    return Lists.any(word.pieces(), piece -> piece instanceof Word.Array)
+        && ShellVariables.isAssignment(word.sketch());
   }
 
   /** Words that run nothing; to PowerShell they are a value to print. */
@@ -98,9 +150,15 @@ final class Expander {
                 piece ->
                     (piece instanceof Word.Text part && part.quoted())
                         || (piece instanceof Word.Output output && output.quoted())
-                        || (piece instanceof Word.Variable variable && variable.quoted()))) {
+                        || (piece instanceof Word.Variable variable
+                            && variable.quoted()
+                            && !isList(variable)))) {
       fields.add(text);
     }
+  }
+
+  private static boolean isList(Word.Variable variable) {
+    return variable.name().equals("@") || variable.operator().equals("[@]");
   }
 
   private String expand(Word word, boolean asFields) {
@@ -149,7 +207,9 @@ final class Expander {
       elements.stream()
           .filter(element -> Marks.unglob(element).startsWith("["))
           .forEach(element -> Subscripts.ofName(element, context));
-      return String.join(String.valueOf(Marks.BREAK), elements);
+      return String.join(
+          String.valueOf(Marks.BREAK),
+          Lists.map(elements, element -> KEY.matcher(element).replaceFirst("")));
     }
     String expression = text(((Word.Arithmetic) piece).expression());
     Subscripts.ofExpression(expression, substituted.download(), context);
@@ -172,18 +232,30 @@ final class Expander {
 
   private String unquoted(String value) {
     loose |= value.contains(Marks.UNKNOWN) || Marks.hasGlob(value);
-    return Marks.glob(value)
-        .replace(' ', Marks.BREAK)
-        .replace('\n', Marks.BREAK)
-        .replace('\t', Marks.BREAK);
+    // A shell that the command starts does not inherit IFS, so the usual separators count too.
+    List<String> set = context.scope().get("IFS");
+    String separators =
+        set.isEmpty()
+            ? BLANKS
+            : pick(
+                Stream.concat(
+                        Stream.of(BLANKS), set.stream().filter(Predicate.not(Marks::hasUnknown)))
+                    .toList());
+    String text = value;
+    for (int i = 0;
+        i < separators.length() && context.analysis().afford(set.isEmpty() ? 0 : text.length());
+        i++) {
+      text = text.replace(separators.charAt(i), Marks.BREAK);
+    }
+    return Marks.glob(text);
   }
 
   private String variable(Word.Variable variable) {
     String operand = text(variable.operand());
-    String value = value(variable.name());
+    String value = elements(variable, value(variable.name()));
     note(variable);
     switch (variable.operator()) {
-      case "", "[@]", "?", ":?", Word.Variable.ENVIRONMENT -> {
+      case "", "[@]", "[*]", "?", ":?", Word.Variable.ENVIRONMENT -> {
         return value;
       }
       case Word.Variable.LENGTH -> {
@@ -200,13 +272,14 @@ final class Expander {
         if (variable.operator().endsWith("=")) {
           context.scope().maySet(variable.name(), operand);
         }
-        return value.isEmpty()
-            ? operand
-            : Marks.hasUnknown(value) ? pick(List.of(operand, value)) : value;
+        if (value.isEmpty() && variable.operator().startsWith(":")) {
+          return operand;
+        }
+        return value.isEmpty() || Marks.hasUnknown(value) ? pick(List.of(operand, value)) : value;
       }
       case "+", ":+" -> {
         context.analysis().estimated = true;
-        return operand;
+        return value.isEmpty() || Marks.hasUnknown(value) ? pick(List.of(operand, "")) : operand;
       }
       case "*" -> {
         return String.valueOf(Marks.ANY);
@@ -226,6 +299,21 @@ final class Expander {
             : Marks.UNKNOWN;
       }
     }
+  }
+
+  /** What a parameter takes of a value that has several elements. */
+  private String elements(Word.Variable variable, String value) {
+    String name = variable.name();
+    if (value.indexOf(Marks.BREAK) < 0 || context.dialect().isWindows()) {
+      return value;
+    }
+    if (name.equals("*") || variable.operator().equals("[*]")) {
+      return variable.quoted() ? value.replace(Marks.BREAK, ' ') : value;
+    }
+    // Of an array's bare name, zsh takes every element and bash the first.
+    return name.equals("@") || !variable.operator().isEmpty()
+        ? value
+        : pick(List.of(value, value.substring(0, value.indexOf(Marks.BREAK))));
   }
 
   /** Notes what follows if the value may be one that the command has not assigned. */

@@ -48,8 +48,9 @@ final class Runner {
 
     boolean download =
         usage.is(Trait.DOWNLOADS) || context.stdin().download() || substituted.download();
-    Flow printed =
-        new Nested(invocation, usage, context, effects.directories, substituted).follow(name);
+    List<String> assignments = words.subList(0, invocation.start);
+    Nested nested = new Nested(invocation, usage, context, effects.directories, substituted);
+    Flow printed = context.scope().with(assignments, () -> nested.follow(name));
     if (name.equals("find") && !context.dialect().isWindows()) {
       printed = new Find(invocation, usage, context, effects).follow();
     }

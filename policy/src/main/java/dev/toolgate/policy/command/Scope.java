@@ -3,10 +3,12 @@ package dev.toolgate.policy.command;
 import dev.toolgate.policy.path.Site;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.text.Marks;
+import dev.toolgate.policy.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -48,13 +50,16 @@ final class Scope {
     onSuccess = directories;
   }
 
-  /** A shell that this one starts. Any variable may have been exported, so it has them all. */
+  /** A shell that this one starts. Any variable may have been exported, or may not. */
   Scope child(List<String> in) {
     Scope child = new Scope(site, in);
     child.diverted = diverted;
     variables.entrySet().stream()
         .limit(64)
-        .forEach(entry -> child.variables.put(entry.getKey(), entry.getValue()));
+        .forEach(
+            entry ->
+                child.variables.put(
+                    entry.getKey(), union(entry.getValue(), List.of(INHERITED), MOST_VALUES)));
     return child;
   }
 
@@ -64,8 +69,32 @@ final class Scope {
   }
 
   void set(String name, String value) {
+    set(name, List.of(value));
+  }
+
+  /** Sets all the values that the variable may hold. */
+  void set(String name, List<String> values) {
     log.add(new Earlier(name, get(name)));
-    variables.put(name, List.of(value));
+    variables.put(name, values);
+  }
+
+  /** Follows something under assignments that hold for it alone, as in {@code A=1 sh -c ...}. */
+  <T> T with(List<String> assignments, Supplier<T> walk) {
+    int before = mark();
+    for (String assignment : assignments) {
+      int end = Words.nameEnd(assignment, 0);
+      if (assignment.startsWith("=", end)) {
+        set(assignment.substring(0, end), assignment.substring(end + 1));
+      }
+    }
+    int assigned = mark();
+    T result = walk.get();
+    if (mark() == assigned) {
+      undo(before);
+    } else if (assigned > before) {
+      doubt(before);
+    }
+    return result;
   }
 
   /** Adds a value that the variable may hold. */

@@ -1,5 +1,6 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.shell.Dialect;
 import dev.toolgate.policy.text.Marks;
 import dev.toolgate.policy.text.Words;
@@ -9,6 +10,7 @@ import java.util.Set;
 /** What assigning to a shell's variables and parameters does. */
 final class ShellVariables {
   private static final int PARAMETERS = 10;
+  private static final int LONGEST_APPENDED = 4096;
 
   /** Bash's own integers, for which it evaluates whatever is assigned. */
   private static final Set<String> INTEGERS =
@@ -30,12 +32,11 @@ final class ShellVariables {
     String name = assignment.substring(0, Words.nameEnd(assignment, 0));
     boolean whole = assignment.startsWith("=", name.length());
     String given = assignment.substring(assignment.indexOf('=') + 1);
-    String value = whole ? given : Marks.UNKNOWN;
-    if (assignment.startsWith("+=", name.length())) {
-      List<String> earlier = scope.get(name);
-      boolean known = earlier.size() == 1 && earlier.get(0).length() < 4096;
-      value = (known ? earlier.get(0) : Marks.UNKNOWN) + given;
-    }
+    List<String> values =
+        assignment.startsWith("+=", name.length())
+            ? appended(scope.get(name), given)
+            : List.of(whole ? given : Marks.UNKNOWN);
+    String value = values.size() == 1 ? values.get(0) : Marks.UNKNOWN + given;
     if (!context.dialect().isWindows()) {
       follow(name, given, context, source);
     }
@@ -44,10 +45,11 @@ final class ShellVariables {
         context.dialect() == Dialect.POWERSHELL
             && (Environment.isKeptByPowerShell(name)
                 || context.analysis().names.variable(name) != null);
-    if (refused || (!whole && scope.mayInherit(name))) {
-      scope.maySet(name, value);
-    } else {
-      scope.set(name, value);
+    int mark = scope.mark();
+    boolean uncertain = refused || (!whole && scope.mayInherit(name));
+    scope.set(name, values);
+    if (uncertain) {
+      scope.doubt(mark);
     }
     boolean alters = Environment.alters(name, value);
     scope.diverted |= alters;
@@ -55,6 +57,18 @@ final class ShellVariables {
       scope.markDownload(name);
     }
     return alters || Environment.reachesPrograms(name, value);
+  }
+
+  private static List<String> appended(List<String> earlier, String more) {
+    return (earlier.isEmpty() ? List.of(Scope.INHERITED) : earlier)
+        .stream()
+            .map(
+                old ->
+                    (old.equals(Scope.INHERITED) || old.length() * earlier.size() > LONGEST_APPENDED
+                            ? Marks.UNKNOWN
+                            : old)
+                        + more)
+            .toList();
   }
 
   /** Follows a value that bash will not leave as text. */
@@ -100,12 +114,30 @@ final class ShellVariables {
     scope.set("*", all);
   }
 
-  /** After {@code shift}, each parameter may hold another's value. */
-  static void shift(Scope scope) {
+  /** In a loop, {@code shift} goes on to values that are not followed, so those may be anything. */
+  static void shift(List<String> arguments, Context context) {
+    Scope scope = context.scope();
+    int count =
+        arguments.size() == 1 && arguments.get(0).matches("\\d")
+            ? Integer.parseInt(arguments.get(0))
+            : 1;
+    for (String all : List.of("@", "*")) {
+      scope.set(
+          all,
+          Lists.map(scope.get(all), words -> dropped(context.analysis().recall(words), count)));
+    }
     for (int i = 1; i < PARAMETERS; i++) {
       if (!scope.get(Integer.toString(i)).isEmpty()) {
+        scope.set(Integer.toString(i), scope.get(Integer.toString(i + count)));
         scope.maySet(Integer.toString(i), Marks.UNKNOWN);
       }
     }
+  }
+
+  /** A word that is not known may be several, so it is not dropped. */
+  private static String dropped(String words, int count) {
+    String[] parts = words.split(String.valueOf(Marks.BREAK), count + 1);
+    String rest = parts.length > count ? parts[count] : "";
+    return Marks.hasAny(parts[0]) ? words : rest;
   }
 }

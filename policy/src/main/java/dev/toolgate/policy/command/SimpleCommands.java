@@ -19,6 +19,8 @@ import java.util.Set;
  * Runner}.
  */
 final class SimpleCommands {
+  private static final int SEEN_ASSIGNMENTS = 16;
+
   private SimpleCommands() {}
 
   /** Once for each choice of its variables' possible values. */
@@ -47,7 +49,10 @@ final class SimpleCommands {
   private static Flow run(Node.Simple simple, Expander expander, Context context) {
     List<String> words = new ArrayList<>(simple.assignments().size() + simple.words().size());
     for (Word assignment : simple.assignments()) {
-      words.add(expander.text(assignment));
+      // It sees only so many of those before it, which keeps the time linear.
+      List<String> before =
+          words.subList(Math.max(0, words.size() - SEEN_ASSIGNMENTS), words.size());
+      words.add(context.scope().with(before, () -> expander.assignment(assignment)));
     }
     Map<Integer, String> written = new HashMap<>();
     boolean mayShortenPath = false;
@@ -73,7 +78,9 @@ final class SimpleCommands {
   /** The context inside a compound command that has these redirections. */
   static Context redirected(List<Redirect> redirects, Context context) {
     Invocation invocation = context.begin(List.of(), 0);
-    Flow stdin = redirect(redirects, invocation, new Expander(context, 0), context);
+    Flow stdin =
+        Expander.eachChoice(context, expander -> redirect(redirects, invocation, expander, context))
+            .get(0);
     invocation.withoutProgram();
     return context.fed(stdin);
   }

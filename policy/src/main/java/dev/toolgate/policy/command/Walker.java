@@ -89,7 +89,9 @@ final class Walker {
     } else if (node instanceof Node.While loop) {
       out = out.then(walk(loop.condition(), context)).then(repeatedly(loop.body(), context));
     } else if (node instanceof Node.ForEach loop) {
-      out = out.then(each(loop, context));
+      out =
+          Expander.eachChoice(context, expander -> each(loop, expander, context)).stream()
+              .reduce(out, Flow::then);
     } else if (node instanceof Node.Definition function) {
       define(function, context);
     }
@@ -118,8 +120,7 @@ final class Walker {
     return out.then(context.analysis().repeat(() -> perhaps(body, context)));
   }
 
-  private static Flow each(Node.ForEach loop, Context context) {
-    Expander expander = new Expander(context, 0);
+  private static Flow each(Node.ForEach loop, Expander expander, Context context) {
     List<String> values = expander.fields(loop.values());
     expander.standAlone();
     Flow out = Flow.UNKNOWN;

@@ -133,7 +133,8 @@ final class ExpansionParser {
       in.fail("a parameter's name is missing");
     }
     WordBuilder operand = new WordBuilder();
-    boolean whole = in.accept("[@]") || in.accept("[*]");
+    boolean joined = in.accept("[*]");
+    boolean whole = joined || in.accept("[@]");
     boolean indexed = !whole && in.accept('[');
     if (indexed) {
       operand.add(new Word.Arithmetic(enclosed('[', ']')));
@@ -155,7 +156,7 @@ final class ExpansionParser {
     if (!operator.equals("@P") && prefixed && (prefix == '#' || !whole)) {
       operator = prefix == '#' ? Word.Variable.LENGTH : Word.Variable.INDIRECT;
     } else if (!operator.equals("@P") && (indexed || whole)) {
-      operator = whole && !prefixed && operator.isEmpty() ? "[@]" : "!";
+      operator = whole && !prefixed && operator.isEmpty() ? (joined ? "[*]" : "[@]") : "!";
     }
     return new Word.Variable(name, operator, after, quoted);
   }

@@ -23,7 +23,7 @@ public final class Marks {
   /** An unquoted {@code [}. */
   public static final char CLASS = '\5';
 
-  /** Where one word ends and the next begins, while a word is being expanded. */
+  /** Where one word ends and the next begins, in an array or while a word is being expanded. */
   public static final char BREAK = '\6';
 
   /** An unquoted opening brace, while a word is being expanded. */
@@ -89,7 +89,9 @@ public final class Marks {
 
   /** The text as a person should see it. */
   public static String show(String text) {
-    return hasAny(text) ? unglob(text).replace(AMBIENT, '…').replace(COMPUTED, '…') : text;
+    return hasAny(text)
+        ? unglob(text).replace(AMBIENT, '…').replace(COMPUTED, '…').replace(BREAK, ' ')
+        : text;
   }
 
   /**
