@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Every simple command in a command, with what each would do. It runs none of them. */
 public final class Analysis {
   private static final int USUAL_DIRECTORY = 128;
+  private static final int SPARE = 50_000;
 
   final PathNames names;
   final PathFirewall firewall;
@@ -57,6 +58,7 @@ public final class Analysis {
   private boolean tooDeep;
   private boolean posix;
   private boolean bashOnly;
+  private final long reserve;
   private long budget;
   private int openRepeats;
 
@@ -66,6 +68,7 @@ public final class Analysis {
     this.names = names;
     this.firewall = firewall;
     budget = 2L * Math.min(length, 2 * TooLarge.LONGEST_COMMAND) + 100_000;
+    reserve = budget - SPARE;
   }
 
   /** Reads shell text. */
@@ -99,12 +102,19 @@ public final class Analysis {
     if (hopeful.exhausted() || hopeful.tooDeep) {
       return;
     }
-    Set<Touch> sure = new HashSet<>();
-    hopeful.invocations.forEach(each -> sure.addAll(each.touches));
+    Set<Touch> sure = hopeful.touchesSince(0);
     for (Invocation each : invocations) {
       each.touches.replaceAll(
           touch -> sure.contains(touch) ? touch : touch.noting(PathNote.IF_CD_FAILS));
     }
+  }
+
+  Set<Touch> touchesSince(int invocation) {
+    Set<Touch> touches = new HashSet<>();
+    invocations
+        .subList(invocation, invocations.size())
+        .forEach(each -> touches.addAll(each.touches));
+    return touches;
   }
 
   /** A command stands before those that it runs. */
@@ -184,6 +194,11 @@ public final class Analysis {
   boolean afford(long cost) {
     budget -= cost;
     return budget >= 0;
+  }
+
+  /** Pays for detail that may be left out, unless the rest of the command may need the budget. */
+  boolean spares(long cost) {
+    return budget - cost > reserve && afford(cost);
   }
 
   /** Pays for going through a command's words again. */

@@ -1,5 +1,7 @@
 package dev.toolgate.policy.command;
 
+import dev.toolgate.policy.collect.Lists;
+import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.PathNames;
 import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.path.Use;
@@ -13,6 +15,7 @@ import dev.toolgate.policy.text.Marks;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that change the shell's own state, and those whose output can be told. */
@@ -25,6 +28,10 @@ final class Builtins {
   /** A format for {@code date} that gives one word, of numbers and the names of days and months. */
   private static final Pattern DATE_FORMAT =
       Pattern.compile("\\+(?!-)(?:%[-0-9]?[A-Za-mo-su-z]|[-\\d_:.TZ])*+");
+
+  /** The options under which {@code grep -l} is known to print nothing but paths. */
+  private static final Pattern LISTING =
+      Pattern.compile("-[lrRiwEFIZ0]+|--files-with-matches|--(?:include|exclude|exclude-dir)=.*");
 
   private Builtins() {}
 
@@ -49,6 +56,9 @@ final class Builtins {
                 ? Scope.either(scope.get("OLDPWD"), List.of(Marks.UNKNOWN))
                 : home ? effects.within("~") : effects.directories;
         scope.set("OLDPWD", scope.directories.get(0));
+        if (DirectoryStack.follow(name, arguments, scope)) {
+          return null;
+        }
         // A change of directory can fail, and then the shell stays where it was.
         scope.directories =
             context.analysis().cdMayFail ? Scope.either(target, scope.directories) : target;
@@ -62,15 +72,16 @@ final class Builtins {
               arguments.subList(arguments.indexOf("--"), arguments.size()), scope);
         }
       }
-      case "read", "readarray", "mapfile", "unset", "getopts", "wait" ->
-          fill(invocation, usage, context);
+      case "read", "readarray", "mapfile" ->
+          Input.read(name, fill(invocation, usage, context), invocation, context);
+      case "unset", "getopts", "wait" -> fill(invocation, usage, context);
       case "shift" -> ShellVariables.shift(arguments, context);
       case "test", "[" -> test(invocation, context);
       case "echo", "write-output" -> {
         return Flow.of(echo(arguments));
       }
       case "printf" -> {
-        return fill(invocation, usage, context) ? null : printf(arguments);
+        return fill(invocation, usage, context).isEmpty() ? printf(arguments) : null;
       }
       case "ls" -> {
         // What it prints of a file that it only looks at is that file's name.
@@ -90,6 +101,24 @@ final class Builtins {
       case "pwd" -> {
         return scope.directories.size() == 1 ? Flow.of(scope.directories.get(0)) : null;
       }
+      case "grep", "egrep", "rg" -> {
+        return matchingFiles(arguments, usage);
+      }
+      case "dirname", "basename" -> {
+        return Substrings.ofPath(name.equals("dirname"), arguments);
+      }
+      case "realpath", "readlink" -> {
+        // The firewall follows the path's links when the result is used.
+        List<String> paths = usage.operands();
+        boolean absolute =
+            paths.size() == 1
+                && !Marks.hasAny(paths.get(0))
+                && String.join(" ", arguments.subList(0, arguments.size() - 1))
+                    .matches(name.equals("realpath") ? "(-[em])?" : "-[efm]");
+        return absolute && scope.directories.size() == 1
+            ? Flow.of(effects.within(paths.get(0)).get(0) + "\n")
+            : null;
+      }
       case "which", "command" -> {
         return usage.operands().size() == 1 ? Flow.of(usage.operands().get(0)) : null;
       }
@@ -108,15 +137,15 @@ final class Builtins {
     return factual ? Flow.of(String.valueOf(Marks.AMBIENT)) : null;
   }
 
-  /** Gives the variables that the command names values that are not known. True if it names any. */
-  private static boolean fill(Invocation invocation, Usage usage, Context context) {
+  /** Gives the variables that the command names values that are not known, and returns them. */
+  private static List<Slot> fill(Invocation invocation, Usage usage, Context context) {
     List<Slot> variables =
         usage.slots().stream().filter(slot -> slot.sense() == Sense.VARIABLE).toList();
     for (Slot variable : variables) {
       invocation.doubtful |=
           ShellVariables.assign(variable.value() + "=" + Marks.UNKNOWN, context, context.stdin());
     }
-    return !variables.isEmpty();
+    return variables;
   }
 
   /** Follows the name after {@code -v}, which a word that is not known may be as well. */
@@ -130,6 +159,23 @@ final class Builtins {
         Subscripts.ofName(words.get(i), context);
       }
     }
+  }
+
+  /** Paths that stand for what {@code grep -l} prints, which lies in what it searches. */
+  private static @Nullable Flow matchingFiles(List<String> arguments, Usage usage) {
+    if (!Lists.any(arguments, word -> word.matches("-[\\w&&[^l]]*+l\\w*+|--files-with-matches"))
+        || !arguments.stream()
+            .allMatch(word -> !word.startsWith("-") || LISTING.matcher(word).matches())
+        || Lists.any(
+            usage.slots(), slot -> slot.option() != null && !slot.option().startsWith("--"))) {
+      return null;
+    }
+    String roots =
+        usage.slots().stream()
+            .filter(slot -> slot.option() == null && slot.sense().role == WordRole.READ)
+            .map(slot -> slot.value() + "/" + Marks.AMBIENT + "\n")
+            .collect(Collectors.joining());
+    return roots.isEmpty() ? null : Flow.of(roots + Marks.UNKNOWN);
   }
 
   /** What a cmdlet lists, as one path that stands for it all, unless a filter narrows it. */

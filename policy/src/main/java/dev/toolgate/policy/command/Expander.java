@@ -31,6 +31,10 @@ final class Expander {
 
   private static final String BLANKS = " \t\n";
 
+  private static final int ELEMENTS_BUDGET = 16_384;
+
+  private static final List<String> REPLACING = List.of("!", "[]", "/", "//");
+
   private final Context context;
   private final int choice;
 
@@ -211,9 +215,14 @@ final class Expander {
           String.valueOf(Marks.BREAK),
           Lists.map(elements, element -> KEY.matcher(element).replaceFirst("")));
     }
-    String expression = text(((Word.Arithmetic) piece).expression());
-    Subscripts.ofExpression(expression, substituted.download(), context);
+    expression((Word.Arithmetic) piece);
     return String.valueOf(Marks.AMBIENT);
+  }
+
+  private String expression(Word.Arithmetic arithmetic) {
+    String expression = text(arithmetic.expression());
+    Subscripts.ofExpression(expression, substituted.download(), context);
+    return expression;
   }
 
   /** Whether it is a bare {@code pwd}, or a bare {@code cat} of a here-document. */
@@ -251,7 +260,10 @@ final class Expander {
   }
 
   private String variable(Word.Variable variable) {
-    String operand = text(variable.operand());
+    String operand =
+        variable.operator().equals("[]")
+            ? expression((Word.Arithmetic) variable.operand().pieces().get(0))
+            : text(variable.operand());
     String value = elements(variable, value(variable.name()));
     note(variable);
     switch (variable.operator()) {
@@ -293,12 +305,43 @@ final class Expander {
       }
       default -> {
         // A replacement can make anything of a value from the environment.
-        loose |= variable.operator().equals("!") && context.scope().mayInherit(variable.name());
+        loose |=
+            REPLACING.contains(variable.operator()) && context.scope().mayInherit(variable.name());
         return context.scope().get(variable.name()).isEmpty() && !variable.name().isEmpty()
             ? String.valueOf(Marks.AMBIENT)
-            : Marks.UNKNOWN;
+            : estimate(variable, value, operand);
       }
     }
+  }
+
+  /** The likeliest parts of a value are judged first, and the last choice is an unknown one. */
+  private String estimate(Word.Variable variable, String value, String operand) {
+    if (context.dialect().isWindows()
+        || value.equals(Marks.UNKNOWN)
+        || !context.analysis().spares(0)) {
+      return Marks.UNKNOWN;
+    }
+    List<String> likely =
+        switch (variable.operator()) {
+          case "[]" -> element(value, operand);
+          case "#", "##", "%", "%%", "/", "//" ->
+              Stream.ofNullable(Substrings.edited(value, variable.operator(), operand)).toList();
+          default -> List.of();
+        };
+    if (likely.isEmpty()) {
+      return Marks.UNKNOWN;
+    }
+    int known = Math.max(likely.size(), context.scope().get(variable.name()).size());
+    choices = Math.max(choices, known + 1);
+    return choice < known ? pick(likely) : Marks.UNKNOWN;
+  }
+
+  /** A subscript that is not a number may name any element, and each costs the array's length. */
+  private static List<String> element(String array, String subscript) {
+    Stream<String> elements = Words.split(array, Marks.BREAK).stream();
+    return subscript.matches("\\d{1,6}")
+        ? elements.skip(Integer.parseInt(subscript)).limit(1).toList()
+        : elements.limit(ELEMENTS_BUDGET / (array.length() + 1)).toList();
   }
 
   /** What a parameter takes of a value that has several elements. */

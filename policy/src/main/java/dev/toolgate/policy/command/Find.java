@@ -115,13 +115,15 @@ final class Find {
     Context inner =
         context.under(invocation, context.scope().child(effects.directories), context.dialect());
     for (String path : command.isEmpty() ? List.<String>of() : found()) {
-      // Inside shell text the name is whatever is found, and not a pattern to match again.
+      // Inside a word the name is whatever is found, at any depth, and not a pattern to match
+      // again.
+      int slash = path.lastIndexOf('/') + 1;
+      String found =
+          Marks.matched(path.substring(0, slash) + Marks.AMBIENT + "/" + path.substring(slash))
+              .replace(Marks.COMPUTED, Marks.AMBIENT);
+
       Runner.run(
-          command.stream()
-              .map(
-                  word ->
-                      word.equals("{}") ? path : word.replace("{}", String.valueOf(Marks.AMBIENT)))
-              .toList(),
+          command.stream().map(word -> word.equals("{}") ? path : embed(word, found)).toList(),
           embeddedAt,
           inner,
           Flow.NONE);
@@ -130,6 +132,12 @@ final class Find {
       }
     }
     return end;
+  }
+
+  private String embed(String word, String found) {
+    String[] around = word.split("\\{}", -1);
+    boolean paid = context.analysis().spares((around.length - 1L) * found.length());
+    return String.join(paid ? found : String.valueOf(Marks.AMBIENT), around);
   }
 
   /** Paths that stand for what is found. */

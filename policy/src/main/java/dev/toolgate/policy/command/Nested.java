@@ -2,6 +2,7 @@ package dev.toolgate.policy.command;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Hazard;
 import dev.toolgate.policy.model.WordRole;
 import dev.toolgate.policy.path.Site;
@@ -92,7 +93,28 @@ final class Nested {
       // Its input is cut at spaces, even inside a file's name, so any option may be among it.
       int placed = Math.min(looseAt, placeholderAt(words));
       context.analysis().estimated = true;
-      command(withInput(words), placed, inner(name, -1).fed(Flow.NONE));
+      String text = context.consumed().text();
+      List<String> input =
+          text == null || text.isBlank()
+              ? List.of(String.valueOf(Marks.AMBIENT))
+              : List.of(text.strip().split("\\s+"));
+      Context inner = inner(name, -1).fed(Flow.NONE);
+      command(withInput(words, input), placed, inner);
+      // It may also run the command once for each line, or for each word.
+      List<String> singles =
+          input.size() < 2
+              ? List.of()
+              : placeholderAt(words) < words.size()
+                  ? Input.lines(context)
+                  : takesOneWord() ? input : List.of();
+      long cost = words.stream().mapToLong(word -> word.length() + 8).sum();
+      for (int i = 0; i < singles.size() && context.analysis().spares(cost); i++) {
+        List<String> single =
+            List.of(singles.get(i).strip().replace(Marks.COMPUTED, Marks.AMBIENT));
+        context
+            .analysis()
+            .repeat(() -> Runner.run(withInput(words, single), placed, inner, substituted));
+      }
     } else if (!words.get(0).startsWith("-")) {
       command(words, looseAt, inner(name, -1));
     }
@@ -108,18 +130,22 @@ final class Nested {
         .orElse("{}");
   }
 
+  private boolean takesOneWord() {
+    return Lists.any(
+        usage.slots(),
+        slot ->
+            slot.value().equals("1")
+                && slot.option() != null
+                && List.of("-n", "-L", "--max-args").contains(slot.option()));
+  }
+
   private int placeholderAt(List<String> words) {
     String placeholder = placeholder();
     return (int) words.stream().takeWhile(word -> !word.contains(placeholder)).count();
   }
 
   /** The command with what xargs reads: at its placeholder, or else at its end. */
-  private List<String> withInput(List<String> words) {
-    String text = context.consumed().text();
-    List<String> input =
-        text == null || text.isBlank()
-            ? List.of(String.valueOf(Marks.AMBIENT))
-            : List.of(text.strip().split("\\s+"));
+  private List<String> withInput(List<String> words, List<String> input) {
     String placeholder = placeholder();
     List<String> filled = new ArrayList<>();
     for (String word : words) {

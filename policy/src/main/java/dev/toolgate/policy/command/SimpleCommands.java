@@ -80,7 +80,9 @@ final class SimpleCommands {
     Invocation invocation = context.begin(List.of(), 0);
     Flow stdin =
         Expander.eachChoice(context, expander -> redirect(redirects, invocation, expander, context))
-            .get(0);
+            .stream()
+            .distinct()
+            .reduce(Flow.NONE, Flow::then);
     invocation.withoutProgram();
     return context.fed(stdin);
   }

@@ -1,15 +1,21 @@
 package dev.toolgate.policy.command;
 
 import dev.toolgate.policy.model.Finding;
+import dev.toolgate.policy.path.Touch;
 import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.text.Marks;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * Follows a command's structure, as far as it decides which commands run, where, and fed by what.
  */
 final class Walker {
+  private static final Predicate<String> NUMBER = Pattern.compile("\\d+").asMatchPredicate();
+
   private Walker() {}
 
   /** Gives what the node prints. */
@@ -69,7 +75,10 @@ final class Walker {
       out = out.then(walk(link.command(), context));
       anywhere = Scope.either(scope.directories, anywhere);
       if (!link.onSuccess()) {
-        scope.onSuccess = Scope.either(succeeded, scope.onSuccess);
+        boolean exits =
+            exits(link.command()) && !scope.functions.containsKey("exit") && !scope.diverted;
+        anywhere = exits ? succeeded : anywhere;
+        scope.onSuccess = exits ? succeeded : Scope.either(succeeded, scope.onSuccess);
         scope.doubt(mark);
         mark = scope.mark();
       }
@@ -77,6 +86,16 @@ final class Walker {
     scope.doubt(mark);
     scope.moveTo(anywhere);
     return new Flow(null, out.download());
+  }
+
+  /** As in {@code cd a || exit 1} and <code>cd a || { echo failed; exit 1; }</code>. */
+  private static boolean exits(Node node) {
+    return node instanceof Node.Sequence sequence
+        ? sequence.items().stream()
+            .dropWhile(item -> calls(item, "echo"))
+            .limit(1)
+            .anyMatch(Walker::exits)
+        : calls(node, "exit") && ((Node.Simple) node).redirects().isEmpty();
   }
 
   /** Branches, loops and functions, which may run any number of times. */
@@ -88,6 +107,7 @@ final class Walker {
       }
     } else if (node instanceof Node.While loop) {
       out = out.then(walk(loop.condition(), context)).then(repeatedly(loop.body(), context));
+      laterLines(loop, context);
     } else if (node instanceof Node.ForEach loop) {
       out =
           Expander.eachChoice(context, expander -> each(loop, expander, context)).stream()
@@ -120,12 +140,39 @@ final class Walker {
     return out.then(context.analysis().repeat(() -> perhaps(body, context)));
   }
 
+  /** A {@code while read} loop is followed once more for each further line of a known input. */
+  private static void laterLines(Node.While loop, Context context) {
+    Node first = loop.condition() instanceof Node.Chain chain ? chain.first() : loop.condition();
+    if (!calls(first, "read")) {
+      return;
+    }
+    Analysis analysis = context.analysis();
+    List<String> lines = Input.lines(context);
+    for (int i = 1; i < lines.size() && analysis.spares(0); i++) {
+      Context fed = context.fed(Flow.of(lines.get(i)));
+      analysis.repeat(() -> walk(first, fed).then(perhaps(loop.body(), context)));
+    }
+  }
+
+  private static boolean calls(Node node, String program) {
+    return node instanceof Node.Simple simple
+        && !simple.words().isEmpty()
+        && program.equals(simple.words().get(0).bare());
+  }
+
   private static Flow each(Node.ForEach loop, Expander expander, Context context) {
+    Analysis analysis = context.analysis();
     List<String> values = expander.fields(loop.values());
     expander.standAlone();
+    boolean counts = values.size() > 2 && values.stream().allMatch(NUMBER);
+    Set<Touch> firstTouches = Set.of();
     Flow out = Flow.UNKNOWN;
-    for (int i = 0; i < Math.max(1, values.size()); i++) {
-      String value = values.isEmpty() ? Marks.UNKNOWN : values.get(i);
+    boolean last = false;
+    for (int i = 0; i < Math.max(1, values.size()) && !last; i++) {
+      // A long count that reaches no path ends with one round for any number, as that of seq has.
+      last = counts && i > 1 && !analysis.spares(0);
+      String value =
+          last ? String.valueOf(Marks.AMBIENT) : values.isEmpty() ? Marks.UNKNOWN : values.get(i);
       String assignment = loop.variable() + "=" + value;
       if (ShellVariables.assign(assignment, context, expander.substituted)) {
         context.doubt(assignment);
@@ -135,7 +182,13 @@ final class Walker {
               Marks.hasAny(value)
                   ? repeatedly(loop.body(), context)
                   : perhaps(loop.body(), context);
-      out = out.then(i == 0 ? round.get() : context.analysis().repeat(round));
+      int before = analysis.invocations().size();
+      out = out.then(i == 0 ? round.get() : analysis.repeat(round));
+      if (counts && i == 0) {
+        firstTouches = analysis.touchesSince(before);
+      } else if (counts && i == 1) {
+        counts = firstTouches.equals(analysis.touchesSince(before));
+      }
     }
     return out;
   }

@@ -98,12 +98,18 @@ final class BashParser {
 
   private Node pipeline() {
     boolean prefixed = false;
-    while (keyword("!") || timing()) {
+    boolean negated = false;
+    for (boolean not; (not = keyword("!")) || timing(); negated |= not) {
       prefixed = true;
     }
     if (prefixed && (in.peek() == '\n' || in.peek() == ';' || in.atEnd())) {
       return new Node.Sequence(List.of());
     }
+    // A negated command's success says nothing of where the shell is, like that of an empty list.
+    return negated ? new Node.Sequence(List.of(stages(), new Node.Sequence(List.of()))) : stages();
+  }
+
+  private Node stages() {
     Node first = command();
     List<Node> stages = null;
     for (skipBlanks(); !in.sees("||") && in.accept('|'); skipBlanks()) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what follows a {@code $} or a backtick. */
 final class ExpansionParser {
   private static final String[] OPERATORS = {
-    ":-", ":=", ":+", ":?", "##", "%%", "-", "=", "+", "?", "#", "%", "@P"
+    ":-", ":=", ":+", ":?", "##", "%%", "-", "=", "+", "?", "#", "%", "//", "/", "@P"
   };
 
   private final BashParser lists;
@@ -156,7 +156,7 @@ final class ExpansionParser {
     if (!operator.equals("@P") && prefixed && (prefix == '#' || !whole)) {
       operator = prefix == '#' ? Word.Variable.LENGTH : Word.Variable.INDIRECT;
     } else if (!operator.equals("@P") && (indexed || whole)) {
-      operator = whole && !prefixed && operator.isEmpty() ? (joined ? "[*]" : "[@]") : "!";
+      operator = prefixed || !operator.isEmpty() ? "!" : indexed ? "[]" : joined ? "[*]" : "[@]";
     }
     return new Word.Variable(name, operator, after, quoted);
   }

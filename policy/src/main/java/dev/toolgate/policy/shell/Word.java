@@ -16,8 +16,8 @@ public record Word(List<Piece> pieces) {
    * A parameter.
    *
    * @param operator what follows the name, such as {@code :-}; {@code [@]} or {@code [*]} for a
-   *     whole array, and {@code !} for whatever makes the value impossible to tell; or one of the
-   *     constants here
+   *     whole array, {@code []} for the element that the operand names, and {@code !} for whatever
+   *     makes the value impossible to tell; or one of the constants here
    */
   public record Variable(String name, String operator, Word operand, boolean quoted)
       implements Piece {

@@ -87,6 +87,11 @@ public final class Marks {
     return hasGlob(text) ? text.replace(ANY, '*').replace(ONE, '?').replace(CLASS, '[') : text;
   }
 
+  /** One name that the wildcards have matched, which is not a pattern to match again. */
+  public static String matched(String text) {
+    return text.indexOf(CLASS) >= 0 ? UNKNOWN : text.replace(ANY, COMPUTED).replace(ONE, COMPUTED);
+  }
+
   /** The text as a person should see it. */
   public static String show(String text) {
     return hasAny(text)
