@@ -1,5 +1,6 @@
 package dev.toolgate.upstream.link;
 
+import dev.toolgate.upstream.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +24,10 @@ public record TransportEnding(Kind kind, String reason, @Nullable String challen
 
   public TransportEnding(Kind kind, String reason) {
     this(kind, reason, null, "");
+  }
+
+  /** The server's words for the requests that are lost with the transport, if it gave any. */
+  public @Nullable HttpError error() {
+    return kind == Kind.LOST && !words.isEmpty() ? new HttpError(0, words) : null;
   }
 }

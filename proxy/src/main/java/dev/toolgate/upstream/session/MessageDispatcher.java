@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolgate.json.Json;
 import dev.toolgate.protocol.Reply;
 import dev.toolgate.text.Visible;
-import dev.toolgate.upstream.HttpError;
 import dev.toolgate.upstream.Outcome;
 import dev.toolgate.upstream.link.Inbox;
 import dev.toolgate.upstream.link.OutgoingMessage;
@@ -100,8 +99,8 @@ record MessageDispatcher(
     if (why.kind() == TransportEnding.Kind.LOST) {
       String first =
           ending.join().kind() == TransportEnding.Kind.LOST ? ending.join().reason() : why.reason();
-      HttpError error = why.words().isEmpty() ? null : new HttpError(0, why.words());
-      calls.all().forEach(call -> call.message().fail(first, error));
+
+      calls.all().forEach(call -> call.message().fail(first, why.error()));
     }
   }
 }

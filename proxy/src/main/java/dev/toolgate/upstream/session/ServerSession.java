@@ -308,7 +308,7 @@ public final class ServerSession {
         });
     // Checked after the call is registered, so that an ending either sees it or is seen by it.
     if (ending.isDone()) {
-      message.fail(ending.join().reason());
+      message.fail(ending.join().reason(), ending.join().error());
     } else if (!message.settled()) {
       transport().send(message);
     }
