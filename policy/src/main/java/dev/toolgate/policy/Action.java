@@ -1,17 +1,23 @@
 package dev.toolgate.policy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolgate.policy.collect.Lists;
 import dev.toolgate.policy.model.Role;
 import dev.toolgate.policy.model.ToolKind;
 import dev.toolgate.policy.sql.SqlClients;
 import dev.toolgate.policy.tool.ToolConfig;
 import dev.toolgate.policy.tool.ToolSpec;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller asks of a server. */
 public record Action(Type type, ToolName name, ToolSpec spec, ObjectNode arguments) {
+  private static final int LONGEST_QUICK_COMMAND = 1024;
+  private static final List<String> MULTIPLYING = List.of("{", "(", "$", "done");
+
   private static final ToolSpec READS_URI = ToolSpec.of(ToolKind.READ, Map.of("uri", Role.URL));
 
   /** Only a tool call can wait for a person, so for the others every ask is a denial. */
@@ -56,8 +62,24 @@ public record Action(Type type, ToolName name, ToolSpec spec, ObjectNode argumen
         JsonNodeFactory.instance.objectNode().put("uri", uri));
   }
 
-  /** Whether judging it may parse SQL, which is too slow for an event loop. */
-  public boolean mayHoldSql() {
-    return spec.takes(Role.SQL) || SqlClients.mayBeIn(arguments);
+  /** Whether judging it may be too slow for an event loop, as far as a glance can tell. */
+  public boolean mayTakeLong() {
+    return spec.takes(Role.SQL)
+        || SqlClients.mayBeIn(arguments)
+        || weight(arguments) > LONGEST_QUICK_COMMAND;
+  }
+
+  /**
+   * The length of the texts, any of which may be a command. One that may expand, loop or define a
+   * function counts as long.
+   */
+  private static long weight(JsonNode value) {
+    String text = value.isTextual() ? value.textValue() : "";
+    long weight =
+        1L + (Lists.any(MULTIPLYING, text::contains) ? LONGEST_QUICK_COMMAND : text.length());
+    for (JsonNode child : value) {
+      weight += weight(child);
+    }
+    return weight;
   }
 }

@@ -51,9 +51,12 @@ public final class CallScheduler {
     return judge(request, usesDisk(server), work);
   }
 
-  /** The same for work that takes the call through the firewall, which may have SQL to parse. */
+  /**
+   * The same for work that takes the call through the firewall, which may have SQL to parse or
+   * words to expand.
+   */
   public <T> Mono<T> judge(Call call, Supplier<Mono<T>> work) {
-    return judge(call.request(), usesDisk(call.server()) || call.action().mayHoldSql(), work);
+    return judge(call.request(), usesDisk(call.server()) || call.action().mayTakeLong(), work);
   }
 
   private <T> Mono<T> judge(Request request, boolean blocks, Supplier<Mono<T>> work) {

@@ -17,6 +17,7 @@ import dev.toolgate.policy.tool.ToolSpec;
 import dev.toolgate.settings.Settings;
 import dev.toolgate.testing.TestGateway;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
@@ -75,6 +76,21 @@ class CallSchedulerTest {
     assertThat(inLane(ToolSpec.of(ToolKind.OTHER, Map.of("text", Role.SQL)), "select 1")).isTrue();
     assertThat(inLane(shell, "psql -c 'select 1'")).isTrue();
     assertThat(inLane(shell, "ls")).isFalse();
+  }
+
+  @Test
+  void norIsACommandThatMayComeToManyWords() {
+    ToolSpec shell = ToolSpec.of(ToolKind.SHELL, Map.of("text", Role.COMMAND));
+    assertThat(
+            List.of(
+                "cat {a..z}{a..z}",
+                "x=a; x=$x$x",
+                "for a in 1 2; do ls; done",
+                "f() (ls); f; f",
+                "cat" + " f".repeat(600)))
+        .allMatch(command -> inLane(shell, command));
+    assertThat(inLane(ToolSpec.of(ToolKind.OTHER, Map.of()), "cat {a..z}{a..z}")).isTrue();
+    assertThat(inLane(shell, "cd docs && git grep -n name | head -20")).isFalse();
   }
 
   private boolean inLane(ToolSpec tool, String text) {
