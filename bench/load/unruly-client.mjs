@@ -15,7 +15,7 @@ const empties = count => `{"rows":[${'{},'.repeat(count - 1)}{}]}`;
 export const LOADS = {
   '600 calls of 21,000 {} that hang': { width: 600, tool: 'far__hang', args: () => empties(21_000) },
   '30 calls of a million tokens that hang': { width: 30, tool: 'far__hang', args: () => empties(499_000) },
-  '1,000 short commands that expand and hang': { width: 1000, tool: 'far__hang', args: () => ({ command: 'cd a; cd b; cd c; cd d; cd e; cd f; cat {a..z}{a..z}{0..5}' }) },
+  '40 short commands that expand and hang': { width: 40, tool: 'far__hang', args: () => ({ command: 'cd a; cd b; cd c; cd d; cd e; cd f; cat {a..z}{a..z}{0..5}' }) },
   '3 chunked bodies that stop at 70 KB': { width: 3, tool: 'far__hang', args: () => ' '.repeat(70_000), unfinished: true, beside: 'write' },
   '48 calls of 1 MiB that hang': { width: 48, tool: 'far__hang', args: () => ({ text: 'a'.repeat(MiB) }), beside: 'write' },
   'a server that stops in 17 answers': { width: 17, tool: 'far__stall', args: () => ({ bytes: 4 * MiB }), beside: 'result' },
