@@ -35,6 +35,11 @@ async function sample(client, { every, make }, ms) {
   return Promise.all(times);
 }
 
+/** Work that a load has left queued would slow the next idle calls, and so flatter every ratio. */
+async function settled(child) {
+  for (let before = -Infinity; cpu(child) - before > SETTLE_MS * 100; await sleep(SETTLE_MS)) before = cpu(child);
+}
+
 export async function neighbours() {
   const files = path.join(scratch, 'files');
   fs.mkdirSync(files);
@@ -64,7 +69,7 @@ export async function neighbours() {
     const [spent, outcomes] = [cpu(gateway.child), heard()];
     const times = await sample(client, CALLS[beside], LOADED_MS);
     runs.push({ name, beside, times, busy: (cpu(gateway.child) - spent) / LOADED_MS / 10, outcomes: (await outcomes)[0] });
-    await sleep(SETTLE_MS);
+    await settled(gateway.child);
   }
 
   const figures = times => [0.5, 0.99].map(q => quantile(times, q));
