@@ -141,6 +141,7 @@ class CommandLimitsTest {
     assertThat(decision.decisive().rule()).isEqualTo("commands.unanalysable");
     assertThat(decision.decisive().reason()).contains("too much");
     assertThat(decide(command + "; sh -c 'rm -rf /'").verdict()).isEqualTo(Verdict.DENY);
+    assertThat(decide(command + "; cat ${unset:-a /etc/hosts}").verdict()).isEqualTo(Verdict.DENY);
   }
 
   @ParameterizedTest

@@ -250,9 +250,11 @@ final class Expander {
                 Stream.concat(
                         Stream.of(BLANKS), set.stream().filter(Predicate.not(Marks::hasUnknown)))
                     .toList());
+    // Blanks cost nothing, or padding that used up the budget would keep words together.
+    boolean free = separators.equals(BLANKS);
     String text = value;
     for (int i = 0;
-        i < separators.length() && context.analysis().afford(set.isEmpty() ? 0 : text.length());
+        i < separators.length() && (free || context.analysis().afford(text.length()));
         i++) {
       text = text.replace(separators.charAt(i), Marks.BREAK);
     }
