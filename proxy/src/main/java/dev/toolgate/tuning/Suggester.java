@@ -77,6 +77,9 @@ public final class Suggester {
     scan.read(ANSWERS, entry -> take(RecordedCall.of(entry)), share -> {});
     List<Candidate> candidates = new ArrayList<>();
     approved.forEach((topic, asked) -> candidate(topic, asked).ifPresent(candidates::add));
+    if (candidates.isEmpty()) {
+      return List.of();
+    }
     // An agent can cause any number of objections, so they are read again and never held.
     scan.read(
         ANSWERS,

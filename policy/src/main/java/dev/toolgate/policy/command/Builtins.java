@@ -14,6 +14,7 @@ import dev.toolgate.policy.shell.Node;
 import dev.toolgate.policy.text.Marks;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ final class Builtins {
   /** A format for {@code date} that gives one word, of numbers and the names of days and months. */
   private static final Pattern DATE_FORMAT =
       Pattern.compile("\\+(?!-)(?:%[-0-9]?[A-Za-mo-su-z]|[-\\d_:.TZ])*+");
+
+  private static final Predicate<String> LISTS_FILES =
+      Pattern.compile("-[\\w&&[^l]]*+l\\w*+|--files-with-matches").asMatchPredicate();
 
   /** The options under which {@code grep -l} is known to print nothing but paths. */
   private static final Pattern LISTING =
@@ -163,7 +167,7 @@ final class Builtins {
 
   /** Paths that stand for what {@code grep -l} prints, which lies in what it searches. */
   private static @Nullable Flow matchingFiles(List<String> arguments, Usage usage) {
-    if (!Lists.any(arguments, word -> word.matches("-[\\w&&[^l]]*+l\\w*+|--files-with-matches"))
+    if (!Lists.any(arguments, LISTS_FILES)
         || !arguments.stream()
             .allMatch(word -> !word.startsWith("-") || LISTING.matcher(word).matches())
         || Lists.any(
